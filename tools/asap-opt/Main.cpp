@@ -4,6 +4,7 @@
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Pipeline.h"
+#include "tools/asap-opt/LLVMOptions.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
@@ -14,9 +15,18 @@ static int fail(const llvm::Twine &message) {
   return 1;
 }
 
+/// Leaves `shown` and the passes, which share one option that has no name.
+static void hideMLIROptions(llvm::ArrayRef<llvm::StringRef> shown) {
+  for (auto &[name, option] : llvm::cl::getRegisteredOptions())
+    if (option->getOptionHiddenFlag() == llvm::cl::NotHidden &&
+        option->hasArgStr() && !llvm::is_contained(shown, name))
+      option->setHiddenFlag(llvm::cl::Hidden);
+}
+
 int main(int argc, char **argv) {
   namespace cl = llvm::cl;
   llvm::InitLLVM init(argc, argv);
+  asap::disownLLVMOptions("asap-opt " ASAP_VERSION);
   cl::list<std::string> plugins("family-plugin", cl::value_desc("FILE.so"),
                                 cl::desc("Load more summary families"));
   cl::list<std::string> ruleFiles("rules", cl::value_desc("FILE.pdll"),
@@ -29,8 +39,13 @@ int main(int argc, char **argv) {
   llvm::raw_string_ostream moduleStream(module), exportStream(exported);
   asap::registerPasses(rules, exportStream);
   mlir::DialectRegistry dialects;
-  auto [inputName, outputName] = mlir::registerAndParseCLIOptions(
-      argc, argv, "Runs the stages of the ASAP planner\n", dialects);
+  mlir::registerCLIOptions("asap-opt", dialects);
+  hideMLIROptions(
+      {plugins.ArgStr, ruleFiles.ArgStr, disabled.ArgStr, "help", "version"});
+  auto [inputName, outputName] = mlir::parseCLIOptions(
+      argc, argv,
+      "Runs the stages of the ASAP planner on the dialects pre and asap.\n"
+      "--help-hidden adds the options that every MLIR tool has.\n");
   rules = {ruleFiles, disabled};
 
   auto families = asap::Registry::load(plugins);

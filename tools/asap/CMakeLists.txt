@@ -17,8 +17,6 @@ target_link_libraries(asap PRIVATE
 target_link_libraries(asap PRIVATE ASAPFamilyTools)
 asap_use_mlir(asap)
 add_dependencies(asap ASAPFamilies)
-set_source_files_properties(Main.cpp PROPERTIES
-  COMPILE_DEFINITIONS ASAP_VERSION="${PROJECT_VERSION}")
 add_subdirectory(facts)
 add_subdirectory(report)
 add_subdirectory(export)

@@ -1,0 +1,17 @@
+// `asap-lsp-server`: MLIR's language server, with ASAP's dialects and families.
+
+#include "dialects/asap/Dialect.h"
+#include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
+#include "tools/asap-opt/LLVMOptions.h"
+
+int main(int argc, char **argv) {
+  asap::disownLLVMOptions("asap-lsp-server " ASAP_VERSION);
+  auto families = asap::Registry::load();
+  if (!families) {
+    llvm::errs() << "asap-lsp-server: error: " << families.error() << '\n';
+    return 1;
+  }
+  mlir::DialectRegistry dialects;
+  asap::registerDialects(dialects, *families);
+  return failed(mlir::MlirLspServerMain(argc, argv, dialects));
+}
