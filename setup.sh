@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever of the packages that ASAP needs are missing.
-# Usage: setup.sh [build|test|lint|engines]. Each includes build, and lint includes test.
+# Usage: setup.sh [build|test|lint|engines|package]. Each includes build, and lint includes test.
 set -euo pipefail
 
 build=(clang-22 lld-22 llvm-22-dev libmlir-22-dev mlir-22-tools cmake ninja-build
@@ -8,7 +8,7 @@ build=(clang-22 lld-22 llvm-22-dev libmlir-22-dev mlir-22-tools cmake ninja-buil
        libpg-query-dev libprotobuf-c-dev
        libexpected-dev libre2-dev libyaml-cpp-dev libcpp-httplib-dev graphviz)
 test=(llvm-22-tools libgtest-dev libgmock-dev python3-jsonschema python3-psutil jq
-      chromium)
+      chromium zsh fish)
 lint=(clang-format-22 clang-tidy-22 flake8 shellcheck git)
 
 case "${1:-test}" in
@@ -16,7 +16,8 @@ case "${1:-test}" in
   test) wanted=("${build[@]}" "${test[@]}") ;;
   lint) wanted=("${build[@]}" "${test[@]}" "${lint[@]}") ;;
   engines) wanted=("${build[@]}" python3 openjdk-17-jre-headless) ;;
-  *) echo "usage: $0 [build|test|lint|engines]" >&2; exit 2 ;;
+  package) wanted=("${build[@]}" dpkg-dev file) ;;
+  *) echo "usage: $0 [build|test|lint|engines|package]" >&2; exit 2 ;;
 esac
 
 give_up() {

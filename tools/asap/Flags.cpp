@@ -60,6 +60,11 @@ void Flags::addAll(const Flags &others, std::string &given) {
     };
 }
 
+const Flags::Flag *Flags::lookUp(StringRef name) const {
+  auto found = std::ranges::find(flags, name.str(), &Flag::name);
+  return found == flags.end() ? nullptr : &*found;
+}
+
 std::string Flags::describeUnknown(StringRef name) const {
   std::vector<StringRef> names = {"--help"};
   for (const Flag &flag : flags)
@@ -70,9 +75,6 @@ std::string Flags::describeUnknown(StringRef name) const {
 }
 
 Usage Flags::parse(ArrayRef<StringRef> arguments) const {
-  auto lookUp = [&](StringRef name) {
-    return find_if(flags, [&](const Flag &flag) { return flag.name == name; });
-  };
   StringSet<> seen;
   bool onlyOperands = false;
   while (!arguments.empty()) {
@@ -90,8 +92,8 @@ Usage Flags::parse(ArrayRef<StringRef> arguments) const {
 
     auto [name, value] = argument.split('=');
     bool hasValue = name != argument;
-    auto flag = lookUp(name);
-    if (flag == flags.end())
+    const Flag *flag = lookUp(name);
+    if (!flag)
       return tl::unexpected(describeUnknown(name));
     if (!seen.insert(name).second && flag->times == Times::Once)
       return tl::unexpected(flag->name + " is given twice");
@@ -101,7 +103,7 @@ Usage Flags::parse(ArrayRef<StringRef> arguments) const {
     } else {
       // A value may start with a dash, as a query can, but is never a flag.
       if (!hasValue && !arguments.empty() &&
-          lookUp(arguments.front().split('=').first) == flags.end())
+          !lookUp(arguments.front().split('=').first))
         value = arguments.consume_front();
       if (value.empty())
         return tl::unexpected(flag->name +
@@ -124,6 +126,41 @@ void Flags::printHelp(raw_ostream &os) const {
       os.indent(helpColumn - form.size());
     os << flag.help << '\n';
   }
+}
+
+/// `lead` is what the shell's word has before the value.
+static Completions completeValue(StringRef valueName, StringRef lead,
+                                 StringRef value) {
+  Completions result;
+  for (StringRef form : split(valueName, '|')) {
+    if (form.contains("FILE") || form == "PATH" || form == "DIR")
+      result.files = true;
+    else if (form.starts_with(value) && !form.empty() && isLower(form.front()))
+      result.words.push_back({(lead + form).str(), ""});
+  }
+  return result;
+}
+
+Completions Flags::complete(ArrayRef<StringRef> before, StringRef word) const {
+  Completions operand = {.files = operands != nullptr};
+  if (is_contained(before, "--"))
+    return operand;
+  const Flag *last = before.empty() ? nullptr : lookUp(before.back());
+  if (last && !last->valueName.empty())
+    return completeValue(last->valueName, "", word);
+  if (operands && !word.starts_with("-"))
+    return operand;
+  auto [name, value] = word.split('=');
+  if (const Flag *flag = lookUp(name); flag && name != word)
+    return completeValue(flag->valueName, word.drop_back(value.size()), value);
+
+  Completions result;
+  for (const Flag &flag : flags)
+    if (StringRef(flag.name).starts_with(word))
+      result.words.push_back({flag.name, flag.help});
+  if (StringRef("--help").starts_with(word))
+    result.words.push_back({"--help", "Describe this command"});
+  return result;
 }
 
 } // namespace asap

@@ -1,5 +1,5 @@
-// The flags of one command: parsing and help. The registry behind llvm::cl is
-// global, and would bring all of LLVM's options with it.
+// The flags of one command: parsing, help and completion. The registry behind
+// llvm::cl is global, and would bring all of LLVM's options with it.
 
 #ifndef ASAP_TOOLS_ASAP_FLAGS_H
 #define ASAP_TOOLS_ASAP_FLAGS_H
@@ -18,6 +18,15 @@ namespace asap {
 /// Nothing, or what is wrong with the usage.
 using Usage = tl::expected<void, std::string>;
 
+/// What a shell may offer for a word that is being typed.
+struct Completions {
+  struct Word {
+    std::string text, help;
+  };
+  std::vector<Word> words;
+  bool files = false;
+};
+
 /// Names are given with their dashes. Targets must outlive the parse.
 class Flags {
 public:
@@ -25,6 +34,8 @@ public:
   enum class Times { Once, Many };
 
   /// `valueName` stands for the value in the help. A switch has none.
+  /// Completion reads it too: it may list lower-case words between bars, and
+  /// PATH, DIR and anything with FILE in it stand for the name of a file.
   void add(llvm::StringRef name, llvm::StringRef valueName,
            llvm::StringRef help, Handler handler, Times times = Times::Once);
 
@@ -55,6 +66,10 @@ public:
   Usage parse(llvm::ArrayRef<llvm::StringRef> arguments) const;
   void printHelp(llvm::raw_ostream &os) const;
 
+  /// What `word` may become, where it follows `before`.
+  Completions complete(llvm::ArrayRef<llvm::StringRef> before,
+                       llvm::StringRef word) const;
+
 private:
   struct Flag {
     std::string name, valueName, help;
@@ -62,6 +77,8 @@ private:
     Times times;
   };
 
+  /// Null if there is no such flag.
+  const Flag *lookUp(llvm::StringRef name) const;
   std::string describeUnknown(llvm::StringRef name) const;
 
   std::vector<Flag> flags;

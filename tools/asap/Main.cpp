@@ -70,6 +70,36 @@ ExitStatus runCommand(const CommandInfo &info, ArrayRef<StringRef> arguments) {
   return command->run();
 }
 
+/// The last of `words` is the one being typed.
+Completions complete(ArrayRef<StringRef> words) {
+  StringRef word = words.consume_back();
+  Completions result;
+  bool wantsCommand = words.empty() || words.equals({"help"});
+  for (const CommandInfo &info : commands) {
+    if (wantsCommand && info.name.starts_with(word))
+      result.words.push_back({info.name.str(), info.summary.str()});
+    if (!wantsCommand && info.name == words.front()) {
+      std::unique_ptr<Command> command = info.create();
+      Flags flags;
+      command->addFlags(flags);
+      return flags.complete(words.drop_front(), word);
+    }
+  }
+  for (StringRef flag : {"--help", "--version"})
+    if (words.empty() && !word.empty() && flag.starts_with(word))
+      result.words.push_back({flag.str(), ""});
+  return result;
+}
+
+/// For the scripts in completion/: `files` or `words`, and then a line for each
+/// word, with a tab before its help.
+ExitStatus printCompletions(const Completions &completions) {
+  outs() << (completions.files ? "files\n" : "words\n");
+  for (const auto &[text, help] : completions.words)
+    outs() << text << '\t' << help << '\n';
+  return ExitStatus::Success;
+}
+
 ExitStatus dispatch(ArrayRef<StringRef> arguments) {
   if (arguments.empty()) {
     printOverview(errs());
@@ -78,6 +108,8 @@ ExitStatus dispatch(ArrayRef<StringRef> arguments) {
   StringRef first = arguments.consume_front();
   if (first == "--version")
     return printVersion();
+  if (first == "--complete" && !arguments.empty())
+    return printCompletions(complete(arguments));
   if (first == "help" && !arguments.empty())
     return dispatch({arguments.front(), "--help"});
   if (first == "--help" || first == "-h" || first == "help") {
