@@ -49,3 +49,6 @@ include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()
+
+include(Layering.cmake)
+include(Package.cmake)

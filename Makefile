@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 setup = $(if $(filter no,$(SETUP)),@true,./setup.sh $(1))
 
 .NOTPARALLEL:
-.PHONY: build demo bench test test-engines lint format docs clean
+.PHONY: build demo bench test test-engines package lint format docs clean
 
 build:
 	$(call setup,build)
@@ -28,6 +28,10 @@ test:
 test-engines: build
 	SETUP=$(SETUP) test/engines/run.sh
 
+package: build
+	$(call setup,package)
+	cd build && cpack
+
 # clang-tidy needs the generated headers, and so a build.
 lint:
 	$(call setup,lint)
@@ -38,9 +42,11 @@ lint:
 format:
 	git ls-files -co --exclude-standard '*.cpp' '*.c' '*.h' | xargs clang-format-22 -i
 
-# Rewrites the reference pages that are generated from the sources.
+# Rewrites the generated pages, and the output that the others quote. Build first.
+docs: export PATH := $(CURDIR)/build/bin:/usr/lib/llvm-22/bin:$(PATH)
 docs:
-	PATH=/usr/lib/llvm-22/bin:$$PATH test/docs/Inputs/reference.py /usr/lib/llvm-22/include
+	test/docs/Inputs/reference.py /usr/lib/llvm-22/include
+	test/docs/Inputs/transcripts.py
 
 clean:
 	rm -rf build

@@ -15,3 +15,5 @@ asap_add_library(ASAPPasses MLIR
           export/CountCandidates.cpp export/PlanJson.cpp export/PrintCoverage.cpp
   LINK ASAPFrontend ASAPRules ASAPSolver ASAPSqlEmitter MLIRPass)
 add_subdirectory(select/objective)
+add_subdirectory(select/explain)
+add_subdirectory(export/prometheus)

@@ -14,9 +14,9 @@ file(GLOB ruleFiles RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 foreach(file ${ruleFiles})
   cmake_path(REPLACE_EXTENSION file mlir OUTPUT_VARIABLE output)
   set(output ${ASAP_SHARE_DIR}/rules/${output})
-  add_custom_command(OUTPUT ${output}
-    COMMAND mlir-pdll -x=mlir -I ${PROJECT_SOURCE_DIR} -I ${MLIR_INCLUDE_DIRS}
-            -o ${output} ${CMAKE_CURRENT_SOURCE_DIR}/${file}
+  # The paths are relative because they stay in the output, as locations.
+  add_custom_command(OUTPUT ${output} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND mlir-pdll -x=mlir -I . -I ${MLIR_INCLUDE_DIRS} -o ${output} rules/${file}
     DEPENDS ${file} ${includes})
   list(APPEND compiled ${output})
 endforeach()

@@ -1,3 +1,2 @@
 target_sources(ASAPPasses PRIVATE
   Decision.cpp Fingerprints.cpp Pareto.cpp Problem.cpp Usage.cpp)
-add_subdirectory(../explain explain)

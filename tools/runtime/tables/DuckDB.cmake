@@ -28,6 +28,7 @@ else()
   file(REAL_PATH ${DuckDB_LIBRARY} library)
   cmake_path(GET library FILENAME name)
   file(CREATE_LINK ${library} ${folder}/${name} COPY_ON_ERROR)
+  set_property(TARGET ASAPDuckDB PROPERTY ASAP_BUNDLED_LIBRARY ${library})
   # A bare flag, because CMake adds the folder of a path to the search path.
   target_link_libraries(ASAPDuckDB INTERFACE -L${folder} -l:${name})
 endif()

@@ -1,2 +1,1 @@
 asap_add_unit_test(SolverTest SOURCES SolverTest.cpp LINK ASAPSolver)
-add_subdirectory(../random random)
