@@ -42,11 +42,13 @@ lint:
 format:
 	git ls-files -co --exclude-standard '*.cpp' '*.c' '*.h' | xargs clang-format-22 -i
 
-# Rewrites the generated pages, and the output that the others quote. Build first.
+# Rewrites the generated parts of the manual. Needs `make test`'s build.
 docs: export PATH := $(CURDIR)/build/bin:/usr/lib/llvm-22/bin:$(PATH)
 docs:
 	test/docs/Inputs/reference.py /usr/lib/llvm-22/include
+	ASAP_UPDATE_DOCS=1 build/bin/PromQLTest --gtest_brief=1
 	test/docs/Inputs/transcripts.py
+	test/docs/Inputs/screenshot.sh
 
 clean:
 	rm -rf build

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Opens latency.mlir in asap-lsp-server as an editor would, edits it, and prints what comes back."""
+"""Opens latency.mlir in asap-lsp-server, edits it, and prints what the server says."""
 
 import json
 import subprocess
