@@ -10,7 +10,7 @@ endforeach()
 # Starting afresh drops the rules of a file that has gone.
 file(REMOVE_RECURSE ${ASAP_SHARE_DIR}/rules)
 file(GLOB ruleFiles RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-     normalize/*.pdll replace/*.pdll share/*.pdll lower/*.pdll)
+     normalize/*.pdll replace/*.pdll share/*.pdll lower/*.pdll export/*.pdll)
 foreach(file ${ruleFiles})
   cmake_path(REPLACE_EXTENSION file mlir OUTPUT_VARIABLE output)
   set(output ${ASAP_SHARE_DIR}/rules/${output})

@@ -209,9 +209,10 @@ private:
 
 } // namespace
 
-LogicalResult applyRules(ModuleOp module, const RuleSet &rules, Stage stage,
+LogicalResult applyRules(ModuleOp module, const RuleSet &rules, ArrayRef<Stage> stages,
                          Budgets budgets) {
   SmallVector<const Rule *> replacing, offering;
+  for (Stage stage : stages)
   for (const Rule &rule : rules.rules())
     if (rule.stage == stage)
       (rule.replaces ? replacing : offering).push_back(&rule);

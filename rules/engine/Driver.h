@@ -1,4 +1,4 @@
-// Runs one stage's rules over a module.
+// Runs the rules of some stages over a module.
 
 #ifndef ASAP_RULES_ENGINE_DRIVER_H
 #define ASAP_RULES_ENGINE_DRIVER_H
@@ -10,9 +10,10 @@ namespace asap {
 
 /// Each offering rule runs in turn, on every op and then on the ops that it
 /// made, until it makes no new ones. The replacing rules run first, and again
-/// after each of those rounds.
+/// after each of those rounds. Stages that run together are one pass, so the
+/// later ones still see the ops beneath their roots.
 mlir::LogicalResult applyRules(mlir::ModuleOp module, const RuleSet &rules,
-                               Stage stage, Budgets budgets = Budgets());
+                               llvm::ArrayRef<Stage> stages, Budgets budgets = Budgets());
 
 } // namespace asap
 

@@ -22,7 +22,8 @@ constexpr std::pair<const char *, Stage> bundled[] = {
     {"normalize", Stage::Normalize},
     {"replace", Stage::Pass1},
     {"share", Stage::Pass2},
-    {"lower", Stage::Materialize}};
+    {"lower", Stage::Materialize},
+    {"export", Stage::Export}};
 
 class Loader {
 public:

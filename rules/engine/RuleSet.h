@@ -11,7 +11,8 @@
 
 namespace asap {
 
-enum class Stage { Normalize, Pass1, Pass2, Materialize };
+/// No plan runs `Export`. The export to Prometheus does, with Pass 2.
+enum class Stage { Normalize, Pass1, Pass2, Materialize, Export };
 
 struct Rule {
   std::string name;

@@ -3,6 +3,7 @@
 #include "dialects/asap/Ops.h"
 #include "passes/export/prometheus/Spelling.h"
 #include "passes/frontend/promql/AST.h"
+#include "rules/engine/RecordedPanes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -13,39 +14,35 @@ using llvm::formatv;
 
 /// A pane is read once its rule has had this long to finish.
 constexpr int64_t ruleTime = 15 * msPerSecond;
-constexpr int64_t widePane = 5 * msPerMinute;
-constexpr int64_t shortestOfWidePanes = 6 * msPerHour;
 /// One series of each pane has this label, and counts the pane's minutes.
 constexpr const char *marker = "asap_marker";
 
 template <typename Op>
 static Op inputOf(Operation *op) {
-  return op ? asWritten(op->getOperand(0)).getDefiningOp<Op>() : nullptr;
+  return cast<Op>(asWritten(op->getOperand(0)).getDefiningOp());
 }
 
-std::optional<SummedWindow> SummedWindow::match(Value value,
-                                                SymbolTable &sources) {
-  auto sum = value.getDefiningOp<pre::AggregateOp>();
+std::optional<SummedWindow> SummedWindow::of(Value candidate,
+                                             SymbolTable &sources) {
+  auto sum = candidate.getDefiningOp<pre::AggregateOp>();
   auto each = inputOf<pre::AggregateOp>(sum);
   auto range = inputOf<pre::TimeRangeOp>(each);
   auto scan = inputOf<pre::ScanOp>(range);
-  if (!scan || !scan.getSource() || scan.getTable() ||
-      sum.getMeasure().getName() != "sum")
+  if (!spellSelector(scan))
     return std::nullopt;
-  StringRef function = each.getMeasure().getName();
-  SummedWindow window = {scan, sum.getReduction(), range.getLength(),
-                         function == "rate",
-                         sources.lookup<pre::SourceOp>(*scan.getSource())
-                             .getInterval()
-                             .value_or(pre::defaultInterval)};
+  SummedWindow window = {
+      scan, sum.getReduction(), range.getLength(),
+      sum->getAttrOfType<IntegerAttr>(recordedPanesAttrName).getInt(),
+      each.getMeasure().getName() == "rate",
+      sources.lookup<pre::SourceOp>(*scan.getSource())
+          .getInterval()
+          .value_or(pre::defaultInterval)};
   bool hasClashingKey =
       llvm::any_of(window.grouping.getKeys(), [](pre::ColumnAttr key) {
         return key.getName() == marker ||
                key.getName() == StringRef(promql::nameLabel);
       });
-  if ((!window.isRate && function != "increase") || hasClashingKey ||
-      window.length < shortestWindow || window.length % finestPane != 0 ||
-      2 * window.interval > longestGap)
+  if (hasClashingKey || 2 * window.interval > longestGap)
     return std::nullopt;
   return window;
 }
@@ -58,14 +55,9 @@ bool SummedWindow::isOfCounter(SymbolTable &sources) const {
          metric.ends_with("_sum") || metric.ends_with("_bucket");
 }
 
-int64_t SummedWindow::paneWidth() const {
-  return length >= shortestOfWidePanes && length % widePane == 0 ? widePane
-                                                                 : finestPane;
-}
-
 int64_t SummedWindow::delay() const {
-  int levels = paneWidth() == finestPane ? 1 : 2;
-  return paneWidth() + scrapeTime + levels * finestPane + ruleTime;
+  int levels = paneWidth == finestPane ? 1 : 2;
+  return paneWidth + scrapeTime + levels * finestPane + ruleTime;
 }
 
 int64_t SummedWindow::step() const {
@@ -121,17 +113,17 @@ std::string SummedWindow::spellFinest() const {
 }
 
 std::string SummedWindow::spellWider(StringRef finest) const {
-  return sumOfPanes(finest, paneWidth(), finestPane, 0);
+  return sumOfPanes(finest, paneWidth, finestPane, 0);
 }
 
 static std::string minutesIn(const SummedWindow &window, StringRef panes) {
   return sumOfPanes(formatv("{0}{{{1}!=\"\"}", panes, marker).str(),
-                    window.length, window.paneWidth(), ruleTime);
+                    window.length, window.paneWidth, ruleTime);
 }
 
 std::string SummedWindow::spellRead(StringRef panes, StringRef fallback) const {
   std::string total = sumOfPanes(formatv("{0}{{{1}=\"\"}", panes, marker).str(),
-                                 length, paneWidth(), ruleTime);
+                                 length, paneWidth, ruleTime);
   if (isRate)
     total += " / " + std::to_string(length / msPerSecond);
   if (!fallback.empty())

@@ -19,26 +19,26 @@ inline constexpr int64_t finestPane = msPerMinute;
 inline constexpr int64_t scrapeTime = msPerMinute;
 /// Samples of a series that are further apart have no observed increment.
 inline constexpr int64_t longestGap = 5 * msPerMinute;
-/// Shorter windows stay exact: a pane's delay would be much of them.
-inline constexpr int64_t shortestWindow = msPerHour;
+/// A query may read a shorter window raw beside others from panes.
+inline constexpr int64_t longWindow = msPerHour;
 
-/// `sum by (...) (rate(m{...}[length]))`, or the same of `increase`.
+/// `sum by (...) (rate(m{...}[length]))`, or the same of `increase`, from panes.
 struct SummedWindow {
   pre::ScanOp scan;
   pre::ReductionAttr grouping;
-  int64_t length;
+  int64_t length, paneWidth;
   bool isRate;
   /// Between two samples of a series, as declared or assumed.
   int64_t interval;
 
-  /// Nothing unless `value` has that form, and is long enough for panes.
-  static std::optional<SummedWindow> match(mlir::Value value,
+  /// `candidate` is one that a rule of `rules/export` offered. Nothing if the
+  /// PromQL below cannot give it.
+  static std::optional<SummedWindow> of(mlir::Value candidate,
                                            mlir::SymbolTable &sources);
   /// Panes cannot hold native histograms, so the metric must be declared a
   /// counter or be named as one.
   bool isOfCounter(mlir::SymbolTable &sources) const;
 
-  int64_t paneWidth() const;
   /// The most by which the window that is read ends before the evaluation.
   int64_t delay() const;
   /// How often a pane looks at each series. Of two samples within one step it
@@ -49,7 +49,7 @@ struct SummedWindow {
 
   /// The rule for the finest panes.
   std::string spellFinest() const;
-  /// The rule for panes of `paneWidth()`, given the metric of the finest.
+  /// The rule for panes of `paneWidth`, given the metric of the finest.
   std::string spellWider(llvm::StringRef finest) const;
   /// The window, from the metric `panes`. While any of its minutes is missing,
   /// it is `fallback` instead, if there is one.

@@ -18,7 +18,7 @@ public:
   PlanWriter(const Workload &workload, const Ways &ways,
              std::vector<NodeId> picked)
       : workload(workload), ways(ways), picked(std::move(picked)),
-        names(workload.written), sources(workload.memo) {}
+        names(workload.written) {}
 
   Plan write() {
     for (auto [each, root] :
@@ -159,7 +159,7 @@ private:
   }
 
   std::string spellSum(const Way &way, Phase phase, Needs &needs) {
-    SummedWindow window = *SummedWindow::match(way.value, sources);
+    const SummedWindow &window = *way.window;
     needs.delay = std::max(needs.delay, window.delay());
     size_t index = recordPanes(way.inputs[0]);
     PaneRule &rule = plan.panes[index];
@@ -175,13 +175,13 @@ private:
     if (auto known = panes.find(id); known != panes.end())
       return known->second;
     const Way &way = ways.nodes[id];
-    SummedWindow window = *SummedWindow::match(way.value, sources);
+    const SummedWindow &window = *way.window;
     PaneRule rule = {.width = finestPane, .step = window.step()};
     if (way.inputs.empty()) {
       rule.expr = window.spellFinest();
     } else {
       size_t finest = recordPanes(way.inputs[0]);
-      rule.width = window.paneWidth();
+      rule.width = window.paneWidth;
       rule.expr = window.spellWider(plan.panes[finest].name);
     }
     rule.name = names.take(way.value, rule.expr,
@@ -194,7 +194,6 @@ private:
   const Ways &ways;
   std::vector<NodeId> picked;
   Names names;
-  SymbolTable sources;
   const Scope *scope = nullptr;
   /// Where each rule is in the plan, and a recording's delay.
   DenseMap<NodeId, std::pair<size_t, int64_t>> recordings;
@@ -250,7 +249,7 @@ FailureOr<std::pair<Plan, Plan>>
 Plan::choose(ModuleOp module, const RuleSet &rules, std::vector<Scope> scopes) {
   // Prometheus holds no summaries, so Pass 1 has nothing to offer it.
   OwningOpRef<ModuleOp> memo = module.clone();
-  if (failed(applyRules(*memo, rules, Stage::Pass2)))
+  if (failed(applyRules(*memo, rules, {Stage::Pass2, Stage::Export})))
     return failure();
   Workload workload = {module, *memo, std::move(scopes)};
   FailureOr<Plan> exact = search(workload, /*withPanes=*/false);

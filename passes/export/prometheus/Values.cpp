@@ -1,6 +1,7 @@
 #include "passes/export/prometheus/Values.h"
 
 #include "passes/export/prometheus/Printer.h"
+#include "rules/engine/RecordedPanes.h"
 
 using namespace mlir;
 
@@ -18,8 +19,7 @@ Values::Values(ModuleOp memo) : estimates(memo), sources(memo) {
     Value value = op.getResult(0);
     if (auto choice = dyn_cast<ChoiceOp>(op)) {
       for (Value candidate : llvm::map_range(choice.getCandidates(), asWritten))
-        if (candidate != asWritten(value))
-          facts[asWritten(value)].candidates.push_back(candidate);
+        addCandidate(asWritten(value), candidate);
       continue;
     }
 
@@ -42,9 +42,19 @@ Values::Values(ModuleOp memo) : estimates(memo), sources(memo) {
     }
     llvm::sort(found.metrics);
     found.metrics.erase(llvm::unique(found.metrics), found.metrics.end());
-    if (found.isPrintable)
-      found.window = SummedWindow::match(value, sources);
     facts[value] = std::move(found);
+  }
+}
+
+void Values::addCandidate(Value root, Value candidate) {
+  Facts &known = facts[root];
+  if (candidate.getDefiningOp()->hasAttr(recordedPanesAttrName)) {
+    // Wider panes are fewer to read, and have the same upkeep beneath them.
+    std::optional<SummedWindow> window = SummedWindow::of(candidate, sources);
+    if (window && (!known.window || window->paneWidth > known.window->paneWidth))
+      known.window = window;
+  } else if (candidate != root) {
+    known.candidates.push_back(candidate);
   }
 }
 
@@ -75,7 +85,7 @@ std::optional<std::string> Values::whyNoPanes(Value root) const {
     return "a long window is inside a subquery";
   if (auto range = root.getDefiningOp<pre::TimeRangeOp>();
       range && range.getKind() == pre::RangeKind::Range &&
-      range.getLength() >= shortestWindow)
+      range.getLength() >= longWindow)
     return "it has another long window that panes cannot give, and the two "
            "would end at different times";
   for (Value input : inputsOf(root))

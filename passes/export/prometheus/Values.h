@@ -24,6 +24,7 @@ public:
     llvm::SmallVector<llvm::StringRef, 2> metrics;
     /// The other ways to get it that Pass 2 offers.
     llvm::SmallVector<mlir::Value, 2> candidates;
+    /// How recorded panes give it, if a rule offers that.
     std::optional<SummedWindow> window;
   };
 
@@ -44,6 +45,8 @@ public:
   bool hasSummedWindow(mlir::Value root) const;
 
 private:
+  void addCandidate(mlir::Value root, mlir::Value candidate);
+
   Estimates estimates;
   mutable mlir::SymbolTable sources;
   llvm::DenseMap<mlir::Value, Facts> facts;

@@ -279,6 +279,7 @@ private:
     // One more series counts the minutes.
     Way way = {.kind = Way::Panes,
                .value = value,
+               .window = window,
                .series = values.seriesOf(value) + 1};
     if (width == finestPane) {
       way.samples = values.seriesOf(window.scan) * window.samplesToWrite();
@@ -293,9 +294,10 @@ private:
     const SummedWindow &window = *values.of(value).window;
     return add({.kind = Way::Sum,
                 .value = value,
-                .inputs = {panesOf(value, window.paneWidth())},
+                .inputs = {panesOf(value, window.paneWidth)},
+                .window = window,
                 .samples = place.evaluations * values.seriesOf(value) *
-                           window.length / window.paneWidth()});
+                           window.length / window.paneWidth});
   }
 
   const Workload &workload;

@@ -42,7 +42,7 @@ inline constexpr int64_t panelRecordingInterval = msPerMinute;
 /// this many.
 inline constexpr double samplesPerWrite = 20;
 
-/// A workload beside its copy after Pass 2.
+/// A workload beside its copy after Pass 2 and the export's own rules.
 struct Workload {
   mlir::ModuleOp written, memo;
   std::vector<Scope> scopes;
@@ -72,6 +72,8 @@ struct Way {
   mlir::Value value;
   std::vector<NodeId> inputs;
   pre::ExprAttr slice;
+  /// Of a `Sum` or a `Panes`.
+  std::optional<SummedWindow> window;
   /// Of an `Any`, the text that it stands for.
   std::optional<Span> span;
   /// What it reads in a minute, and the series that it adds.

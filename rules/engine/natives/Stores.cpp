@@ -1,6 +1,7 @@
 // The natives that say what is worth storing, and what has another algorithm.
 
 #include "dialects/asap/Windows.h"
+#include "rules/engine/RecordedPanes.h"
 #include "rules/engine/natives/Windows.h"
 
 using namespace mlir;
@@ -54,6 +55,15 @@ Value sorting(Match &match, Operation *pick) {
   return pick->getResult(0);
 }
 
+Value fromRecordedPanes(Match &, Operation *sum, Attribute width) {
+  sum->setAttr(recordedPanesAttrName, width);
+  return sum->getResult(0);
+}
+
+bool readsRecordedPanes(Match &, Operation *sum) {
+  return sum->hasAttr(recordedPanesAttrName);
+}
+
 } // namespace
 
 std::vector<Native> storeNatives() {
@@ -65,6 +75,8 @@ std::vector<Native> storeNatives() {
       define("HasLastingSteps", Constraint, hasLastingSteps),
       define("PicksWithHeap", Constraint, picksWithHeap),
       define("Sorting", Rewrite, sorting),
+      define("FromRecordedPanes", Rewrite, fromRecordedPanes),
+      define("ReadsRecordedPanes", Constraint, readsRecordedPanes),
   };
 }
 

@@ -87,6 +87,8 @@ Status Tally::finish(llvm::raw_ostream &out) const {
 std::vector<std::string> Tally::listRules(llvm::raw_ostream &out) const {
   std::vector<std::string> unused;
   for (const Rule &rule : planner.rules()) {
+    if (rule.stage == Stage::Export)
+      continue;
     auto count = plansByRule.find(rule.name);
     if (count == plansByRule.end())
       unused.push_back(rule.name);
