@@ -11,7 +11,7 @@ asap_add_library(ASAPPasses MLIR
           select/Capabilities.cpp
           select/Availability.cpp select/StoreCosts.cpp select/WindowShapes.cpp
           timing/AssignTiming.cpp
-          export/JsonParts.cpp
+          export/JsonParts.cpp export/PromQLSpelling.cpp
           export/CountCandidates.cpp export/PlanJson.cpp export/PrintCoverage.cpp
   LINK ASAPFrontend ASAPRules ASAPSolver ASAPSqlEmitter MLIRPass)
 add_subdirectory(select/objective)

@@ -34,7 +34,7 @@ asap_add_library(ASAPRules MLIR
           engine/natives/Items.cpp
           engine/natives/Columns.cpp
           engine/natives/Conditions.cpp
-          engine/natives/Counts.cpp
+          engine/natives/Counts.cpp engine/natives/Frequencies.cpp
           engine/natives/Ranking.cpp
           engine/natives/Trailing.cpp
           engine/natives/Lookups.cpp

@@ -209,13 +209,13 @@ private:
 
 } // namespace
 
-LogicalResult applyRules(ModuleOp module, const RuleSet &rules, ArrayRef<Stage> stages,
-                         Budgets budgets) {
+LogicalResult applyRules(ModuleOp module, const RuleSet &rules,
+                         ArrayRef<Stage> stages, Budgets budgets) {
   SmallVector<const Rule *> replacing, offering;
   for (Stage stage : stages)
-  for (const Rule &rule : rules.rules())
-    if (rule.stage == stage)
-      (rule.replaces ? replacing : offering).push_back(&rule);
+    for (const Rule &rule : rules.rules())
+      if (rule.stage == stage)
+        (rule.replaces ? replacing : offering).push_back(&rule);
   return Driver(module, std::move(budgets)).run(replacing, offering);
 }
 

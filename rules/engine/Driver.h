@@ -13,7 +13,8 @@ namespace asap {
 /// after each of those rounds. Stages that run together are one pass, so the
 /// later ones still see the ops beneath their roots.
 mlir::LogicalResult applyRules(mlir::ModuleOp module, const RuleSet &rules,
-                               llvm::ArrayRef<Stage> stages, Budgets budgets = Budgets());
+                               llvm::ArrayRef<Stage> stages,
+                               Budgets budgets = Budgets());
 
 } // namespace asap
 

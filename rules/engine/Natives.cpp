@@ -1,6 +1,6 @@
 #include "rules/engine/Natives.h"
 
-#include "rules/engine/natives/Windows.h"
+#include "rules/engine/natives/Define.h"
 
 using namespace mlir;
 
@@ -10,23 +10,12 @@ static ArrayRef<Native> natives() {
   static const std::vector<Native> table = [] {
     std::vector<Native> all;
     for (auto topic : {
-             basicNatives,
-             columnNatives,
-             conditionNatives,
-             countNatives,
-             rankingNatives,
-             trailingNatives,
-             measureNatives,
-             itemNatives,
-             lookupNatives,
-             partNatives,
-             donorNatives,
-             unionNatives,
-             populationNatives,
-             sharingNatives,
-             windowNatives,
-             windowFormNatives,
-             storeNatives,
+             basicNatives,     columnNatives,     conditionNatives,
+             countNatives,     frequencyNatives,  rankingNatives,
+             trailingNatives,  measureNatives,    itemNatives,
+             lookupNatives,    partNatives,       donorNatives,
+             unionNatives,     populationNatives, sharingNatives,
+             windowNatives,    windowFormNatives, storeNatives,
              tablePaneNatives,
          })
       llvm::append_range(all, topic());

@@ -1,4 +1,4 @@
 asap_add_library(ASAPPrometheus MLIR
-  SOURCES Names.cpp Panes.cpp Plan.cpp Printer.cpp Spans.cpp Spelling.cpp
-          Values.cpp Ways.cpp
+  SOURCES Names.cpp Panes.cpp Plan.cpp Printer.cpp Spans.cpp Values.cpp
+          Ways.cpp
   LINK ASAPPasses)

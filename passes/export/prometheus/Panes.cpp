@@ -1,7 +1,7 @@
 #include "passes/export/prometheus/Panes.h"
 
 #include "dialects/asap/Ops.h"
-#include "passes/export/prometheus/Spelling.h"
+#include "passes/export/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
 #include "rules/engine/RecordedPanes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,7 +31,9 @@ std::optional<SummedWindow> SummedWindow::of(Value candidate,
   if (!spellSelector(scan))
     return std::nullopt;
   SummedWindow window = {
-      scan, sum.getReduction(), range.getLength(),
+      scan,
+      sum.getReduction(),
+      range.getLength(),
       sum->getAttrOfType<IntegerAttr>(recordedPanesAttrName).getInt(),
       each.getMeasure().getName() == "rate",
       sources.lookup<pre::SourceOp>(*scan.getSource())

@@ -22,7 +22,8 @@ inline constexpr int64_t longestGap = 5 * msPerMinute;
 /// A query may read a shorter window raw beside others from panes.
 inline constexpr int64_t longWindow = msPerHour;
 
-/// `sum by (...) (rate(m{...}[length]))`, or the same of `increase`, from panes.
+/// `sum by (...) (rate(m{...}[length]))`, or the same of `increase`, from
+/// panes.
 struct SummedWindow {
   pre::ScanOp scan;
   pre::ReductionAttr grouping;
@@ -34,7 +35,7 @@ struct SummedWindow {
   /// `candidate` is one that a rule of `rules/export` offered. Nothing if the
   /// PromQL below cannot give it.
   static std::optional<SummedWindow> of(mlir::Value candidate,
-                                           mlir::SymbolTable &sources);
+                                        mlir::SymbolTable &sources);
   /// Panes cannot hold native histograms, so the metric must be declared a
   /// counter or be named as one.
   bool isOfCounter(mlir::SymbolTable &sources) const;

@@ -1,8 +1,8 @@
 #include "passes/export/prometheus/Plan.h"
 
+#include "passes/export/PromQLSpelling.h"
 #include "passes/export/prometheus/Names.h"
 #include "passes/export/prometheus/Printer.h"
-#include "passes/export/prometheus/Spelling.h"
 #include "passes/select/solver/Solver.h"
 #include "rules/engine/Driver.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,8 +2,7 @@
 
 #include "dialects/asap/Ops.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Measures.h"
-#include "passes/export/prometheus/Spelling.h"
+#include "passes/export/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -13,7 +12,7 @@ using namespace mlir;
 namespace asap::prometheus {
 namespace {
 
-using pre::ExprAttr, pre::ExprKind, pre::MeasureInfo;
+using pre::ExprAttr, pre::ExprKind;
 using Result = std::optional<Printed>;
 
 std::string asOperand(const Printed &printed) {
@@ -255,10 +254,6 @@ private:
 
   ArrayRef<Printed> inputs, scalars;
 };
-
-bool isName(pre::ColumnAttr label) {
-  return label.getName() == StringRef(promql::nameLabel);
-}
 } // namespace
 
 std::optional<Printed> printOp(Operation *op, ArrayRef<Printed> inputs) {
@@ -284,36 +279,6 @@ std::optional<Printed> print(Value value) {
     inputs.push_back(std::move(*input));
   }
   return printOp(op, inputs);
-}
-
-bool mayHaveName(Value value) {
-  Operation *op = asWritten(value).getDefiningOp();
-  auto inherited = [&] { return llvm::any_of(op->getOperands(), mayHaveName); };
-  return llvm::TypeSwitch<Operation *, bool>(op)
-      .Case([](pre::ScanOp) { return true; })
-      .Case<pre::ProjectOp, pre::VectorFromScalarOp, pre::AbsentOp>(
-          [](auto) { return false; })
-      .Case([&](pre::AggregateOp aggregate) {
-        pre::MeasureAttr measure = aggregate.getMeasure();
-        const MeasureInfo *info = pre::findMeasure(measure.getName());
-        if (info->is(MeasureInfo::KeepsName) || measure.picksRows())
-          return mayHaveName(aggregate.getInput());
-        return llvm::any_of(pre::schemaOf(aggregate).getLabels(), isName);
-      })
-      .Case([&](pre::BinaryOp binary) {
-        // Prometheus 2 keeps the name through `atan2`.
-        bool drops = binary.getKind() < pre::BinaryOperator::Atan2 ||
-                     binary.getReturnBool();
-        ArrayAttr copied = binary.getCopiedAttr();
-        if (copied &&
-            llvm::any_of(copied.getAsRange<pre::ColumnAttr>(), isName))
-          return true;
-        return !drops && inherited();
-      })
-      .Case([&](pre::RelabelOp relabel) {
-        return isName(relabel.getLabel()) || inherited();
-      })
-      .Default([&](Operation *) { return inherited(); });
 }
 
 } // namespace asap::prometheus

@@ -26,9 +26,6 @@ std::optional<Printed> printOp(mlir::Operation *op,
 /// `value` and all beneath it. A choice is printed as written.
 std::optional<Printed> print(mlir::Value value);
 
-/// Whether any series of `value` could have a metric name.
-bool mayHaveName(mlir::Value value);
-
 } // namespace asap::prometheus
 
 #endif // ASAP_PASSES_EXPORT_PROMETHEUS_PRINTER_H

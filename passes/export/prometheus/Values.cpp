@@ -1,7 +1,10 @@
 #include "passes/export/prometheus/Values.h"
 
+#include "dialects/pre/Measures.h"
 #include "passes/export/prometheus/Printer.h"
+#include "passes/frontend/promql/AST.h"
 #include "rules/engine/RecordedPanes.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -10,6 +13,40 @@ namespace asap::prometheus {
 SmallVector<Value, 2> inputsOf(Value value) {
   return llvm::map_to_vector<2>(value.getDefiningOp()->getOperands(),
                                 asWritten);
+}
+
+static bool isName(pre::ColumnAttr label) {
+  return label.getName() == StringRef(promql::nameLabel);
+}
+
+bool mayHaveName(Value value) {
+  Operation *op = asWritten(value).getDefiningOp();
+  auto inherited = [&] { return llvm::any_of(op->getOperands(), mayHaveName); };
+  return llvm::TypeSwitch<Operation *, bool>(op)
+      .Case([](pre::ScanOp) { return true; })
+      .Case<pre::ProjectOp, pre::VectorFromScalarOp, pre::AbsentOp>(
+          [](auto) { return false; })
+      .Case([&](pre::AggregateOp aggregate) {
+        pre::MeasureAttr measure = aggregate.getMeasure();
+        const pre::MeasureInfo *info = pre::findMeasure(measure.getName());
+        if (info->is(pre::MeasureInfo::KeepsName) || measure.picksRows())
+          return mayHaveName(aggregate.getInput());
+        return llvm::any_of(pre::schemaOf(aggregate).getLabels(), isName);
+      })
+      .Case([&](pre::BinaryOp binary) {
+        // Prometheus 2 keeps the name through `atan2`.
+        bool drops = binary.getKind() < pre::BinaryOperator::Atan2 ||
+                     binary.getReturnBool();
+        ArrayAttr copied = binary.getCopiedAttr();
+        if (copied &&
+            llvm::any_of(copied.getAsRange<pre::ColumnAttr>(), isName))
+          return true;
+        return !drops && inherited();
+      })
+      .Case([&](pre::RelabelOp relabel) {
+        return isName(relabel.getLabel()) || inherited();
+      })
+      .Default([&](Operation *) { return inherited(); });
 }
 
 Values::Values(ModuleOp memo) : estimates(memo), sources(memo) {
@@ -51,7 +88,8 @@ void Values::addCandidate(Value root, Value candidate) {
   if (candidate.getDefiningOp()->hasAttr(recordedPanesAttrName)) {
     // Wider panes are fewer to read, and have the same upkeep beneath them.
     std::optional<SummedWindow> window = SummedWindow::of(candidate, sources);
-    if (window && (!known.window || window->paneWidth > known.window->paneWidth))
+    if (window &&
+        (!known.window || window->paneWidth > known.window->paneWidth))
       known.window = window;
   } else if (candidate != root) {
     known.candidates.push_back(candidate);

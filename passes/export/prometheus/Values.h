@@ -55,6 +55,9 @@ private:
 /// The op's operands, without the choices around them.
 llvm::SmallVector<mlir::Value, 2> inputsOf(mlir::Value value);
 
+/// Whether any series of `value` could have a metric name.
+bool mayHaveName(mlir::Value value);
+
 } // namespace asap::prometheus
 
 #endif // ASAP_PASSES_EXPORT_PROMETHEUS_VALUES_H

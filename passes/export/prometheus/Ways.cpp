@@ -1,7 +1,7 @@
 #include "passes/export/prometheus/Ways.h"
 
+#include "passes/export/PromQLSpelling.h"
 #include "passes/export/prometheus/Printer.h"
-#include "passes/export/prometheus/Spelling.h"
 #include "passes/export/prometheus/Values.h"
 #include "passes/frontend/Origin.h"
 

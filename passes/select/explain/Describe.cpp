@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Parameters.h"
+#include "passes/export/PromQLSpelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -10,31 +10,13 @@ using namespace mlir;
 
 namespace asap::words {
 
-using pre::ExprAttr, pre::ExprKind;
+using pre::ExprAttr;
 
 constexpr int maxSteps = 3;
 
 static std::string matcher(ExprAttr term) {
-  if (pre::isParameter(term))
-    return pre::writtenMatcher(term).str();
-  bool negated = term.getKind() == ExprKind::Not;
-  ExprAttr test = negated ? term.getOperands()[0] : term;
-  ArrayRef<ExprAttr> operands = test.getOperands();
-  if (operands.empty() || !operands[0].asColumn() ||
-      !llvm::all_of(operands.drop_front(),
-                    [](ExprAttr e) { return e.asText(); }))
-    return pre::toString(term);
-
-  std::string label = operands[0].asColumn().getName().str();
-  if (test.getKind() == ExprKind::Binary)
-    return label +
-           (test.getOperator() == pre::BinaryOperator::Eq ? "=" : "!=") +
-           pre::toString(operands[1]);
-  auto values = llvm::map_to_vector(
-      operands.drop_front(), [](ExprAttr e) { return e.asText().getValue(); });
-  return label + (negated ? "!~" : "=~") +
-         pre::quote(values.empty() ? test.getPattern().str()
-                                   : llvm::join(values, "|"));
+  auto spelled = prometheus::spellMatchers(term);
+  return spelled ? llvm::join(*spelled, ", ") : pre::toString(term);
 }
 
 std::string selector(pre::ScanOp scan) {

@@ -15,6 +15,7 @@ std::vector<Native> basicNatives();
 std::vector<Native> columnNatives();
 std::vector<Native> conditionNatives();
 std::vector<Native> countNatives();
+std::vector<Native> frequencyNatives();
 std::vector<Native> rankingNatives();
 std::vector<Native> trailingNatives();
 std::vector<Native> measureNatives();
@@ -26,6 +27,9 @@ std::vector<Native> unionNatives();
 std::vector<Native> partNatives();
 std::vector<Native> populationNatives();
 std::vector<Native> windowNatives();
+std::vector<Native> windowFormNatives();
+std::vector<Native> storeNatives();
+std::vector<Native> tablePaneNatives();
 
 /// What PDL passes for a parameter of type `T`, which may name one kind of
 /// attribute or op.

@@ -32,6 +32,15 @@ inline bool isBinary(pre::ExprAttr expr, pre::BinaryOperator op) {
   return expr.getKind() == pre::ExprKind::Binary && expr.getOperator() == op;
 }
 
+/// The column that `measure` reads, if it is a plain `name` of all the rows.
+inline pre::ColumnAttr argumentOf(pre::MeasureAttr measure,
+                                  llvm::StringRef name) {
+  return measure.getName() == name && !measure.getDistinct() &&
+                 !measure.getFilter() && measure.getArguments().size() == 1
+             ? measure.getArguments()[0].asColumn()
+             : nullptr;
+}
+
 /// Null if `expr` has no type over `row`.
 inline mlir::Type typeIn(pre::ExprAttr expr, pre::SchemaType row) {
   pre::Typed typed = pre::sqlTypeOf(expr, row);

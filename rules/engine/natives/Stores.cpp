@@ -1,8 +1,9 @@
 // The natives that say what is worth storing, and what has another algorithm.
 
 #include "dialects/asap/Windows.h"
+#include "dialects/pre/Duration.h"
 #include "rules/engine/RecordedPanes.h"
-#include "rules/engine/natives/Windows.h"
+#include "rules/engine/natives/Define.h"
 
 using namespace mlir;
 

@@ -18,10 +18,6 @@ inline constexpr int64_t paneLevels[] = {
 std::optional<RelativeWindow>
 summarizedWindowOf(Match &match, SummaryAggOp build, llvm::StringRef form);
 
-std::vector<Native> windowFormNatives();
-std::vector<Native> storeNatives();
-std::vector<Native> tablePaneNatives();
-
 } // namespace asap
 
 #endif // ASAP_RULES_ENGINE_NATIVES_WINDOWS_H

@@ -1,6 +1,6 @@
 #include "tools/asap/export/prometheus/UnitTests.h"
 
-#include "passes/export/prometheus/Spelling.h"
+#include "passes/export/PromQLSpelling.h"
 #include "tools/asap/export/prometheus/Files.h"
 #include "tools/asap/export/prometheus/TestData.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -2,6 +2,7 @@
 
 #include "mlir/Pass/PassManager.h"
 #include "passes/export/prometheus/Spans.h"
+#include "passes/export/prometheus/Values.h"
 #include "passes/frontend/Frontend.h"
 
 #include <gmock/gmock.h>

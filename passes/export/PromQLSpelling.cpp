@@ -1,4 +1,4 @@
-#include "passes/export/prometheus/Spelling.h"
+#include "passes/export/PromQLSpelling.h"
 
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Parameters.h"

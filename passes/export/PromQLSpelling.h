@@ -2,8 +2,8 @@
 // reads all of it, except the quoted names that only Prometheus 3 can have
 // given us.
 
-#ifndef ASAP_PASSES_EXPORT_PROMETHEUS_SPELLING_H
-#define ASAP_PASSES_EXPORT_PROMETHEUS_SPELLING_H
+#ifndef ASAP_PASSES_EXPORT_PROMQLSPELLING_H
+#define ASAP_PASSES_EXPORT_PROMQLSPELLING_H
 
 #include "dialects/pre/Ops.h"
 
@@ -30,4 +30,4 @@ std::optional<std::string> spellSelector(pre::ScanOp scan);
 
 } // namespace asap::prometheus
 
-#endif // ASAP_PASSES_EXPORT_PROMETHEUS_SPELLING_H
+#endif // ASAP_PASSES_EXPORT_PROMQLSPELLING_H
