@@ -1,5 +1,6 @@
 #include "tools/asap/export/prometheus/Inventory.h"
 
+#include "dialects/pre/Facts.h"
 #include "dialects/pre/Measures.h"
 #include "passes/frontend/Origin.h"
 #include "llvm/ADT/MapVector.h"
@@ -51,9 +52,44 @@ bool readsNativeHistograms(Operation *op) {
   });
 }
 
+/// The longest time between samples of a metric beneath `op`.
+int64_t longestInterval(Operation *op, SymbolTable &sources,
+                        int64_t undeclared) {
+  if (auto scan = dyn_cast<pre::ScanOp>(op); scan && scan.getSource())
+    return sources.lookup<pre::SourceOp>(*scan.getSource())
+        .getInterval()
+        .value_or(undeclared);
+  int64_t longest = 0;
+  for (Value input : op->getOperands())
+    longest = std::max(
+        longest, longestInterval(input.getDefiningOp(), sources, undeclared));
+  return longest;
+}
+
+/// Grafana widens these windows as a viewer zooms out, or to suit a data
+/// source. A recording cannot, and with too few samples it would stay empty.
+bool hasNarrowInterval(pre::QueryOp query, SymbolTable &sources) {
+  constexpr int64_t samplesInRate = 4;
+  for (const auto &[written, value] : bindingsOf(query)) {
+    std::optional<promql::Reference> variable = promql::readReference(written);
+    if (!variable ||
+        (variable->name != "__interval" && variable->name != "__rate_interval"))
+      continue;
+    // The second has that many at the interval that its panel states.
+    int64_t interval = longestInterval(
+        query.getInput().getDefiningOp(), sources,
+        variable->name == "__interval" ? pre::defaultInterval : 0);
+    if (parseDuration(value.value_or("")).value_or(0) / samplesInRate <
+        interval)
+      return true;
+  }
+  return false;
+}
+
 class Surveyor {
 public:
-  explicit Surveyor(Inventory &inventory) : inventory(inventory) {}
+  Surveyor(Inventory &inventory, ModuleOp module)
+      : inventory(inventory), sources(module) {}
 
   void addFile(const YamlFile &file) {
     files[file.path] = &file;
@@ -62,7 +98,8 @@ public:
     for (const Node *document : file.documents)
       count(*document, uses);
     for (const Node *node : llvm::make_first_range(uses))
-      if (const Node *type = node->find("type"); type && type->text == "adhoc")
+      if (const Node *type = node->find("type");
+          type && (type->text == "adhoc" || type->text == "groupby"))
         filtered.insert(&file);
     bool hasRules = false;
     for (const Node *document : file.documents)
@@ -191,17 +228,25 @@ private:
       return;
     if (!llvm::is_contained(inventory.dashboards, file))
       inventory.dashboards.push_back(file);
-    panels.members.push_back({query, !filtered.contains(file)});
+    StringRef why;
     if (filtered.contains(file))
-      inventory.limits.emplace_back(
-          query, "its dashboard has ad hoc filters, which may test any label");
+      why = "its dashboard has ad hoc filters or grouping, which may need any "
+            "label";
+    else if (hasNarrowInterval(query, sources))
+      why = "$__interval or $__rate_interval is under four of its metric's "
+            "scrape intervals; --var gives it a wider value";
+    panels.members.push_back({query, why.empty()});
+    if (!why.empty())
+      inventory.limits.emplace_back(query, why);
   }
 
   Inventory &inventory;
+  SymbolTable sources;
   llvm::StringMap<const YamlFile *> files;
   /// By the position of their expressions.
   std::map<std::tuple<std::string, unsigned, unsigned>, Found> rules;
-  /// The dashboards that let a viewer add a matcher to every selector.
+  /// The dashboards that let a viewer add a matcher to every selector, or a key
+  /// to every aggregate.
   DenseSet<const YamlFile *> filtered;
   Scope panels = {Scope::Panels, "dashboards"};
   DenseSet<std::pair<const YamlFile *, size_t>> seenPanels;
@@ -210,7 +255,7 @@ private:
 
 Inventory::Inventory(ModuleOp module,
                      ArrayRef<std::unique_ptr<YamlFile>> files) {
-  Surveyor surveyor(*this);
+  Surveyor surveyor(*this, module);
   for (const std::unique_ptr<YamlFile> &file : files)
     surveyor.addFile(*file);
   surveyor.addQueries(module);

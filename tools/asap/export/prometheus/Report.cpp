@@ -143,7 +143,10 @@ std::vector<std::string> guarantees(const Plan &plan) {
     said.push_back(formatv(
         "In {0}, a rate over $__rate_interval or $__interval keeps the window "
         "that it has in the dashboard's saved time range, however a viewer "
-        "zooms.",
+        "zooms. Unless a target sets its Min step, that takes the data "
+        "source's scrape interval for 15s. If yours is longer, export again "
+        "with --var __rate_interval set to four times yours, or the recordings "
+        "may be empty.",
         words::count(count, "dashboard expression", "dashboard expressions")));
   return said;
 }
