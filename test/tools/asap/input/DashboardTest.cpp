@@ -139,6 +139,7 @@ TEST_F(DashboardTest, TheRefreshBeatsTheDefault) {
   EXPECT_EQ(every("'30s'", {.every = 5000}), 30'000);
   EXPECT_THAT(log, Not(HasSubstr("does not refresh")));
   EXPECT_EQ(every("''", {.every = 5000}), 5000);
+  EXPECT_EQ(every("'1s'", {}), 5000);
   EXPECT_EQ(every("'auto'", {}), 10'000);
   EXPECT_EQ(every("false", {}), std::nullopt);
   EXPECT_THAT(log, HasSubstr("does not refresh"));
@@ -176,6 +177,11 @@ TEST_F(DashboardTest, ComputesIntervalsAsGrafanaDoes) {
   EXPECT_EQ(intervals("now-1h", "", "'interval': '$__rate_interval',"),
             "3600s 1m 1m step 1m");
   EXPECT_EQ(intervals("now-7d", "'timeFrom': '1h',"), "3600s 15s 1m step 15s");
+  EXPECT_EQ(intervals("now-1h", "", "'interval': '$__rate_interval_ms',"),
+            "3600s 15s 1m step 15s");
+  // 45s is halfway between two round intervals.
+  EXPECT_EQ(intervals("now-1h", "'maxDataPoints': 80,", "'interval': '15s',"),
+            "3600s 30s 75s step 30s");
   EXPECT_THAT(intervals("now/d", ""), HasSubstr("86400s"));
   EXPECT_THAT(log, Not(HasSubstr("does not end now")));
   EXPECT_THAT(intervals("now-1d/d", "", "", "now-1d/d"), HasSubstr("86400s"));
@@ -183,6 +189,8 @@ TEST_F(DashboardTest, ComputesIntervalsAsGrafanaDoes) {
   EXPECT_THAT(
       intervals("2024-03-01T00:00:00.000Z", "", "", "2024-03-01 02:00:00"),
       HasSubstr("7200s"));
+  EXPECT_THAT(intervals("1000000", "'timeFrom': '1h',", "", "8200000"),
+              HasSubstr("7200s"));
   EXPECT_THAT(intervals("yesterday", ""),
               HasSubstr("'yesterday' is not a time"));
   EXPECT_THAT(intervals("now+1h", ""), HasSubstr("must last from 1ms"));
@@ -214,6 +222,13 @@ TEST_F(DashboardTest, WritesVariablesInEverySyntax) {
 TEST_F(DashboardTest, TakesTheValueThatGrafanaWould) {
   std::string all = "'includeAll': true, 'current': {'value': ['$__all']}";
   EXPECT_EQ(withVariable(all + ", 'allValue': '.*'", "$v"), ".*");
+  auto allOf = [&](const std::string &other, const std::string &expr) {
+    return withVariable(all + ", 'allValue': '$w-.*$'}, {'name': 'w', " + other,
+                        expr);
+  };
+  EXPECT_EQ(allOf("'current': {'value': 'eu'}", "m{l=~`$v`}"),
+            "m{l=~\"eu-.*$\"}");
+  EXPECT_THAT(allOf("'current': {}", "$v"), HasSubstr("has no value"));
   EXPECT_EQ(withVariable(all + ", 'options': [{'value': '$__all'}, {'value': "
                                "'a'}, {'value': 'b'}]",
                          "$v"),
@@ -232,6 +247,11 @@ TEST_F(DashboardTest, TakesTheValueThatGrafanaWould) {
                 HasSubstr("the variable 'v' has no value"));
   EXPECT_THAT(withVariable("'type': 'adhoc', 'filters': [{'key': 'a'}]", "m"),
               HasSubstr("the ad hoc filter 'v'"));
+  EXPECT_THAT(
+      withVariable("'type': 'groupby', 'current': {'value': ['a']}", "m"),
+      HasSubstr("the Group by variable 'v'"));
+  EXPECT_EQ(withVariable("'type': 'groupby', 'current': {'value': []}", "m"),
+            "m");
 }
 
 TEST_F(DashboardTest, GivenValuesBeatSavedOnes) {

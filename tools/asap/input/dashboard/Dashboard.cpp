@@ -76,7 +76,7 @@ private:
           std::max(divideSpan(range->span, screenWidth), minRefresh);
     else if (text != "auto" && text != "false" && text != "true")
       if (int64_t period = refresh.get(parseInterval).value_or(0))
-        defaults.every = period;
+        defaults.every = std::max(period, minRefresh);
   }
 
   static Repeats within(Repeats outer, const Field &panel) {
@@ -180,7 +180,9 @@ private:
       return variables.fill(textOf(field).trim(), local);
     };
     Parsed<TimeRange> own = range;
-    if (std::string from = setting(target.panel["timeFrom"]); !from.empty())
+    // Between two dates, Grafana ignores a panel's relative time.
+    if (std::string from = setting(target.panel["timeFrom"]);
+        !from.empty() && (!range || range->isRelative))
       own =
           parseTimeRange(from.starts_with("now") ? from : "now-" + from, "now");
     if (!own)
@@ -223,6 +225,10 @@ private:
       query.rejected = "not supported: the ad hoc filter " +
                        quote(variables.getFilterInUse()) +
                        ", which adds matchers to every selector";
+    else if (!variables.getGroupingInUse().empty())
+      query.rejected = "not supported: the Group by variable " +
+                       quote(variables.getGroupingInUse()) +
+                       ", which adds keys to aggregates";
     else
       query.variables = std::move(*bindings);
 

@@ -136,15 +136,17 @@ Parsed<TimeRange> parseTimeRange(StringRef from, StringRef to) {
       end->time - start->time + std::max(start->rounding, end->rounding);
   if (span <= 0 || span > maxDuration)
     return tl::unexpected(range + " must last from 1ms to 292 years");
-  return TimeRange{span, end->isRelative && end->time == 0};
+  return TimeRange{span, end->isRelative, end->isRelative && end->time == 0};
 }
 
 Parsed<Intervals> computeIntervals(const Resolution &resolution) {
   // The step may be said to follow a built-in interval.
   std::optional<promql::Reference> follows =
       promql::readReference(resolution.minStep);
-  if (follows && follows->name != "__interval" &&
-      follows->name != "__interval_ms" && follows->name != "__rate_interval")
+  if (follows &&
+      !is_contained<StringRef>({"__interval", "__interval_ms",
+                                "__rate_interval", "__rate_interval_ms"},
+                               StringRef(follows->name)))
     follows.reset();
   Parsed<int64_t> minInterval = parseInterval(resolution.minInterval);
   Parsed<int64_t> minStep = parseInterval(follows ? "" : resolution.minStep);
@@ -154,13 +156,19 @@ Parsed<Intervals> computeIntervals(const Resolution &resolution) {
     return tl::unexpected("its 'interval': " + minStep.error());
 
   // The browser picks an interval, and the server then the step.
-  int64_t rounded = divideSpan(resolution.span, resolution.points);
+  // Halfway between two round intervals, the browser goes up and the server
+  // down.
+  auto onServer = [&](int64_t points) {
+    return divideSpan(resolution.span - 1, points);
+  };
   int64_t interval =
-      std::max(rounded, *minInterval != 0 ? *minInterval : scrapeInterval);
+      std::max(divideSpan(resolution.span, resolution.points),
+               *minInterval != 0 ? *minInterval : scrapeInterval);
   int64_t least = *minStep != 0 ? *minStep : interval;
-  int64_t step =
-      std::max(resolution.span / resolution.points < least ? least : rounded,
-               divideSpan(resolution.span, maxPoints));
+  int64_t step = std::max(resolution.span / resolution.points < least
+                              ? least
+                              : onServer(resolution.points),
+                          onServer(maxPoints));
 
   auto coverRate = [](int64_t interval, int64_t scrape) {
     return std::min(std::max(interval + scrape, 4 * scrape), maxDuration);

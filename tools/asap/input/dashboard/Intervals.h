@@ -19,7 +19,7 @@ int64_t divideSpan(int64_t span, int64_t points);
 struct TimeRange {
   /// Of a range such as "today so far", the longest that it gets.
   int64_t span;
-  bool endsNow;
+  bool isRelative, endsNow;
 };
 
 /// Each end is relative, as `now-1h` and `now/d` are, or both are dates.

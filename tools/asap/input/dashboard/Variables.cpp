@@ -76,6 +76,8 @@ void Variables::read(const Field &saved, int64_t span) {
         variable.options.push_back(value.str());
 
   std::vector<std::string> values = readSelection(saved["current"]);
+  if (type == "groupby" && !values.empty())
+    groupingInUse = name;
   if ((type == "constant" && !query.empty()) ||
       ((type == "constant" || type == "textbox") && values.empty()))
     values = {fill(query, {})};
@@ -198,9 +200,36 @@ static Parsed<std::string> applyFormat(ArrayRef<std::string> values,
 }
 
 Parsed<std::optional<std::string>>
-Variables::write(const Variable &variable, const Reference &reference) {
-  if (variable.isAll && !variable.allValue.empty())
-    return variable.allValue;
+Variables::writeAllValue(StringRef text, const LocalValues &local) {
+  std::string result;
+  size_t copied = 0;
+  for (Reference inner : promql::findReferences(text)) {
+    std::optional<Variable> variable = find(inner.name, local);
+    if (!variable)
+      continue;
+    if (variable->selected.empty() || result.size() > promql::maxQueryBytes)
+      return std::nullopt;
+    // Here Grafana does not know that it writes for Prometheus.
+    if (inner.format.empty())
+      inner.format = "glob";
+    Parsed<std::string> value = applyFormat(variable->selected, inner, false);
+    if (!value)
+      return tl::unexpected(value.error());
+    result += text.slice(copied, inner.position).str() + *value;
+    copied = inner.position + inner.written.size();
+  }
+  return result + text.substr(copied).str();
+}
+
+Parsed<std::optional<std::string>> Variables::write(const Variable &variable,
+                                                    const Reference &reference,
+                                                    const LocalValues &local) {
+  if (variable.isAll && !variable.allValue.empty()) {
+    auto value = writeAllValue(variable.allValue, local);
+    if (value && !*value && reference.isParameter())
+      unbound.emplace(reference.name);
+    return value;
+  }
   const std::vector<std::string> &values =
       variable.isAll ? variable.options : variable.selected;
   if (!values.empty())
@@ -239,7 +268,8 @@ Parsed<promql::Bindings> Variables::bind(StringRef text,
       }
       continue;
     }
-    Parsed<std::optional<std::string>> value = write(*variable, reference);
+    Parsed<std::optional<std::string>> value =
+        write(*variable, reference, local);
     if (!value)
       return tl::unexpected(value.error());
     auto [binding, isNew] = bindings.try_emplace(written, *value);

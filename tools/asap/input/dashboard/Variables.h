@@ -40,6 +40,8 @@ public:
   llvm::StringRef getDatasourceType(llvm::StringRef name) const;
   /// The name of an ad hoc filter that is in use, or empty.
   const std::string &getFilterInUse() const { return filterInUse; }
+  /// The same for a Group by variable.
+  const std::string &getGroupingInUse() const { return groupingInUse; }
 
   /// What was assumed of the variables that `bind` met, a sentence each.
   std::vector<std::string> describeAssumptions() const;
@@ -62,12 +64,16 @@ private:
   /// With what is given and what is local. Nothing if it is not a variable.
   std::optional<Variable> find(llvm::StringRef name, const LocalValues &local);
   Parsed<std::optional<std::string>> write(const Variable &variable,
-                                           const promql::Reference &reference);
+                                           const promql::Reference &reference,
+                                           const LocalValues &local);
+  /// With the variables in it filled in. Nothing if one has no value.
+  Parsed<std::optional<std::string>> writeAllValue(llvm::StringRef text,
+                                                   const LocalValues &local);
 
   GivenValues &given;
   bool isDashboard = false;
   llvm::StringMap<Variable> declared;
-  std::string filterInUse;
+  std::string filterInUse, groupingInUse;
   std::set<std::string> unbound, unlisted, undeclared;
 };
 
