@@ -93,6 +93,16 @@ Attribute measuredItems(Match &match, Operation *op) {
       return {};
     item.push_back(column);
   }
+  // The measure skips a tuple with a NULL in it, and a summary would count it.
+  pre::SchemaType rows = pre::schemaOf(aggregate.getInput());
+  for (ColumnAttr column : item)
+    if (item.size() > 1 && rows.getField(column).getNullable()) {
+      if (!match.memo().budgetOf(op).isExact())
+        match.prune(op, "'" + pre::toString(pre::makeColumn(column)) +
+                            "' may be NULL, and a summary would count the "
+                            "tuples in which it is: declare it not null");
+      return {};
+    }
   return countOf(match, pre::sortedColumns(item), /*isSeries=*/false);
 }
 
