@@ -117,15 +117,25 @@ static Type typeIn(ExprAttr expr, const RowScope &scope) {
   return typed ? typed->type : NullType::get(expr.getContext());
 }
 
+/// Engines differ on words such as 'infinity', and on rounding extra digits.
+static bool isPlainConstant(StringRef text, Type type) {
+  if (auto decimal = dyn_cast<DecimalType>(type))
+    return text.find_first_not_of("+-.0123456789") == StringRef::npos &&
+           text.split('.').second.size() <= decimal.getScale();
+  return !isa<DateType, TimestampType>(type) ||
+         text.find_first_not_of("-:.0123456789 TZ") == StringRef::npos;
+}
+
+static std::string kindOf(Type type) {
+  return isa<DecimalType>(type) ? "decimal" : spellType(type);
+}
+
 /// Engines agree on few casts, so a profile lists those that it can spell.
 std::string ExpressionWriter::convert(ExprAttr expr, const std::string &operand,
                                       const RowScope &scope) {
   Names arguments = {operand, type(expr.getCastType())};
   if (profile.has("convert.*"))
     return spell("convert.*", arguments);
-  auto kindOf = [](Type type) {
-    return isa<DecimalType>(type) ? "decimal" : spellType(type);
-  };
   ExprAttr source = expr.getOperands()[0];
   Type from = typeIn(source, scope), to = expr.getCastType();
   if (from == to || isa<NullType>(from))
@@ -134,21 +144,74 @@ std::string ExpressionWriter::convert(ExprAttr expr, const std::string &operand,
               key = "convert." + name + "." + kindOf(to);
   if (!profile.has(key))
     refuse("a cast from " + spellType(from) + " to " + spellType(to));
+  if (source.asText() && !isPlainConstant(source.asText(), to))
+    refuse("the constant " + toString(expr));
   return spell(key, arguments);
 }
 
-/// A decimal beside a float becomes one, which not every engine does by itself.
-void ExpressionWriter::widenDecimals(ExprAttr expr, const RowScope &scope,
-                                     MutableArrayRef<std::string> parts) {
+std::string ExpressionWriter::widen(const std::string &value, Type from,
+                                    Type to) {
+  if (profile.has("convert.*") || from == to || isa<NullType>(from))
+    return value;
+  if (isa<DateType>(from) && isa<TimestampType>(to))
+    return spell("convert.date.timestamp", {value, type(to)});
+  return isa<FloatType, DecimalType>(to) ? cast(value, to) : value;
+}
+
+/// Every engine mixes types in its own way, so this spells out DuckDB's.
+void ExpressionWriter::coerce(ExprAttr expr, const RowScope &scope,
+                              MutableArrayRef<std::string> parts) {
   if (profile.has("convert.*") || parts.size() < 2)
+    return;
+  bool isBinary = expr.getKind() == ExprKind::Binary;
+  StringRef name = isBinary ? stringifyEnum(expr.getOperator())
+                   : expr.getKind() == ExprKind::Call ? expr.getFunction()
+                                                      : "";
+  if (name == "round" || name == "time_bucket")
     return;
   auto types = llvm::map_to_vector(expr.getOperands(), [&](ExprAttr operand) {
     return typeIn(operand, scope);
   });
-  if (llvm::any_of(types, llvm::IsaPred<FloatType>))
-    for (auto [part, partType] : llvm::zip(parts, types))
-      if (isa<DecimalType>(partType))
-        part = cast(part, Float64Type::get(expr.getContext()));
+  Type common = NullType::get(expr.getContext());
+  // The conditions of a CASE are not mixed with its values.
+  for (Type each : types)
+    if (common && !each.isInteger(1))
+      common = commonType(common, each);
+  if (!common)
+    return;
+  bool isDecimal = isa<DecimalType>(common);
+  if (name == "pow" || name == "atan2" || (name == "div" && isDecimal))
+    return;
+
+  for (auto [operand, from, part] :
+       llvm::zip(expr.getOperands(), types, parts)) {
+    // Every type of number holds these exactly.
+    constexpr int64_t small = 1 << 24;
+    int64_t constant = operand.asInteger().value_or(small);
+    if (from.isInteger(1) || (constant > -small && constant < small))
+      continue;
+    if (!isDecimal || !isBinary || name == "mod")
+      part = widen(part, from, common);
+    // The engine works out the scale, and a profile may give it more digits.
+    else if (isa<DecimalType>(from) && operand.getKind() != ExprKind::Cast)
+      part = cast(part, from);
+  }
+}
+
+std::string ExpressionWriter::binary(ExprAttr expr, const RowScope &scope,
+                                     MutableArrayRef<std::string> parts) {
+  if (std::optional<size_t> days = findDays(expr, scope))
+    parts[*days] = spell("days", {parts[*days]});
+  std::string key = ("operator." + stringifyEnum(expr.getOperator())).str();
+  if (profile.has("convert.*") || isComparison(expr.getOperator()))
+    return spell(key, parts);
+  Type result = typeIn(expr, scope);
+  if (isa<IntervalType>(result) && !profile.has("type.interval"))
+    refuse("an interval");
+  if (isInteger(result) && isa<DateType>(typeIn(expr.getOperands()[0], scope)))
+    key = "days_between";
+  // An engine may compute with single floats as doubles.
+  return result.isF32() ? cast(spell(key, parts), result) : spell(key, parts);
 }
 
 /// Whether the first of `parts` equals one of the rest.
@@ -165,7 +228,7 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   auto parts = llvm::map_to_vector(expr.getOperands(), [&](ExprAttr operand) {
     return expression(operand, scope);
   });
-  widenDecimals(expr, scope, parts);
+  coerce(expr, scope, parts);
   switch (expr.getKind()) {
   case ExprKind::Column:
     // An engine gives a column of bare NULLs some type, which may not fit here.
@@ -197,9 +260,7 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   case ExprKind::TryCast:
     return spell("try_cast", {parts[0], type(expr.getCastType())});
   case ExprKind::Binary:
-    if (std::optional<size_t> days = findDays(expr, scope))
-      parts[*days] = spell("days", {parts[*days]});
-    return spell("operator." + stringifyEnum(expr.getOperator()), parts);
+    return binary(expr, scope, parts);
   case ExprKind::Call:
     if (expr.getFunction() == "now")
       return now ? instant(*now) : spell("instant", spell("now"));
@@ -235,6 +296,11 @@ ExpressionWriter::measure(MeasureAttr measure, const RowScope &scope,
   std::string over;
   if (!conditions.empty())
     over = " FILTER (WHERE " + llvm::join(conditions, " AND ") + ")";
+  if (window && !conditions.empty() && profile.has("lacks.window_filter"))
+    refuse("a window function with FILTER");
+  if (window && (measure.getDistinct() || name == "cardinality") &&
+      profile.has("lacks.window_distinct"))
+    refuse("a window function with DISTINCT");
   if (window)
     over += " OVER (" + *window + ")";
   return call(

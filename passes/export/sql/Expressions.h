@@ -40,6 +40,8 @@ public:
                     llvm::ArrayRef<Placeholder> placeholders = {});
   std::string type(mlir::Type type);
   std::string cast(const std::string &value, mlir::Type to);
+  /// `value` as the type `to` that it has in common with others.
+  std::string widen(const std::string &value, mlir::Type from, mlir::Type to);
   std::string number(double value);
   std::string instant(int64_t microseconds);
   std::string expression(pre::ExprAttr expr, const RowScope &scope);
@@ -57,8 +59,10 @@ private:
   std::string literal(pre::ExprAttr expr);
   std::string convert(pre::ExprAttr expr, const std::string &operand,
                       const RowScope &scope);
-  void widenDecimals(pre::ExprAttr expr, const RowScope &scope,
+  std::string binary(pre::ExprAttr expr, const RowScope &scope,
                      llvm::MutableArrayRef<std::string> parts);
+  void coerce(pre::ExprAttr expr, const RowScope &scope,
+              llvm::MutableArrayRef<std::string> parts);
   std::string among(llvm::ArrayRef<std::string> parts);
   std::string call(llvm::StringRef kind, llvm::StringRef name,
                    llvm::ArrayRef<std::string> arguments,

@@ -169,9 +169,31 @@ Relation Statement::emit(AggregateOp op) {
   return group(input, keys, measures);
 }
 
+/// Whether a term of the join's condition equates something of each side.
+static bool hasKey(JoinOp op) {
+  auto reads = [](ExprAttr expr, Value rows) {
+    return anyPart(expr, [&](ExprAttr part) {
+      return part.asColumn() && schemaOf(rows).getField(part.asColumn());
+    });
+  };
+  return llvm::any_of(conjunctsOf(op.getPredicateAttr()), [&](ExprAttr term) {
+    bool equates = term.getKind() == ExprKind::Binary
+                       ? term.getOperator() == BinaryOperator::Eq
+                       : term.getKind() == ExprKind::Call &&
+                             term.getFunction() == "is_not_distinct";
+    return equates && reads(term, op.getLhs()) && reads(term, op.getRhs()) &&
+           llvm::none_of(term.getOperands(), [&](ExprAttr side) {
+             return reads(side, op.getLhs()) && reads(side, op.getRhs());
+           });
+  });
+}
+
 Relation Statement::emit(JoinOp op) {
   using enum JoinKind;
   JoinKind kind = op.getKind();
+  if (kind != Inner && op.getPredicate() && !hasKey(op) &&
+      writer.profile.has("lacks.keyless_join"))
+    writer.refuse("a " + stringifyEnum(kind) + " join with no equality");
   Relation lhs = relationOf(op.getLhs()), rhs = relationOf(op.getRhs());
   // The kinds that stand for a subquery give each left row at most once.
   if (kind != Semi && kind != Anti && kind != Single && kind != Mark)
@@ -221,16 +243,27 @@ Relation Statement::emit(JoinOp op) {
                                            "subquery used as an expression")}));
 }
 
+/// The op's inputs, with their columns in the types of its own.
+SmallVector<Relation> Statement::widenedInputs(Operation *op) {
+  return llvm::map_to_vector(op->getOperands(), [&](Value input) {
+    Relation rows = relationOf(input);
+    Names values = rows.columns;
+    for (auto [value, own, common] :
+         llvm::zip(values, schemaOf(input).getFields(),
+                   schemaOf(op->getResult(0)).getFields()))
+      value = writer.widen(value, own.getType(), common.getType());
+    return values == rows.columns ? rows
+                                  : select(values, " FROM " + read(rows));
+  });
+}
+
 Relation Statement::emit(SetOp op) {
-  return stack({relationOf(op.getLhs()), relationOf(op.getRhs())},
+  return stack(widenedInputs(op),
                writer.spell("set." + stringifyEnum(op.getKind()) +
                             (op.getAll() ? ".all" : "")));
 }
 
-Relation Statement::emit(ConcatOp op) {
-  return stack(llvm::map_to_vector<2>(
-      op.getInputs(), [&](Value input) { return relationOf(input); }));
-}
+Relation Statement::emit(ConcatOp op) { return stack(widenedInputs(op)); }
 
 Relation Statement::emit(DedupOp op) {
   Relation input = relationOf(op.getInput());
@@ -277,15 +310,23 @@ static ExprAttr distanceBack(ExprAttr offset) {
   return {};
 }
 
+static bool isRanking(WindowOp op) {
+  return llvm::is_contained({"row_number", "rank", "dense_rank"},
+                            op.getFunction().getName());
+}
+
 std::string Statement::frameOf(WindowOp op) {
   std::optional<FrameUnit> unit = op.getFrame();
-  if (!unit)
+  // A ranking has no frame, though some engines would apply one.
+  if (!unit || isRanking(op))
     return "";
   auto bound = [&](ExprAttr offset, const char *unbounded) -> std::string {
     if (!offset)
       return unbounded;
     if (offset.asInteger() == 0)
       return "CURRENT ROW";
+    if (unit == FrameUnit::Range && writer.profile.has("lacks.range_offset"))
+      writer.refuse("a RANGE frame with an offset");
     if (ExprAttr distance = distanceBack(offset))
       return writer.expression(distance, RowScope()) + " PRECEDING";
     return writer.expression(offset, RowScope()) + " FOLLOWING";
@@ -305,6 +346,9 @@ Relation Statement::emit(WindowOp op) {
        llvm::is_contained({"row_number", "ntile", "lag", "lead"},
                           op.getFunction().getName())))
     order = input.order;
+  if (order.empty() && writer.profile.has("lacks.unordered_ranking") &&
+      isRanking(op))
+    writer.refuse("a ranking with no ORDER BY");
   return extend(input,
                 writer.measure(op.getFunction(), scope,
                                clause("PARTITION BY ",

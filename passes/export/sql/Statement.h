@@ -88,6 +88,7 @@ private:
                  llvm::ArrayRef<std::string> aggregates);
   Relation stack(llvm::ArrayRef<Relation> inputs,
                  llvm::StringRef setOperator = "UNION ALL");
+  llvm::SmallVector<Relation> widenedInputs(mlir::Operation *op);
   std::string selectAll(const Relation &input);
   static RowScope scopeOf(mlir::Value value, const Relation &relation,
                           const std::string &qualifier = "");

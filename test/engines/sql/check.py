@@ -7,6 +7,7 @@ import time
 
 import check_constructs
 import check_requests
+import check_types
 from engines import ENGINES
 from exports import expect
 
@@ -14,7 +15,7 @@ from exports import expect
 def main(asap, target, *only):
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(ENGINES[target](folder, asap)) as engine:
-            for checks in (check_requests, check_constructs):
+            for checks in (check_requests, check_constructs, check_types):
                 if only and checks.__name__ not in only:
                     continue
                 start = time.time()

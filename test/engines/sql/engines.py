@@ -85,7 +85,7 @@ class Engine:
 class DuckDB(Engine):
     TOKEN = r"""'[^']*'|"[^"]*"|--[^\n]*|."""
     TYPES = {"timestamp": "TIMESTAMP", "text": "VARCHAR", "bigint": "BIGINT", "double": "DOUBLE",
-             "decimal(9, 2)": "DECIMAL(9, 2)"}
+             "decimal(9, 2)": "DECIMAL(9, 2)", "real": "FLOAT", "date": "DATE"}
     INSTANT = "make_timestamp({})"
     TABLES = "SELECT table_name FROM duckdb_tables()"
 
@@ -124,7 +124,7 @@ class DuckDB(Engine):
 class ClickHouse(Engine):
     TOKEN = r"""'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|--[^\n]*|."""
     TYPES = {"timestamp": "DateTime64(6)", "text": "String", "bigint": "Int64", "double": "Float64",
-             "decimal(9, 2)": "Decimal(9, 2)"}
+             "decimal(9, 2)": "Decimal(9, 2)", "real": "Float32", "date": "Date"}
     NULLABLE = "Nullable({})"
     TABLE_OPTIONS = "ENGINE = MergeTree ORDER BY {} SETTINGS allow_nullable_key = 1"
     INSTANT = "fromUnixTimestamp64Micro(toInt64({}))"

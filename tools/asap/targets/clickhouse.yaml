@@ -15,8 +15,8 @@ spellings:
   text.nul: " || '\\0' || "
   # As a subquery, it is read once for the whole statement.
   now: assumeNotNull((SELECT toInt64(now()) * 1000000))
-  instant: fromUnixTimestamp64Micro(toInt64($0))
-  micros: toUnixTimestamp64Micro(toDateTime64(assumeNotNull($0), 6))
+  instant: fromUnixTimestamp64Micro(toInt64($0), 'UTC')
+  micros: toUnixTimestamp64Micro(toDateTime64(assumeNotNull($0), 6, 'UTC'))
   # Views keep the panes current, so there is no `until`. Before a backfill there are no panes at
   # all, and after it the TTL, which goes by the real time, may have taken the oldest.
   coverage.since: >-
@@ -32,9 +32,13 @@ spellings:
   join:
     {inner: ALL INNER JOIN, cross: ALL INNER JOIN, left: ALL LEFT JOIN, single: ALL LEFT JOIN,
      right: ALL RIGHT JOIN, full: ALL FULL JOIN, semi: LEFT SEMI JOIN, anti: LEFT ANTI JOIN}
+  lacks:
+    keyless_join: It fails.
+    range_offset: A row whose key is NULL gets its neighbour's frame.
+  # Beside a decimal of nine digits, an integer would be cut to 32 bits.
   type:
-    {i1: Bool, i64: Int64, i128: Int128, f32: Float32, f64: Float64, decimal: 'Decimal($0, $1)',
-     text: String, date: Date32, timestamp: DateTime64(6)}
+    {i1: Bool, i64: Int64, i128: Int128, f32: Float32, f64: Float64, decimal: 'Decimal(38, $1)',
+     text: String, date: Date32, timestamp: "DateTime64(6, 'UTC')"}
   cast: CAST($0 AS Nullable($1))
   convert:
     constant: {decimal: &cast CAST($0 AS Nullable($1)), date: *cast, timestamp: *cast, i128: *cast}
@@ -45,7 +49,9 @@ spellings:
     f64: {i64: CAST(round($0) AS Nullable($1)), i128: CAST(round($0) AS Nullable($1))}
     decimal: {f64: *cast}
     date: {timestamp: *cast}
-    timestamp: {date: *cast}
+    timestamp:
+      date: CAST(CAST($0 AS Nullable(DateTime64(6, 'UTC'))) AS Nullable($1))
+  days_between: (toInt64(toDate32($0)) - toInt64(toDate32($1)))
   operator:
     add: ($0 + $1)
     sub: ($0 - $1)
@@ -81,8 +87,8 @@ spellings:
     ends_with: endsWith($*)
     contains: (position($0, $1) > 0)
     time_bucket: >-
-      fromUnixTimestamp64Micro(toUnixTimestamp64Micro(toDateTime64($0, 6))
-      - toInt64(positiveModulo(toUnixTimestamp64Micro(toDateTime64($0, 6)), toInt64($1) * 1000)))
+      fromUnixTimestamp64Micro(toUnixTimestamp64Micro(toDateTime64($0, 6, 'UTC'))
+      - toInt64(positiveModulo(toUnixTimestamp64Micro(toDateTime64($0, 6, 'UTC')), toInt64($1) * 1000)), 'UTC')
   # Of no rows, a nullable argument gives NULL, where another gives 0.
   measure:
     count/0: toInt64(count()$over)
@@ -166,6 +172,14 @@ scripts:
       sql: |
         -- Until the last statement, queries read only raw rows.
         TRUNCATE TABLE $coverage;
+    # Views get a retried insert even if the table drops it, so both must drop it or neither.
+    - for: level
+      sql: |
+        SELECT throwIf(uniqExact(match(engine_full, 'non_replicated_deduplication_window = [1-9]')
+            OR match(engine, '^(Replicated|Shared)')
+              AND NOT match(engine_full, ' replicated_deduplication_window = 0')) > 1,
+          'Give $panes the deduplication window of your table. README.md says how.')
+        FROM system.tables WHERE database = currentDatabase() AND name IN ($table_text, '$panes');
     - &count_before
       for: source
       sql: |
@@ -227,7 +241,7 @@ cluster_scripts:
         ENGINE = ReplicatedAggregatingMergeTree('/clickhouse/asap/{shard}/{database}/{table}', '{replica}')
         PARTITION BY tag ORDER BY (pane$keys)
         TTL toDateTime(intDiv(pane + $width + $retention, 1000000)) + INTERVAL 10 MINUTE
-        SETTINGS allow_nullable_key = 1, replicated_deduplication_window = 0
+        SETTINGS allow_nullable_key = 1
         EMPTY AS $select;
         CREATE TABLE IF NOT EXISTS $panes ON CLUSTER $cluster AS $panes$local
         ENGINE = Distributed($cluster, currentDatabase(), $panes$local, rand());
@@ -239,6 +253,13 @@ cluster_scripts:
       sql: |
         -- Until the last statement, queries read only raw rows.
         TRUNCATE TABLE $coverage SETTINGS alter_sync = 2;
+    - for: level
+      sql: |
+        SELECT throwIf(uniqExact(match(engine_full, 'non_replicated_deduplication_window = [1-9]')
+            OR match(engine, '^(Replicated|Shared)')
+              AND NOT match(engine_full, ' replicated_deduplication_window = 0')) > 1,
+          'Give $panes$local the deduplication window of your table. README.md says how.')
+        FROM system.tables WHERE database = currentDatabase() AND name IN ($table_text || '$local', '$panes$local');
     - *count_before
     - for: level
       sql: |
@@ -266,7 +287,10 @@ apply: |
   Run these in the database that has your tables, for instance with `clickhouse-client --queries-file`.
   Inserts need not stop.
 
-  1. Run `setup.sql`. From then on, views add each inserted row to the panes.
+  1. Run `setup.sql`. From then on, views add each inserted row to the panes. If your table drops
+     retried inserts, as a replicated one does, the panes must too, and otherwise they must not. So first
+     add your table's window to their `SETTINGS`, as `non_replicated_deduplication_window = 1000`. On a
+     cluster they are replicated, and `replicated_deduplication_window = 0` turns that off.
   2. Wait a minute, and until every insert that began before step 1 has ended.
   3. Run `backfill.sql`. It fails if a row from before that minute's end arrives while it runs. Then
      run it again: it is safe to repeat.

@@ -36,6 +36,7 @@ spellings:
   join:
     {inner: JOIN, cross: JOIN, left: LEFT JOIN, single: LEFT JOIN, right: RIGHT JOIN, full: FULL JOIN,
      semi: LEFT SEMI JOIN, anti: LEFT ANTI JOIN}
+  lacks: {window_filter: &fails It fails., window_distinct: *fails, unordered_ranking: *fails}
   type:
     {i1: BOOLEAN, i64: BIGINT, i128: 'DECIMAL(38, 0)', f32: FLOAT, f64: DOUBLE, decimal: 'DECIMAL($0, $1)',
      text: STRING, date: DATE, timestamp: TIMESTAMP}
@@ -50,6 +51,7 @@ spellings:
     decimal: {f64: *cast}
     date: {timestamp: *cast}
     timestamp: {date: *cast}
+  days_between: CAST(datediff($0, $1) AS BIGINT)
   operator:
     add: ($0 + $1)
     sub: ($0 - $1)
@@ -71,8 +73,9 @@ spellings:
     greatest: greatest($*, NULL)
     least: least($*, NULL)
     abs: abs($0)
-    ceil: ceil($0)
-    floor: floor($0)
+    # Of a double these give a BIGINT, which stops at 2^63. The lambda names $0 once.
+    ceil: transform(array($0), v -> CASE WHEN v BETWEEN -9e18 AND 9e18 THEN ceil(v) ELSE v END)[0]
+    floor: transform(array($0), v -> CASE WHEN v BETWEEN -9e18 AND 9e18 THEN floor(v) ELSE v END)[0]
     round: round($*)
     sqrt: sqrt($0)
     exp: exp($0)

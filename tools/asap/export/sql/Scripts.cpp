@@ -69,6 +69,7 @@ private:
       reach = std::max(reach, level.retention());
     }
     words["table"] = profile.quoteName(source.table);
+    words["table_text"] = profile.quoteText(source.table);
     words["time"] = profile.quoteName(source.timeColumn);
     words["coverage"] = source.coverage;
     words["grain"] = micros(grain);
