@@ -34,7 +34,10 @@ Context Context::beneath(Operation *op) const {
     if (stored.getKept())
       inner.evaluations = newEvaluations();
   } else if (auto subquery = dyn_cast<pre::SubqueryOp>(op)) {
-    inner.evaluations *= double(subquery.getLength()) / subquery.getStep();
+    // Capped, so that a cost is finite however deeply subqueries nest.
+    inner.evaluations = std::min(
+        inner.evaluations * (double(subquery.getLength()) / subquery.getStep()),
+        1e30);
     inner.period = subquery.getStep();
     inner.phase = 0;
     inner.reach += subquery.getLength();

@@ -15,6 +15,8 @@ using pre::ExprAttr, pre::ReductionAttr, pre::ReductionKind;
 constexpr size_t crowded = 32;
 /// A grouping that no query asks for has at most this many keys.
 constexpr size_t maxCommonKeys = 4;
+/// Conditions are compared term by term, so a longer one takes no part.
+constexpr size_t maxTerms = 256;
 
 static bool isGrouped(ReductionAttr keys) {
   return keys.getKind() != ReductionKind::PerEntity;
@@ -82,6 +84,8 @@ void Donors::add(Operation *op, ReductionAttr keys, Attribute what,
   auto build = dyn_cast<SummaryAggOp>(op);
   if (lineage.scan) {
     condition = lineage.scan.getPredicateAttr();
+    if (pre::conjunctsOf(condition).size() > maxTerms)
+      return;
     shape = lineage.shapes.back();
     values.try_emplace({shape, condition}, rows);
     // Panes serve any window, so a build can have a donor with another.
@@ -205,8 +209,8 @@ void Donors::fill(Pool &pool) {
     for (const Read &other : asked) {
       if (other.picks == reader.picks)
         continue;
-      if (!around && !readsParameter(other) &&
-          reader.picks->implies(*other.picks))
+      if (!around && reader.picks->implies(*other.picks) &&
+          !readsParameter(other))
         around = other.picks;
       if (other.picks->terms.size() <= nearest.size())
         continue;

@@ -131,10 +131,13 @@ std::optional<Subject::Truth> Subject::evaluate(ExprAttr condition) const {
 }
 
 ValueSet Subject::valuesWhere(ArrayRef<ExprAttr> terms) const {
-  ValueSet values = known->all();
-  for (ExprAttr term : terms)
-    values = values & evaluate(term)->whereTrue;
-  return values;
+  // One term at a time would copy all that the earlier ones cut out.
+  std::vector<Span> excluded;
+  for (ExprAttr term : terms) {
+    ValueSet fails = known->all() - evaluate(term)->whereTrue;
+    llvm::append_range(excluded, fails.spans());
+  }
+  return known->all() - ValueSet(std::move(excluded));
 }
 
 ExprAttr Subject::complement(ExprAttr term) const {

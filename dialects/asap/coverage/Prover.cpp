@@ -1,6 +1,7 @@
 // The ends of all the sets that a question tests cut each subject's values into
 // cells, and all that matters of a value is its cell. So a row is an integer
-// for each subject, and Z3 needs only its fastest theory.
+// for each subject, and Z3 needs only its fastest theory. Of the cells that no
+// set tells apart, one stands for all, so a long list of values is a few cells.
 
 #include "dialects/asap/coverage/Prover.h"
 
@@ -19,31 +20,61 @@ namespace {
 
 using pre::ExprAttr;
 
+/// In order, the first cell of each kind that `sets` tell apart.
+std::vector<Span> distinctCells(ArrayRef<ValueSet> sets) {
+  std::vector<Point> ends;
+  for (const ValueSet &set : sets)
+    for (const Span &span : set.spans())
+      ends.insert(ends.end(), {span.from, span.to});
+  llvm::sort(ends);
+  ends.erase(llvm::unique(ends), ends.end());
+
+  // Each set splits every kind into the cells inside it and those outside.
+  std::vector<size_t> kinds(ends.size());
+  size_t kindCount = 1;
+  for (const ValueSet &set : sets) {
+    DenseMap<size_t, size_t> inside;
+    for (const Span &span : set.spans())
+      for (auto end = llvm::lower_bound(ends, span.from); *end < span.to;
+           ++end) {
+        size_t &kind = kinds[end - ends.begin()];
+        kind =
+            inside.try_emplace(kind, kindCount + inside.size()).first->second;
+      }
+    kindCount += inside.size();
+  }
+
+  std::vector<Span> cells;
+  DenseSet<size_t> seen;
+  for (size_t i = 0; i + 1 < ends.size(); ++i)
+    if (seen.insert(kinds[i]).second)
+      cells.push_back({ends[i], ends[i + 1]});
+  return cells;
+}
+
 /// One unknown row, over the subjects of two selections.
 class Row {
 public:
   Row(z3::context &z3, pre::SchemaType rows, const Selection &a,
       const Selection &b)
       : z3(z3), rows(rows) {
+    llvm::MapVector<ExprAttr, std::vector<ValueSet>> tested;
     for (const Box &box : llvm::concat<const Box>(a, b)) {
       if (!box.time.isEverything())
-        cut(relativeTime, valuesOf(box.time));
-      for (ExprAttr term : pre::conjunctsOf(box.condition)) {
-        ExprAttr subject = subjectOf(term);
-        cut(subject, sets[term] = Subject(subject, rows).valuesWhere(term));
-      }
+        tested[relativeTime].push_back(valuesOf(box.time));
+      for (auto &[subject, values] : valuesIn(box.condition))
+        tested[subject].push_back(values);
     }
-    for (auto &[subject, ends] : cuts) {
-      cut(subject, domainOf(subject));
-      llvm::sort(ends);
-      ends.erase(llvm::unique(ends), ends.end());
+    for (auto &[subject, values] : tested) {
+      values.push_back(domainOf(subject));
+      cuts[subject] = distinctCells(values);
     }
   }
 
   /// That each value is one that its subject can have.
   z3::expr exists() {
     z3::expr_vector terms(z3);
-    for (auto &[subject, ends] : cuts) {
+    for (ExprAttr subject : llvm::make_first_range(cuts)) {
       terms.push_back(isIn(subject, domainOf(subject)));
       if (isHash(subject))
         terms.push_back(variable(subject.getOperands()[0]) >= 0);
@@ -55,8 +86,8 @@ public:
     z3::expr_vector boxes(z3);
     for (const Box &box : selection) {
       z3::expr_vector terms(z3);
-      for (ExprAttr term : pre::conjunctsOf(box.condition))
-        terms.push_back(isIn(subjectOf(term), sets.at(term)));
+      for (auto &[subject, values] : valuesIn(box.condition))
+        terms.push_back(isIn(subject, values));
       if (!box.time.isEverything())
         terms.push_back(isIn(relativeTime, valuesOf(box.time)));
       boxes.push_back(z3::mk_and(terms));
@@ -66,10 +97,9 @@ public:
 
   Witness read(const z3::model &model) {
     Witness witness{.isCertain = areIndependent()};
-    for (auto &[subject, ends] : cuts) {
+    for (auto &[subject, cells] : cuts) {
       int64_t cell = model.eval(cellOf(subject), true).get_numeral_int64();
-      Span span = isHash(subject) ? Span{{cell}, {cell + 1}}
-                                  : Span{ends[cell], ends[cell + 1]};
+      Span span = isHash(subject) ? Span{{cell}, {cell + 1}} : cells[cell];
       if (subject)
         witness.values.emplace_back(
             subject, Subject(subject, rows).domain().example(span));
@@ -100,10 +130,20 @@ private:
     return subject ? Subject(subject, rows).domain().all() : valuesOf({});
   }
 
-  void cut(ExprAttr subject, const ValueSet &values) {
-    std::vector<Point> &ends = cuts[subject];
-    for (const Span &span : values.spans())
-      ends.insert(ends.end(), {span.from, span.to});
+  using Values = SmallVector<std::pair<ExprAttr, ValueSet>, 0>;
+
+  /// What `condition` allows each of its subjects to be.
+  const Values &valuesIn(ExprAttr condition) {
+    auto [entry, isNew] = allowed.try_emplace(condition);
+    if (!isNew)
+      return entry->second;
+    llvm::MapVector<ExprAttr, SmallVector<ExprAttr>> bySubject;
+    for (ExprAttr term : pre::conjunctsOf(condition))
+      bySubject[subjectOf(term)].push_back(term);
+    for (auto &[subject, terms] : bySubject)
+      entry->second.emplace_back(subject,
+                                 Subject(subject, rows).valuesWhere(terms));
+    return entry->second;
   }
 
   z3::expr variable(ExprAttr key) {
@@ -120,17 +160,18 @@ private:
   }
 
   z3::expr isIn(ExprAttr subject, const ValueSet &values) {
-    const std::vector<Point> &ends = cuts[subject];
-    auto cellAt = [&](const Point &point) {
-      return z3.int_val(
-          isHash(subject)
-              ? int64_t(point.rank)
-              : int64_t(llvm::lower_bound(ends, point) - ends.begin()));
+    const std::vector<Span> &cells = cuts[subject];
+    auto cellAt = [&](const Point &point) -> int64_t {
+      if (isHash(subject))
+        return int64_t(point.rank);
+      return std::ranges::lower_bound(cells, point, {}, &Span::from) -
+             cells.begin();
     };
     z3::expr cell = cellOf(subject);
     z3::expr_vector options(z3);
     for (const Span &span : values.spans())
-      options.push_back(cell >= cellAt(span.from) && cell < cellAt(span.to));
+      if (int64_t from = cellAt(span.from), to = cellAt(span.to); from < to)
+        options.push_back(cell >= z3.int_val(from) && cell < z3.int_val(to));
     return z3::mk_or(options);
   }
 
@@ -155,10 +196,9 @@ private:
 
   z3::context &z3;
   pre::SchemaType rows;
-  /// For each subject, the ends of its cells.
-  llvm::MapVector<ExprAttr, std::vector<Point>> cuts;
-  /// For each term, where it is true.
-  DenseMap<ExprAttr, ValueSet> sets;
+  /// For each subject, its cells.
+  llvm::MapVector<ExprAttr, std::vector<Span>> cuts;
+  DenseMap<ExprAttr, Values> allowed;
   DenseMap<ExprAttr, int> variables;
 };
 

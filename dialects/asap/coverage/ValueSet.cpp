@@ -22,7 +22,11 @@ ValueSet::firstAfter(const Point &point) const {
 }
 
 bool ValueSet::contains(const ValueSet &other) const {
-  return (other - *this).empty();
+  return std::ranges::all_of(other.parts, [&](const Span &span) {
+    auto around = firstAfter(span.from);
+    return around != parts.end() && around->from <= span.from &&
+           span.to <= around->to;
+  });
 }
 
 ValueSet ValueSet::operator|(const ValueSet &other) const {
