@@ -22,6 +22,10 @@ tl::unexpected<std::string> fail(const std::string &place, const Twine &cause) {
   return tl::unexpected((place + ": error: " + cause).str());
 }
 
+tl::unexpected<std::string> refuseWidth(const std::string &path) {
+  return fail(path, "it has more than " + Twine(maxColumns) + " columns");
+}
+
 std::string unnamed(size_t index) { return "column" + std::to_string(index); }
 
 /// Short enough for a message, and on one line.
@@ -101,6 +105,10 @@ TableFile::query(const std::string &statement) const {
   if (message.consume_front("CSV Error on Line: ") &&
       !message.consumeInteger(10, line)) {
     StringRef cause = message.rsplit('\n').second;
+    if (StringRef shown = message.split("Original Line:").second;
+        !shown.empty() && shown.rsplit('\n').first.trim().empty())
+      return fail(formatv("{0}:{1}", path, line),
+                  "this line holds only spaces: remove them");
     auto [named, found] = cause.split(" Found: ");
     if (!named.consume_front("Expected Number of Columns: "))
       return fail(formatv("{0}:{1}", path, line), cause);
@@ -150,6 +158,8 @@ Status TableFile::openCsv(const std::string &file) {
       file, fixed));
   if (!sniffed)
     return tl::unexpected(sniffed.error());
+  if (sniffed->rows[0][1].number > maxColumns)
+    return refuseWidth(path);
   hasSemicolons = sniffed->rows[0][0].text == ";";
   SmallVector<std::string> fields, filled;
   while (fields.size() < static_cast<size_t>(sniffed->rows[0][1].number)) {
@@ -280,7 +290,7 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
     return tl::unexpected(opened.error());
 
   if (file.columns.size() > maxColumns)
-    return fail(path, "it has more than " + Twine(maxColumns) + " columns");
+    return refuseWidth(path);
   llvm::StringSet<> seen;
   for (auto [index, column] : llvm::enumerate(file.columns)) {
     if (column.name.empty())
@@ -292,70 +302,122 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
   return file;
 }
 
-tl::expected<std::string, std::string>
-TableFile::inferType(const Column &column, MLIRContext *context,
-                     std::vector<std::string> &warnings) const {
-  std::string values =
-      formatv("{0} WHERE trim({1}) <> ''", numberedRows(), column.text);
-  if (hasSemicolons) {
-    auto doubt = query(formatv(
-        "SELECT record, {0} FROM {1} AND contains({0}, '.') AND NOT EXISTS "
-        "(FROM {1} AND NOT {2}) LIMIT 1",
-        column.text, values, fitsThousandsPoints(column.text)));
-    if (!doubt)
-      return tl::unexpected(doubt.error());
-    if (!doubt->rows.empty()) {
+tl::expected<Row, std::string> TableFile::aggregateEach(
+    ArrayRef<size_t> among, StringRef function,
+    function_ref<std::string(const Column &)> argument) const {
+  Row results(columns.size());
+  SmallVector<size_t> open(among);
+  // One statement serves all columns, since each reads the whole of a row.
+  for (StringRef limit : {"LIMIT 2048", ""}) {
+    if (open.empty())
+      break;
+    auto aggregates = llvm::map_to_vector(open, [&](size_t i) -> std::string {
+      return formatv("{0}(CASE WHEN trim({1}) <> '' THEN {2} END)", function,
+                     columns[i].text, argument(columns[i]));
+    });
+    auto found = query(formatv("SELECT {0} FROM (SELECT row_number() OVER () "
+                               "AS record, * FROM {1} {2})",
+                               llvm::join(aggregates, ", "), rows, limit));
+    if (!found)
+      return tl::unexpected(found.error());
+    for (auto [i, value] : llvm::zip(open, found->rows[0]))
+      results[i] = value;
+    llvm::erase_if(open, [&](size_t i) { return !results[i].isNull(); });
+  }
+  return results;
+}
+
+tl::expected<std::vector<std::string>, std::string>
+TableFile::inferTypes(MLIRContext *context,
+                      std::vector<std::string> &warnings) const {
+  // The columns that are still undecided. Those that never are stay text.
+  auto open = llvm::to_vector(llvm::seq(columns.size()));
+  std::vector<std::string> types(columns.size(), "text");
+  auto findFirst = [&](function_ref<std::string(const Column &)> condition) {
+    return aggregateEach(open, "min", [&](const Column &column) {
+      return "CASE WHEN " + condition(column) + " THEN record END";
+    });
+  };
+  auto warn = [&](size_t i, const Value &record, const char *why) {
+    auto found = query(formatv("SELECT {0} FROM {1} WHERE record = {2} LIMIT 1",
+                               columns[i].text, numberedRows(),
+                               static_cast<uint64_t>(record.number)));
+    if (found && !found->rows.empty())
       warnings.push_back(formatv(
-          "{0}: warning: {1} is read as text, because the point in {2} may "
-          "mark thousands; declare the column if it marks decimals",
-          locate(doubt->rows[0][0]), show(column.name),
-          show(doubt->rows[0][1].text)));
-      return "text";
-    }
+          "{0}: warning: {1} is read as text, because {2}", locate(record),
+          show(columns[i].name), formatv(why, show(found->rows[0][0].text))));
+  };
+
+  // An empty column fits the first guess as well as any.
+  auto filled = findFirst([](const Column &) { return "true"; });
+  if (!filled)
+    return tl::unexpected(filled.error());
+  llvm::erase_if(open, [&](size_t i) { return (*filled)[i].isNull(); });
+
+  if (hasSemicolons) {
+    auto points = findFirst(
+        [](const Column &c) { return "contains(" + c.text + ", '.')"; });
+    auto others = findFirst(
+        [](const Column &c) { return "NOT " + fitsThousandsPoints(c.text); });
+    if (!points || !others)
+      return tl::unexpected(points ? others.error() : points.error());
+    llvm::erase_if(open, [&](size_t i) {
+      bool isInDoubt = !(*points)[i].isNull() && (*others)[i].isNull();
+      if (isInDoubt)
+        warn(i, (*points)[i],
+             "the point in {0} may mark thousands; declare the column if it "
+             "marks decimals");
+      return isInDoubt;
+    });
   }
-  // Most guesses fail in the first rows, so that only the right one reads them
-  // all.
-  std::optional<Row> obstacle;
-  for (const Guess &guess : guessesFor(context, column.text, column.stored)) {
-    auto misfit =
-        query(formatv("SELECT record, {0} FROM {1} AND NOT ({2}) LIMIT 1",
-                      column.text, values, guess.condition));
-    if (!misfit)
-      return tl::unexpected(misfit.error());
-    if (misfit->rows.empty()) {
-      // An empty column fits the first guess as well as any.
-      return query("FROM " + values + " LIMIT 1").map([&](const Rows &any) {
-        return any.rows.empty() ? "text" : guess.declaration.str();
-      });
-    }
-    if (!obstacle || (*obstacle)[0].number < misfit->rows[0][0].number)
-      obstacle = misfit->rows[0];
+
+  // For each column, where the guess that went furthest failed.
+  Row obstacles(columns.size());
+  SmallVector<Guess> guesses = guessesFor(context, "", "");
+  for (size_t round = 0; round < guesses.size(); ++round) {
+    auto misfits = findFirst([&](const Column &c) {
+      return "NOT (" + guessesFor(context, c.text, c.stored)[round].condition +
+             ")";
+    });
+    if (!misfits)
+      return tl::unexpected(misfits.error());
+    llvm::erase_if(open, [&](size_t i) {
+      const Value &misfit = (*misfits)[i];
+      if (misfit.isNull())
+        types[i] = guesses[round].declaration;
+      else if (obstacles[i].isNull() || obstacles[i].number < misfit.number)
+        obstacles[i] = misfit;
+      return misfit.isNull();
+    });
   }
-  auto share = query(
-      formatv("SELECT avg(CAST({0} AS INTEGER)) FROM (FROM {1} LIMIT 1000)",
-              looksTyped(column.text), values));
-  if (share && obstacle && share->rows[0][0].number >= 0.5)
-    warnings.push_back(formatv(
-        "{0}: warning: {1} is read as text, because of {2}; numbers are "
-        "written "
-        "as 1234.5, dates as 2024-05-31, and NULL as nothing",
-        locate((*obstacle)[0]), show(column.name), show((*obstacle)[1].text)));
-  return "text";
+
+  auto shares = aggregateEach(open, "avg", [](const Column &c) {
+    return "CAST(" + looksTyped(c.text) + " AS INTEGER)";
+  });
+  if (!shares)
+    return tl::unexpected(shares.error());
+  for (size_t i : open)
+    if ((*shares)[i].number >= 0.5)
+      warn(i, obstacles[i],
+           "of {0}; numbers are written as 1234.5, dates as 2024-05-31, and "
+           "NULL as nothing");
+  return types;
 }
 
 tl::expected<sql::Table, std::string>
 TableFile::inferSchema(MLIRContext *context,
                        std::vector<std::string> &warnings) const {
+  auto inferred = format == Format::Parquet ? std::vector<std::string>()
+                                            : inferTypes(context, warnings);
+  if (!inferred)
+    return tl::unexpected(inferred.error());
   sql::Table table;
-  for (const Column &column : columns) {
-    auto declaration = format == Format::Parquet
-                           ? column.declaration
-                           : inferType(column, context, warnings);
-    if (!declaration)
-      return tl::unexpected(declaration.error());
+  for (auto [index, column] : llvm::enumerate(columns))
     table.columns.push_back(
-        {column.name, dataTypeOf(*declaration), /*nullable=*/true});
-  }
+        {column.name,
+         dataTypeOf(format == Format::Parquet ? column.declaration
+                                              : (*inferred)[index]),
+         /*nullable=*/true});
   // Without a header, or under a title, the rows would be off by one or more.
   for (auto [index, column] : llvm::enumerate(columns))
     if (format == Format::Csv &&

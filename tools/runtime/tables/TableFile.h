@@ -43,9 +43,16 @@ private:
   Status openCsv(const std::string &file);
   Status openJson(const std::string &file);
   Status openParquet(const std::string &file);
-  tl::expected<std::string, std::string>
-  inferType(const Column &column, mlir::MLIRContext *context,
-            std::vector<std::string> &warnings) const;
+  /// How to declare each column.
+  tl::expected<std::vector<std::string>, std::string>
+  inferTypes(mlir::MLIRContext *context,
+             std::vector<std::string> &warnings) const;
+  /// Computes an aggregate for each of the columns `among`, over the rows in
+  /// which that column has a value. If it is not NULL on the first rows, the
+  /// others are not read. The result has a place for every column.
+  tl::expected<Row, std::string>
+  aggregateEach(llvm::ArrayRef<size_t> among, llvm::StringRef function,
+                llvm::function_ref<std::string(const Column &)> argument) const;
 
   /// Says what DuckDB's reader objects to, and where.
   tl::expected<Rows, std::string> query(const std::string &statement) const;
