@@ -3,6 +3,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <pg_query.h>
 #include <pg_query/pg_query.pb-c.h>
@@ -40,7 +41,31 @@ static Token::Kind kindOf(const PgQuery__ScanToken &token) {
   }
 }
 
+/// libpg_query holds about 200 bytes for each token, and reads the rest of a
+/// run of operator characters again after each sign or comment in it.
+static Result<void> checkEffort(StringRef text) {
+  constexpr size_t maxTokens = 5'000'000, maxRereads = 256;
+  auto isWord = [](char c) { return isAlnum(c) || c == '_' || !isASCII(c); };
+  size_t tokens = 0, rereads = 0;
+  char previous = ' ';
+  for (auto [position, c] : enumerate(text)) {
+    if (!isSpace(c) && !(isWord(c) && isWord(previous)) && ++tokens > maxTokens)
+      return fail(position, "the SQL has more than " + Twine(maxTokens) +
+                                " words and symbols");
+    if (!StringRef("~!@#^&|`?+-*/%<>=").contains(c))
+      rereads = 0;
+    else if ((c == '+' || (c == '*' && previous == '/')) &&
+             ++rereads > maxRereads)
+      return fail(position, "more than " + Twine(maxRereads) +
+                                " of '+' and '/*' follow one another");
+    previous = c;
+  }
+  return {};
+}
+
 Result<std::vector<Token>> scan(StringRef text) {
+  if (Result<void> checked = checkEffort(text); !checked)
+    return tl::unexpected(checked.error());
   if (size_t zero = text.find('\0'); zero != StringRef::npos)
     return fail(zero, "SQL cannot contain a NUL byte");
   const UTF8 *valid = text.bytes_begin();
