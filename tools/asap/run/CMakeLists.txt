@@ -1,4 +1,4 @@
 asap_add_library(ASAPRun MLIR
-  SOURCES AsWritten.cpp Results.cpp Rounding.cpp Summary.cpp SyntheticData.cpp
-          TableResults.cpp WantedLabels.cpp
+  SOURCES AsWritten.cpp Effort.cpp Results.cpp Rounding.cpp Summary.cpp
+          SyntheticData.cpp TableResults.cpp WantedLabels.cpp
   LINK ASAPFrontend ASAPReference ASAPRuntime ASAPTableRuntime MLIRPass)

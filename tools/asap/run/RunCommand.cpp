@@ -7,6 +7,7 @@
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
 #include "tools/asap/run/AsWritten.h"
+#include "tools/asap/run/Effort.h"
 #include "tools/asap/run/Progress.h"
 #include "tools/asap/run/Results.h"
 #include "tools/asap/run/Rounding.h"
@@ -385,7 +386,7 @@ ExitStatus RunCommand::run() {
   if (llvm::none_of(queries,
                     [](pre::QueryOp query) { return bool(query.getInput()); }))
     return session.finish();
-  if (failed(loadData()))
+  if (failed(loadData()) || failed(checkEffort(session.getModule(), schedule)))
     return ExitStatus::Failure;
   evaluated.resize(queries.size());
 

@@ -3,6 +3,8 @@
 #include "dialects/pre/Facts.h"
 #include "tools/asap/run/WantedLabels.h"
 #include "tools/runtime/data/Synthetic.h"
+
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace asap::run {
@@ -92,11 +94,13 @@ tl::expected<void, std::string> checkMemory(const SyntheticSpec &spec,
   }
   double memory =
       double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  if (rlimit cap; getrlimit(RLIMIT_AS, &cap) == 0)
+    memory = std::min(memory, double(cap.rlim_cur));
   if (total <= memory / 2)
     return {};
   return tl::unexpected(
       llvm::formatv("the synthetic samples would take about {0:F0} GB, more "
-                    "than half of this machine's {1:F0} GB. The most is for "
+                    "than half of the {1:F0} GB available. The most is for "
                     "{2}: give it fewer series or a longer interval under "
                     "'sources'",
                     total / 1e9, memory / 1e9, largest)

@@ -5,11 +5,11 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 
 using llvm::formatv;
 using llvm::StringRef;
@@ -71,7 +71,8 @@ private:
     std::vector<Sample> late;
   };
 
-  Status readText(StringRef text);
+  Status readFile(const std::string &path);
+  Status readLine(StringRef line);
   void readComment(StringRef text);
   Status readSample(StringRef line);
   Status takeSeries(StringRef &line);
@@ -80,6 +81,9 @@ private:
   Status checkRepeat(size_t series, const Sample &sample, double earlier) const;
   std::string locate(Position at) const {
     return formatv("{0}:{1}", files[at.file], at.line);
+  }
+  Status failHere(const std::string &cause) const {
+    return fail("{0}: error: {1}", locate(position), cause);
   }
 
   std::vector<std::string> files;
@@ -96,48 +100,62 @@ private:
 };
 
 Status Reader::readFiles() {
-  auto located = [&](const Status &status) {
-    return fail("{0}: error: {1}", locate(position), status.error());
-  };
   for (size_t file = 0; file < files.size(); ++file) {
-    auto buffer = llvm::MemoryBuffer::getFile(files[file], /*IsText=*/false,
-                                              /*RequiresNullTerminator=*/false);
-    if (!buffer)
-      return fail("{0}: error: cannot read: {1}", files[file],
-                  buffer.getError().message());
     position = {file, 0};
-    if (Status status = readText((*buffer)->getBuffer()); !status)
-      return located(status);
+    if (Status status = readFile(files[file]); !status)
+      return status;
   }
   for (size_t series = 0; series < states.size(); ++series)
     if (Status status = mergeLate(series); !status)
-      return located(status);
+      return failHere(status.error());
   return {};
 }
 
-Status Reader::readText(StringRef text) {
-  while (!text.empty()) {
-    ++position.line;
-    StringRef line = text.take_front(limits.lineBytes + 1).split('\n').first;
-    if (line.size() > limits.lineBytes)
-      return fail("the line is longer than the limit of {0} bytes",
-                  limits.lineBytes);
-    text = text.substr(line.size() + 1);
-    // Concatenated files have a byte order mark, or `# EOF`, in the middle.
-    line.consume_front("\xEF\xBB\xBF");
-    line = dropBlanks(line.rtrim('\r'));
-    if (line.contains('\0'))
-      return fail("this is not UTF-8 text: unpack or convert the file first");
-    if (line.contains('\r'))
-      return fail("a carriage return is inside the line: lines must end with "
-                  "LF or CRLF");
-    if (line.empty())
-      continue;
-    if (line.consume_front("#"))
-      readComment(dropBlanks(line));
-    else if (Status status = readSample(line); !status)
-      return status;
+/// Holds only a piece of the text at a time, since it is several times the size
+/// of its samples.
+Status Reader::readFile(const std::string &path) {
+  constexpr size_t pieceBytes = size_t{1} << 16;
+  std::ifstream in(path, std::ios::binary);
+  std::string text;
+  while (in) {
+    size_t kept = text.size();
+    text.resize(kept + pieceBytes);
+    text.resize(kept + in.read(&text[kept], pieceBytes).gcount());
+    StringRef rest = text;
+    while (!rest.empty()) {
+      StringRef line = rest.split('\n').first;
+      // The next piece has the rest of an unfinished line.
+      if (in && line.size() == rest.size() && line.size() <= limits.lineBytes)
+        break;
+      ++position.line;
+      if (Status status = readLine(line); !status)
+        return failHere(status.error());
+      rest = rest.substr(line.size() + 1);
+    }
+    text.erase(0, text.size() - rest.size());
   }
+  if (!in.eof())
+    return fail("{0}: error: cannot read: {1}", path,
+                std::generic_category().message(errno));
+  return {};
+}
+
+Status Reader::readLine(StringRef line) {
+  if (line.size() > limits.lineBytes)
+    return fail("the line is longer than the limit of {0} bytes",
+                limits.lineBytes);
+  // Concatenated files have a byte order mark, or `# EOF`, in the middle.
+  line.consume_front("\xEF\xBB\xBF");
+  line = dropBlanks(line.rtrim('\r'));
+  if (line.contains('\0'))
+    return fail("this is not UTF-8 text: unpack or convert the file first");
+  if (line.contains('\r'))
+    return fail("a carriage return is inside the line: lines must end with "
+                "LF or CRLF");
+  if (line.consume_front("#"))
+    readComment(dropBlanks(line));
+  else if (!line.empty())
+    return readSample(line);
   return {};
 }
 

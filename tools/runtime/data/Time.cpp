@@ -60,7 +60,10 @@ std::optional<int64_t> decimalToMs(std::string_view text) {
   };
   int64_t wholeMsDigits = std::ssize(whole) + exponent + 3;
   int64_t ms = 0;
-  for (int64_t i = 0; i < wholeMsDigits && ms < firstImplausibleMs; ++i)
+  int64_t written = std::ssize(whole) + std::ssize(fraction);
+  for (int64_t i = 0;
+       i < wholeMsDigits && ms < firstImplausibleMs && (i < written || ms > 0);
+       ++i)
     ms = ms * 10 + digit(i);
   if (wholeMsDigits >= 0 && digit(wholeMsDigits) >= 5)
     ++ms;

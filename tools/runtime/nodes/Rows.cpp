@@ -1,5 +1,6 @@
 #include "tools/runtime/nodes/Rows.h"
 
+#include "tools/runtime/math/EvaluationError.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace asap::runtime {
@@ -33,7 +34,13 @@ Compute<Vector> projectRows(Context &context, VectorNode &input,
 Compute<Vector> relabelRows(Context &context, VectorNode &input,
                             const std::string &label, const LabelText &text) {
   LabelMap relabel = mapLabels(context.labels, [label, text](LabelSet labels) {
-    setLabel(labels, label, text(labels));
+    // Each of a chain of replacements can double a value.
+    constexpr size_t maxValueBytes = size_t{1} << 20;
+    std::string value = text(labels);
+    if (value.size() > maxValueBytes)
+      throw EvaluationError("the new value of the label '" + label +
+                            "' is longer than 1 MiB");
+    setLabel(labels, label, value);
     return labels;
   });
   return [&context, &input, relabel](const Moment &at) mutable {

@@ -13,7 +13,17 @@ PaneLevel::Span SlidingWindows::wholeIn(Span span) const {
 
 size_t SlidingWindows::mergeInto(StateArray &states, Span span) {
   size_t merged = 0;
-  for (int64_t start = span.start; start < span.end; start += length)
+  // Going by the next window that is held passes over empty ones, however many.
+  auto firstHeldFrom = [&](int64_t time) {
+    auto firstIn = [&](const auto &panes) {
+      auto found = panes.lower_bound(time);
+      return found == panes.end() ? never : found->first;
+    };
+    int64_t held = std::min(firstIn(closed), firstIn(open));
+    return time - floorToMultiple(time - held, length);
+  };
+  for (int64_t start = firstHeldFrom(span.start); start < span.end;
+       start = firstHeldFrom(start + length))
     merged += PaneLevel::mergeInto(states, {start, start + width});
   return merged;
 }
