@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(runtime/data)
 add_subdirectory(runtime)
 add_subdirectory(runtime/tables)

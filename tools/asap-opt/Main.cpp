@@ -1,12 +1,12 @@
 // `asap-opt`: runs the planner's stages on `.mlir` files.
 
 #include "dialects/asap/Dialect.h"
-#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Pipeline.h"
 #include "tools/asap-opt/LLVMOptions.h"
+#include "tools/support/IRLimits.h"
+#include "tools/support/OutOfMemory.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -26,6 +26,7 @@ static void hideMLIROptions(llvm::ArrayRef<llvm::StringRef> shown) {
 int main(int argc, char **argv) {
   namespace cl = llvm::cl;
   llvm::InitLLVM init(argc, argv);
+  asap::exitWhenOutOfMemory("asap-opt");
   asap::disownLLVMOptions("asap-opt " ASAP_VERSION);
   cl::list<std::string> plugins("family-plugin", cl::value_desc("FILE.so"),
                                 cl::desc("Load more summary families"));
@@ -53,23 +54,29 @@ int main(int argc, char **argv) {
     return fail(families.error());
   asap::registerDialects(dialects, *families);
 
-  std::string error;
   auto config = mlir::MlirOptMainConfig::createFromCLOptions();
-  auto input = config.shouldShowDialects() || config.shouldListPasses()
-                   ? llvm::MemoryBuffer::getMemBuffer("")
-                   : mlir::openInputFile(inputName, &error);
-  if (!input)
-    return fail(error);
+  auto text = config.shouldShowDialects() || config.shouldListPasses()
+                  ? std::string()
+                  : asap::readFile(inputName, asap::maxIRBytes);
+  if (!text)
+    return fail("cannot read '" + inputName + "': " + text.error());
+  auto input = llvm::MemoryBuffer::getMemBuffer(
+      *text, inputName == "-" ? "<stdin>" : inputName);
+  if (auto excess = asap::findIRExcess(*text)) {
+    llvm::errs() << input->getBufferIdentifier() << ':' << excess->line << ':'
+                 << excess->column << ": error: " << excess->cause << '\n';
+    return 1;
+  }
   if (failed(
           mlir::MlirOptMain(moduleStream, std::move(input), dialects, config)))
     return 1;
 
   // What an exporter writes takes the module's place.
-  if (llvm::Error failure =
-          llvm::writeToOutput(outputName, [&](llvm::raw_ostream &os) {
+  if (std::error_code error =
+          asap::writeFile(outputName, [&](llvm::raw_ostream &os) {
             os << (exported.empty() ? module : exported);
-            return llvm::Error::success();
+            return true;
           }))
-    return fail(toString(std::move(failure)));
+    return fail("cannot write '" + outputName + "': " + error.message());
   return 0;
 }

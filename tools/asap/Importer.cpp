@@ -234,40 +234,12 @@ private:
 
   OpBuilder builder;
 };
-
-/// MLIR's parser recurses at every bracket, and has no limit of its own.
-LogicalResult checkNesting(const input::IRFile &file, MLIRContext &context) {
-  constexpr unsigned maxDepth = 2000;
-  unsigned depth = 0, lineNumber = 0;
-  for (StringRef line : llvm::split(file.text, '\n')) {
-    ++lineNumber;
-    bool inString = false;
-    for (size_t i = 0; i < line.size(); ++i) {
-      char c = line[i];
-      if (c == '"')
-        inString = !inString;
-      else if (inString)
-        i += c == '\\';
-      else if (line.substr(i).starts_with("//"))
-        break;
-      else if (c == ')' || c == ']' || c == '}')
-        depth -= depth > 0;
-      else if ((c == '(' || c == '[' || c == '{') && ++depth > maxDepth)
-        return emitError(
-                   FileLineColLoc::get(&context, file.path, lineNumber, i + 1))
-               << "brackets nest more than " << maxDepth << " deep";
-    }
-  }
-  return success();
-}
 } // namespace
 
 OwningOpRef<ModuleOp> importWorkload(const input::Workload &workload,
                                      MLIRContext &context) {
   std::vector<OwningOpRef<ModuleOp>> modules;
   for (const input::IRFile &file : workload.irFiles) {
-    if (failed(checkNesting(file, context)))
-      return nullptr;
     modules.push_back(
         parseSourceString<ModuleOp>(file.text, &context, file.path));
     if (!modules.back())

@@ -2,6 +2,7 @@
 
 #include "tools/asap/Command.h"
 #include "tools/asap/input/Messages.h"
+#include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
@@ -133,6 +134,7 @@ ExitStatus dispatch(ArrayRef<StringRef> arguments) {
 } // namespace
 
 int main(int argc, char **argv) {
+  exitWhenOutOfMemory("asap");
   ExitStatus status = dispatch(std::vector<StringRef>(argv + 1, argv + argc));
   outs().flush();
   if (outs().has_error()) {

@@ -1,9 +1,12 @@
 #include "tools/asap/export/Folder.h"
 
+#include "tools/support/Files.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -35,14 +38,29 @@ std::set<std::string> filesOfEarlierExport(const fs::path &folder) {
   return names;
 }
 
-void writeFile(const fs::path &path, const std::string &text) {
+void stage(const fs::path &path, const std::string &text) {
   fs::create_directories(path.parent_path());
-  std::ofstream out(path, std::ios::binary);
-  out << text;
-  out.close();
-  if (!out)
-    throw fs::filesystem_error("", path, {errno, std::generic_category()});
+  if (std::error_code error = writeFile(path, [&](llvm::raw_ostream &os) {
+        os << text;
+        return true;
+      }))
+    throw fs::filesystem_error("", path, error);
 }
+
+/// Holds signals back while it lives, so that an interrupt does not leave some
+/// files old and some new.
+class Uninterrupted {
+public:
+  Uninterrupted() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+  }
+  ~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+
+private:
+  sigset_t before;
+};
 
 /// Changes to the file system, which are undone unless they are kept.
 class Changes {
@@ -99,6 +117,7 @@ writeExport(const std::string &folderName,
   std::map<std::string, std::string> files = given;
   files[listName] = llvm::join(llvm::make_first_range(given), "\n") + "\n";
 
+  Uninterrupted uninterrupted;
   Changes changes;
   changes.makeFolder(folder);
   std::set<std::string> earlier = filesOfEarlierExport(folder);
@@ -110,7 +129,7 @@ writeExport(const std::string &folderName,
 
   const fs::path &scratch = changes.makeScratch(folder);
   for (const auto &[name, text] : files)
-    writeFile(scratch / "new" / name, text);
+    stage(scratch / "new" / name, text);
   for (const std::string &name : earlier)
     changes.move(folder / name, scratch / "old" / name);
   for (const std::string &name : llvm::make_first_range(files))

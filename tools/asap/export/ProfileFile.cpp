@@ -3,8 +3,7 @@
 #include "passes/export/sql/Profile.h"
 #include "passes/select/UnitCosts.h"
 #include "tools/asap/export/sql/Scripts.h"
-#include "tools/asap/input/Contents.h"
-#include "tools/asap/input/Limits.h"
+#include "tools/asap/input/NamedFile.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,18 +61,10 @@ public:
                                          suggest(target, known));
       path = bundledFolder() / (path + ".yaml");
     }
-    Parsed<std::string> text = readUpTo(path, maxTextBytes);
-    if (!text || text->size() > maxTextBytes)
-      return messages.error(
-          namedAt, "cannot read the profile '" + path +
-                       "': " + (text ? "it is too large" : text.error()));
-    auto file = parseYaml(path, *text);
+    auto file = readNamedFile(path, namedAt, "a profile", messages);
     if (!file)
-      return messages.error(file.error().position, file.error().text);
-    Field root((*file)->documents.empty() ? nullptr : (*file)->documents[0],
-               "a profile", messages);
-    if ((*file)->documents.size() != 1 || !root)
-      return messages.error({path}, "a profile is one YAML document");
+      return;
+    Field root(file->documents[0], "a profile", messages);
     if (root.checkKeys({"version", "name", "base", "costs", "stored_gb_second",
                         "spellings", "families", "scripts", "cluster_scripts",
                         "apply", "undo"}))
@@ -91,15 +82,12 @@ public:
 
 private:
   void readRoot(const Field &root, unsigned depth) {
-    if (root["version"].get(parseText).value_or("1") != "1")
-      return root["version"].error("version: only 1 is supported");
     if (std::optional<std::string> base = root["base"].get(parseText))
       readBase(*base, root["base"].getPosition(), depth);
     for (StringRef key : {"name", "apply", "undo"})
       if (std::optional<std::string> text = root[key].get(parseText))
         entries.set(key, builder.getStringAttr(*text));
-    if (std::optional<double> price =
-            root["stored_gb_second"].get(parseNonNegative))
+    if (std::optional<double> price = root["stored_gb_second"].get(parseCost))
       entries.set("stored_gb_second", builder.getF64FloatAttr(*price));
     readCosts(root["costs"]);
     for (const auto &[key, value] : root["spellings"].getEntries())
@@ -136,7 +124,7 @@ private:
         keys.push_back(key);
     section.checkKeys(keys);
     for (StringRef key : keys)
-      if (std::optional<double> cost = section[key].get(parseNonNegative))
+      if (std::optional<double> cost = section[key].get(parseCost))
         costs.set(("table." + key).str(), builder.getF64FloatAttr(*cost));
   }
 

@@ -6,14 +6,6 @@ using namespace llvm;
 
 namespace asap::input {
 
-static Parsed<double> parseFailure(StringRef text) {
-  Parsed<double> failure = parseNonNegative(text);
-  if (failure && *failure >= 1)
-    return tl::unexpected<std::string>(
-        "a probability of failure must be below 1");
-  return failure;
-}
-
 static std::optional<Measurement> readMeasurement(const Field &entry) {
   if (!entry.checkKeys(
           {"family", "params", "statistic", "metric", "error", "failure"}))
@@ -22,7 +14,7 @@ static std::optional<Measurement> readMeasurement(const Field &entry) {
   auto statistic = entry.require("statistic").get(parseText);
   auto metric = entry.require("metric").get(parseEnum<Metric>);
   auto error = entry.require("error").get(parseNonNegative);
-  auto failure = entry.require("failure").get(parseFailure);
+  auto failure = entry.require("failure").get(parseProbability);
   if (!family || !statistic || !metric || !error || !failure)
     return std::nullopt;
   Measurement measurement{*family, {},       *statistic,         *metric,
@@ -42,8 +34,6 @@ std::vector<Measurement> readAccuracyModel(const Field &name,
   Field root(file->documents[0], "an accuracy model", messages);
   if (!root.checkKeys({"version", "measurements"}))
     return {};
-  if (root["version"].get(parseText).value_or("1") != "1")
-    root["version"].error("version: only 1 is supported");
   std::vector<Measurement> measurements;
   for (const Field &entry :
        root.require("measurements").getItems("a measurement"))

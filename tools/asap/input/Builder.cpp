@@ -64,6 +64,10 @@ static std::string findFault(const Query &query) {
     return "'error' must be below 1 unless the metric is absolute: 1% is 0.01";
   if (query.rule && settings.range)
     return "a rule is evaluated at one instant, but its include sets 'range'";
+  if (settings.range &&
+      settings.range->span / settings.range->step > maxRangeSteps)
+    return "a 'range' has at most " + std::to_string(maxRangeSteps) +
+           " steps: give it a longer 'step'";
   if (settings.language == Language::SQL && settings.range)
     return "a SQL query is evaluated at one instant, so it has no 'range'";
   return "";

@@ -6,14 +6,6 @@ using namespace llvm;
 
 namespace asap::input {
 
-static Parsed<double> parseCost(StringRef text) {
-  Parsed<double> cost = parseNonNegative(text);
-  if (cost && *cost > 1e12)
-    return tl::unexpected<std::string>(
-        "a unit cost is at most 1e12 nanoseconds");
-  return cost;
-}
-
 void readCalibration(const Field &name, std::map<std::string, double> &costs,
                      Builder &builder) {
   std::unique_ptr<YamlFile> file =
@@ -23,8 +15,6 @@ void readCalibration(const Field &name, std::map<std::string, double> &costs,
   Field root(file->documents[0], "a calibration", builder.getMessages());
   if (!root.checkKeys({"version", "series", "table"}))
     return;
-  if (root["version"].get(parseText).value_or("1") != "1")
-    root["version"].error("version: only 1 is supported");
   for (StringRef engine : {"series", "table"}) {
     SmallVector<StringRef> keys = {"op",    "item",  "select",       "add",
                                    "order", "state", "stored_state", "edge",

@@ -2,14 +2,12 @@
 
 #include "tools/asap/input/Limits.h"
 #include "tools/asap/input/WorkloadFile.h"
+#include "tools/support/IRLimits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
-
-#include <array>
-#include <cstdio>
-#include <system_error>
 
 using namespace llvm;
 
@@ -23,23 +21,6 @@ bool hasInputExtension(StringRef path) {
   return is_contained<StringRef>(
       {".yaml", ".yml", ".json", ".rules", ".mlir", ".sql"},
       getExtension(path));
-}
-
-Parsed<std::string> readUpTo(const std::string &path, size_t limit) {
-  std::FILE *stream = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-  if (!stream)
-    return tl::unexpected(std::generic_category().message(errno));
-  std::string text;
-  std::array<char, 65536> chunk;
-  while (text.size() <= limit && !std::feof(stream) && !std::ferror(stream))
-    text.append(chunk.data(),
-                std::fread(chunk.data(), 1, chunk.size(), stream));
-  int error = std::ferror(stream) ? errno : 0;
-  if (stream != stdin)
-    std::fclose(stream);
-  if (error != 0)
-    return tl::unexpected(std::generic_category().message(error));
-  return text;
 }
 
 /// For pipes, which have no extension to go by.
@@ -81,12 +62,6 @@ static const Node *findHelmScalar(const Node &node) {
   return nullptr;
 }
 
-static Position locate(const std::string &path, StringRef text, size_t offset) {
-  StringRef before = text.take_front(offset);
-  return {path, static_cast<unsigned>(before.count('\n') + 1),
-          static_cast<unsigned>(offset - before.rfind('\n'))};
-}
-
 namespace {
 class Classifier {
 public:
@@ -98,21 +73,27 @@ public:
     std::string extension = getExtension(path);
     bool mayBeIR = extension == ".mlir" || extension.empty();
     Parsed<std::string> text =
-        readUpTo(path, mayBeIR ? maxIRBytes : maxTextBytes);
+        readFile(path, mayBeIR ? maxIRBytes : maxTextBytes);
     if (!text) {
       messages.error({name}, "cannot read it: " + text.error());
       return {};
     }
-    bool isIR = extension == ".mlir" || (mayBeIR && looksLikeIR(*text));
-    if (size_t limit = isIR ? maxIRBytes : maxTextBytes; text->size() > limit)
-      messages.error({name}, "the file is larger than the limit of " +
-                                 Twine(limit / mebibyte) + " MiB");
-    else if (isIR)
-      contents.ir = {name, std::move(*text)};
-    else if (extension == ".sql" || (extension.empty() && looksLikeSql(*text)))
-      contents.sql = readSqlFile(name, *text, messages);
-    else
+    StringRef bare = *text;
+    bare.consume_front("\xEF\xBB\xBF");
+    bool isIR = extension == ".mlir" || (mayBeIR && looksLikeIR(bare));
+    bool isSql =
+        extension == ".sql" || (extension.empty() && looksLikeSql(bare));
+    if (!isIR && text->size() > maxTextBytes)
+      messages.error({name},
+                     "cannot read it: " + describeSizeLimit(maxTextBytes));
+    else if (!isIR && !isSql)
       readYaml(name, *text);
+    else if (hasUTF16ByteOrderMark(ArrayRef(bare.data(), bare.size())))
+      messages.error({name, 1, 1}, "the file is UTF-16; save it as UTF-8");
+    else if (isIR)
+      readIR(name, bare);
+    else
+      contents.sql = readSqlFile(name, bare, messages);
     return std::move(contents);
   }
 
@@ -133,6 +114,13 @@ private:
     messages.add(Severity::Note, at, "skipped " + what);
   }
 
+  void readIR(const std::string &name, StringRef text) {
+    if (std::optional<IRExcess> excess = findIRExcess(text))
+      messages.error({name, excess->line, excess->column}, excess->cause);
+    else
+      contents.ir = {name, text.str()};
+  }
+
   void readYaml(const std::string &name, StringRef text) {
     auto yaml = parseYaml(name, text);
     if (!yaml) {
@@ -147,6 +135,9 @@ private:
       skip({name}, "an empty file");
     for (const Node *document : contents.yaml->documents)
       classify(*document);
+    // A folder may hold any number of files that are not inputs.
+    if (contents.documents.empty())
+      contents.yaml.reset();
   }
 
   void addRules(const Node &root, StringRef name,

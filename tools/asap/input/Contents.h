@@ -24,9 +24,6 @@ struct Contents {
 /// Whether a file that is found in a folder is worth opening.
 bool hasInputExtension(llvm::StringRef path);
 
-/// Stops once it has more than `limit` bytes, since a pipe may never end.
-Parsed<std::string> readUpTo(const std::string &path, size_t limit);
-
 /// Reads `path`, or standard input for `-`. A file of a kind that cannot be
 /// planned is an error if it `isNamed`, and is otherwise skipped with a
 /// warning.

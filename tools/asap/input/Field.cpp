@@ -57,6 +57,26 @@ Parsed<double> parseNonNegative(StringRef text) {
   return value;
 }
 
+Parsed<double> parseCost(StringRef text) {
+  Parsed<double> value = parseNonNegative(text);
+  if (value && *value > 1e12)
+    return wrongValue("a cost of at most 1e12", text);
+  return value;
+}
+
+Parsed<double> parseProbability(StringRef text) {
+  Parsed<double> value = parseBound(text);
+  if (value && (*value < 0 || *value >= 1))
+    return wrongValue("at least 0 and less than 1", text);
+  return value;
+}
+
+Parsed<int> parseVersion(StringRef text) {
+  if (parseBound(text) != 1.0)
+    return tl::unexpected(quote(text) + " is not supported; only '1' is");
+  return 1;
+}
+
 static Parsed<int64_t> parseWholeFrom(StringRef text, int least) {
   Parsed<double> value = parseBound(text);
   // `1.000` is one to YAML, and a thousand in much of the world.

@@ -17,6 +17,12 @@ Parsed<bool> parseBool(llvm::StringRef text);
 /// Any number, `.inf` and `-.inf` included.
 Parsed<double> parseBound(llvm::StringRef text);
 Parsed<double> parseNonNegative(llvm::StringRef text);
+/// A price or a unit cost, small enough that a plan's total is finite.
+Parsed<double> parseCost(llvm::StringRef text);
+/// At least 0 and less than 1.
+Parsed<double> parseProbability(llvm::StringRef text);
+/// The version of a file's format, which must be 1.
+Parsed<int> parseVersion(llvm::StringRef text);
 /// A whole number from 0, and one from 1.
 Parsed<int64_t> parseWhole(llvm::StringRef text);
 Parsed<int64_t> parseCount(llvm::StringRef text);

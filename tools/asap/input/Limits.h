@@ -1,17 +1,14 @@
-// How much input is read. docs/workload.md states the same figures.
+// How much input is read. docs/limits.md states the same figures.
 
 #ifndef ASAP_TOOLS_ASAP_INPUT_LIMITS_H
 #define ASAP_TOOLS_ASAP_INPUT_LIMITS_H
 
-#include <cstddef>
+#include "tools/support/Files.h"
 
 namespace asap::input {
 
-inline constexpr size_t mebibyte = size_t{1} << 20;
-
 /// Of a YAML, JSON or SQL file.
 inline constexpr size_t maxTextBytes = 16 * mebibyte;
-inline constexpr size_t maxIRBytes = 256 * mebibyte;
 
 /// Of lists and mappings, and of includes.
 inline constexpr size_t maxNesting = 64;
@@ -23,6 +20,9 @@ inline constexpr size_t maxExpandedBytes = 64 * mebibyte;
 /// In one workload. The bytes are those of texts, names and labels.
 inline constexpr size_t maxQueries = 100'000;
 inline constexpr size_t maxQueryBytes = 256 * mebibyte;
+
+/// Of one graph. Prometheus allows 11,000.
+inline constexpr int64_t maxRangeSteps = 1'000'000;
 
 } // namespace asap::input
 

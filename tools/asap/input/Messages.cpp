@@ -15,6 +15,12 @@ std::string Position::str() const {
   return (file + ":" + Twine(line) + ":" + Twine(column)).str();
 }
 
+Position locate(StringRef path, StringRef text, size_t offset) {
+  StringRef before = text.take_front(offset);
+  return {path.str(), static_cast<unsigned>(before.count('\n') + 1),
+          static_cast<unsigned>(offset - before.rfind('\n'))};
+}
+
 std::string Message::str() const {
   constexpr std::array names = {"note", "warning", "error"};
   return position.str() + ": " + names[static_cast<int>(severity)] + ": " +

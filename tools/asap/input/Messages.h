@@ -22,6 +22,9 @@ struct Position {
   std::string str() const;
 };
 
+/// The place of the byte at `offset` in `text`, which the file `path` holds.
+Position locate(llvm::StringRef path, llvm::StringRef text, size_t offset);
+
 enum class Severity { Note, Warning, Error };
 
 struct Message {

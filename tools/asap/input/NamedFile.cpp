@@ -1,33 +1,49 @@
 #include "tools/asap/input/NamedFile.h"
 
-#include "tools/asap/input/Contents.h"
 #include "tools/asap/input/Limits.h"
+
 #include <filesystem>
 
 namespace asap::input {
+
+std::unique_ptr<YamlFile> readNamedFile(const std::string &path,
+                                        const Position &namedAt,
+                                        llvm::StringRef what,
+                                        Messages &messages) {
+  auto fail = [&](const Position &at, const llvm::Twine &why) {
+    messages.error(at, why);
+    return nullptr;
+  };
+  Parsed<std::string> text = readFile(path == "-" ? "./-" : path, maxTextBytes);
+  if (!text)
+    return fail(namedAt, "cannot read '" + path + "': " + text.error());
+  auto file = parseYaml(path, *text);
+  if (!file)
+    return fail(file.error().position, file.error().text);
+
+  // A `---` at the end opens a document with nothing in it.
+  std::vector<const Node *> &documents = (*file)->documents;
+  std::erase_if(documents, [](const Node *document) {
+    return document->kind == Node::Kind::Null;
+  });
+  if (documents.empty())
+    return fail({path}, "expected " + what + ", but the file is empty");
+  if (documents.size() > 1)
+    return fail(documents[1]->getPosition(), what + " is one YAML document");
+  Field version = Field(documents[0], what.str(), messages)["version"];
+  if (version && !version.get(parseVersion))
+    return nullptr;
+  return std::move(*file);
+}
 
 std::unique_ptr<YamlFile> readNamedFile(const Field &name, llvm::StringRef what,
                                         Messages &messages) {
   std::optional<std::string> given = name.get(parseText);
   if (!given)
-    return {};
-  std::string path =
-      std::filesystem::path(name.getPosition().file).parent_path() / *given;
-  Parsed<std::string> text = readUpTo(path == "-" ? "./-" : path, maxTextBytes);
-  if (!text || text->size() > maxTextBytes) {
-    name.error("cannot read '" + path +
-               "': " + (text ? "it is too large" : text.error()));
-    return {};
-  }
-  auto file = parseYaml(path, *text);
-  if (!file || (*file)->documents.size() != 1) {
-    if (file)
-      messages.error({path}, what + " is one YAML document");
-    else
-      messages.error(file.error().position, file.error().text);
-    return {};
-  }
-  return std::move(*file);
+    return nullptr;
+  Position at = name.getPosition();
+  return readNamedFile(std::filesystem::path(at.file).parent_path() / *given,
+                       at, what, messages);
 }
 
 } // namespace asap::input

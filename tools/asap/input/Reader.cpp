@@ -94,7 +94,7 @@ public:
       return {std::nullopt, messages.take()};
     ReadResult result = {builder.finish(), messages.take()};
     for (File *file : order)
-      if (!file->contents.documents.empty())
+      if (file->contents.yaml)
         result.files.push_back(std::move(file->contents.yaml));
     return result;
   }

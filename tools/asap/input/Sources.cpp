@@ -45,13 +45,15 @@ static Parsed<sql::Table> parseColumns(StringRef text) {
 
 static void readTable(Source &source, const Field &facts, Builder &builder) {
   using Column = sql::Table::Column;
+  StringMap<const Column *> columns;
+  std::vector<StringRef> names;
+  for (const Column &column : source.table->columns) {
+    columns.try_emplace(StringRef(column.name).lower(), &column);
+    names.emplace_back(column.name);
+  }
   auto findColumn = [&](StringRef name, const Field &at) -> const Column * {
-    std::vector<StringRef> names;
-    for (const Column &column : source.table->columns) {
-      if (name.equals_insensitive(column.name))
-        return &column;
-      names.emplace_back(column.name);
-    }
+    if (const Column *column = columns.lookup(name.lower()))
+      return column;
     at.error(facts.getName() + " has no column " + quote(name) + "; " +
              suggest(name, names));
     return nullptr;

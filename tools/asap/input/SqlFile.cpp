@@ -9,8 +9,6 @@ using namespace llvm;
 
 namespace asap::input {
 namespace {
-constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
-
 /// What the statements that ask for no rows start with. One that starts with
 /// another word is taken for a query, so that a misspelling is reported.
 constexpr StringRef commands[] = {
@@ -54,7 +52,6 @@ Query makeQuery(StringRef text, Position position) {
 } // namespace
 
 bool looksLikeSql(StringRef text) {
-  text.consume_front(byteOrderMark);
   for (text = text.ltrim(); text.starts_with("-- ");)
     text = text.split('\n').second.ltrim();
   std::string word = getToken(text).first.upper();
@@ -64,14 +61,11 @@ bool looksLikeSql(StringRef text) {
 
 SqlFile readSqlFile(const std::string &path, StringRef text,
                     Messages &messages) {
-  text.consume_front(byteOrderMark);
   Locator locate(path, text);
   auto statements = sql::split(text);
   if (!statements) {
     messages.error(locate(statements.error().position),
-                   text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")
-                       ? "the file is UTF-16; save it as UTF-8"
-                       : statements.error().message);
+                   statements.error().message);
     return {};
   }
   if (statements->empty())

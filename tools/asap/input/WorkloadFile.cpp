@@ -24,28 +24,9 @@ Parsed<Language> parseRuleLanguage(StringRef text) {
   });
 }
 
-static Parsed<std::string> parseOnly(StringRef text, StringRef supported) {
-  if (text != supported)
-    return tl::unexpected(quote(text) + " is not supported; only " +
-                          quote(supported) + " is");
-  return text.str();
-}
-
-static Parsed<std::string> parseVersion(StringRef text) {
-  return parseOnly(text, "1");
-}
-
 static Parsed<std::string> parseWindow(StringRef text) {
   return parseChoice(text, {"tumbling", "sliding", "exponential"})
       .map([&](size_t) { return text.str(); });
-}
-
-static Parsed<double> parseProbability(StringRef text) {
-  Parsed<double> value = parseBound(text);
-  if (value && (*value < 0 || *value >= 1))
-    return tl::unexpected("expected at least 0 and less than 1, found " +
-                          quote(text));
-  return value;
 }
 
 static void readAccuracy(const Field &accuracy, Settings &settings) {
@@ -178,12 +159,11 @@ static void readCost(const Field &cost, Deployment &deployment,
   cost.checkKeys({"model", "cpu_second", "ingest_cpu_second",
                   "memory_gb_second", "disk_gb_second", "scanned_gb",
                   "horizon"});
-  state(deployment.cpuSecond, cost["cpu_second"], parseNonNegative);
-  state(deployment.ingestCpuSecond, cost["ingest_cpu_second"],
-        parseNonNegative);
-  state(deployment.memoryGbSecond, cost["memory_gb_second"], parseNonNegative);
-  state(deployment.diskGbSecond, cost["disk_gb_second"], parseNonNegative);
-  state(deployment.scannedGb, cost["scanned_gb"], parseNonNegative);
+  state(deployment.cpuSecond, cost["cpu_second"], parseCost);
+  state(deployment.ingestCpuSecond, cost["ingest_cpu_second"], parseCost);
+  state(deployment.memoryGbSecond, cost["memory_gb_second"], parseCost);
+  state(deployment.diskGbSecond, cost["disk_gb_second"], parseCost);
+  state(deployment.scannedGb, cost["scanned_gb"], parseCost);
 }
 
 static std::optional<std::string> readTarget(const Field &field) {

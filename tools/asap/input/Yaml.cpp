@@ -3,6 +3,7 @@
 #include "tools/asap/input/Limits.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <sstream>
@@ -65,6 +66,9 @@ public:
     checkTag(mark, tag);
     Node &node = open(Node::Kind::Scalar, mark, anchor);
     node.text = value;
+    // In quotes, as in all JSON, it is a key like any other.
+    if (value == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge"))
+      mergeKeys.insert(&node);
     locateText(node, mark);
     if (StringRef rest = source.substr(mark.pos);
         jsonStart && rest.starts_with('"')) {
@@ -183,20 +187,22 @@ private:
   }
 
   /// Turns a mapping's keys and values, collected as items, into entries.
-  static void pairUp(Node &mapping) {
+  void pairUp(Node &mapping) const {
     std::vector<const Node *> items = std::exchange(mapping.items, {});
     SmallDenseMap<StringRef, const Node *, 16> keys;
-    const Node *merged = nullptr;
+    const Node *mergeKey = nullptr, *merged = nullptr;
     for (size_t i = 0; i + 1 < items.size(); i += 2) {
       const Node &key = *items[i];
       if (key.kind == Node::Kind::Mapping)
         fail(mapping, "a value that starts with '{{' must be in quotes");
       if (key.kind != Node::Kind::Scalar)
         fail(key, "a key must be text");
-      if (auto [first, isNew] = keys.try_emplace(key.text, &key); !isNew)
+      bool merges = mergeKeys.contains(&key);
+      if (const Node *first =
+              std::exchange(merges ? mergeKey : keys[key.text], &key))
         fail(key, "duplicate key " + quote(key.text) + ", first on line " +
-                      Twine(first->second->line));
-      if (key.text == "<<")
+                      Twine(first->line));
+      if (merges)
         merged = items[i + 1];
       else
         mapping.entries.push_back({&key, items[i + 1]});
@@ -247,27 +253,30 @@ private:
   std::optional<size_t> jsonStart;
   std::vector<OpenNode> stack;
   DenseMap<YAML::anchor_t, Tree> anchors;
+  DenseSet<const Node *> mergeKeys;
   Size total;
   YAML::Mark lastMark;
   int documentStart = -1;
 };
 
 /// The parser queues every token of an open bracket before it reports one, so
-/// a flood of them has to be caught first. Returns the limit passed, if any.
-std::string findFlood(StringRef text) {
+/// a flood of them has to be caught first.
+std::optional<Message> findFlood(StringRef path, StringRef text) {
   // Far above the limit, because this counts brackets in strings too.
   constexpr size_t maxUnclosed = 100'000;
   size_t depth = 0, tokens = 0;
-  for (char c : text) {
+  for (auto [offset, c] : enumerate(text)) {
     if ((c == '[' || c == '{') && ++depth > maxUnclosed)
-      return describeNestingLimit();
+      return Message{Severity::Error, locate(path, text, offset),
+                     describeNestingLimit()};
     if ((c == ']' || c == '}') && depth > 0)
       --depth;
     if (depth > 0 && (c == ',' || c == ':' || c == '[' || c == '{') &&
         ++tokens > maxValues)
-      return "the file has more than " + utostr(maxValues) + " values";
+      return Message{Severity::Error, locate(path, text, offset),
+                     "the file has more than " + utostr(maxValues) + " values"};
   }
-  return "";
+  return std::nullopt;
 }
 
 /// JSON escapes a character past U+FFFF as two surrogates, which the parser
@@ -296,14 +305,16 @@ std::string joinSurrogates(StringRef json) {
   return result;
 }
 
-/// A cause of a syntax error at `offset` that an editor would not show.
-StringRef findInvisibleCause(StringRef text, size_t offset) {
+/// A cause of a syntax error at `offset` that the parser cannot tell.
+StringRef findLikelyCause(StringRef text, size_t offset) {
   size_t start = text.take_front(offset).rfind('\n') + 1;
   StringRef line = text.substr(start).split('\n').first.rtrim();
   StringRef before = text.take_front(start).rtrim();
   StringRef previous = before.substr(before.rfind('\n') + 1);
-  if (line.contains('\r') && !line.contains('\0'))
-    return "; lines must end in LF or CRLF, not in CR alone";
+  if (line.ltrim().starts_with("```"))
+    return "; remove the Markdown fence";
+  if (line.ltrim().starts_with("//") || previous.ltrim().starts_with("//"))
+    return "; neither JSON nor YAML has '//' comments";
   if (line.contains("\u00A0") || previous.contains("\u00A0"))
     return "; this line or the one before has a no-break space, which does not "
            "count as a space";
@@ -342,12 +353,19 @@ const Node *Node::find(StringRef key) const {
 
 tl::expected<std::unique_ptr<YamlFile>, Message> parseYaml(StringRef path,
                                                            StringRef text) {
-  if (std::string flood = findFlood(text); !flood.empty())
-    return tl::unexpected(Message{Severity::Error, {path.str()}, flood});
-
   auto file = std::make_unique<YamlFile>();
   file->path = path;
   file->text = text;
+  // The parser's marks count UTF-8, whatever the file's encoding.
+  bool isUTF8 = !text.contains('\0');
+  // YAML lets a CR alone end a line, but to the parser a comment goes on past
+  // it.
+  for (size_t i = 0; isUTF8 && i < text.size(); ++i)
+    if (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))
+      file->text[i] = '\n';
+  text = file->text;
+  if (std::optional<Message> flood = findFlood(path, text))
+    return tl::unexpected(*flood);
 
   // Marks do not count a byte order mark. And if a line break ends the file,
   // the parser lets an unclosed quote swallow everything up to it.
@@ -356,8 +374,6 @@ tl::expected<std::unique_ptr<YamlFile>, Message> parseYaml(StringRef path,
   bool isJson = text.ltrim().starts_with('{') || text.ltrim().starts_with('[');
   std::string source = isJson ? joinSurrogates(text) : text.str();
 
-  // The parser's marks count UTF-8, whatever the file's encoding.
-  bool isUTF8 = !text.contains('\0');
   TreeBuilder builder(*file, source,
                       isJson && isUTF8 ? std::optional(start) : std::nullopt);
   try {
@@ -371,9 +387,9 @@ tl::expected<std::unique_ptr<YamlFile>, Message> parseYaml(StringRef path,
                           : error.mark;
     Position at = {path.str(), static_cast<unsigned>(mark.line + 1),
                    static_cast<unsigned>(mark.column + 1)};
-    return tl::unexpected(Message{
-        Severity::Error, at,
-        explain(error.msg) + findInvisibleCause(source, mark.pos).str()});
+    return tl::unexpected(
+        Message{Severity::Error, at,
+                explain(error.msg) + findLikelyCause(source, mark.pos).str()});
   }
   return file;
 }

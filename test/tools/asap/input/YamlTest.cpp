@@ -51,6 +51,30 @@ TEST_F(YamlTest, OwnKeysBeatMergedOnesAndEarlierMergesLaterOnes) {
   EXPECT_EQ(workload.queries[3].settings.every, 4000);
 }
 
+TEST_F(YamlTest, AQuotedMergeKeyIsAnOrdinaryKey) {
+  using Labels = std::map<std::string, std::string>;
+  auto labelsOf = [&](const std::string &labels) {
+    return readText("groups: [{name: g, rules: [{record: r, expr: a, labels: " +
+                    labels + "}]}]")
+        .queries.at(0)
+        .rule->labels;
+  };
+  EXPECT_EQ(labelsOf(R"({"<<": x})"), (Labels{{"<<", "x"}}));
+  EXPECT_EQ(labelsOf("{!!str <<: x}"), (Labels{{"<<", "x"}}));
+  EXPECT_EQ(labelsOf("{'<<': x, <<: {a: y}}"),
+            (Labels{{"<<", "x"}, {"a", "y"}}));
+  EXPECT_EQ(labelsOf("{!!merge <<: {a: y}}"), (Labels{{"a", "y"}}));
+  expectErrors(
+      {{R"({"queries": [{"<<": {"promql": "a"}}]})", "unknown key '<<'"}});
+}
+
+TEST_F(YamlTest, ACarriageReturnAloneEndsALineAndItsComment) {
+  Workload workload =
+      readText("# ours\rqueries:\r- promql: a # first\r- promql: b\r\n");
+  ASSERT_EQ(workload.queries.size(), 2);
+  EXPECT_EQ(workload.queries[1].position.str(), "w.yaml:4:11");
+}
+
 TEST_F(YamlTest, ReadsJson) {
   Query query =
       readText(
@@ -69,7 +93,9 @@ TEST_F(YamlTest, ReadsJsonSurrogatePairs) {
 
 TEST_F(YamlTest, RefusesMalformedText) {
   expectErrors({
-      {"version: 1\rqueries: []\r", "not in CR alone"},
+      {"```yaml\nqueries: []\n```", "remove the Markdown fence"},
+      {"{\n// ours\n\"queries\": []}", "has '//' comments"},
+      {"queries: [{promql: a, <<: {}, <<: {}}]", "duplicate key '<<'"},
       {"version: 1\nqueries:\u00A0[]\narrival: mixed", "no-break space"},
       {"queries:\n\t- promql: a", "indented with a tab"},
       {"queries: []\nqueries: []",
@@ -97,7 +123,8 @@ TEST_F(YamlTest, RefusesWhatPassesALimit) {
   }
   expectErrors({
       {bomb, "more than 2000000 values"},
-      {"[" + repeat("1,", maxValues), "w.yaml: error: the file has more than"},
+      {"[" + repeat("1,", maxValues),
+       "w.yaml:1:4000001: error: the file has more than"},
       {chain, "nest more than 64 deep"},
       {"a: &a " + repeat("x", 100'000) + "\nb: [" + repeat("*a, ", 700) + "]",
        "64 MiB of text"},

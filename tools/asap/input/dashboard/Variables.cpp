@@ -19,6 +19,9 @@ void Variables::Variable::select(std::vector<std::string> values) {
   isAll = is_contained(values, allMarker);
   selected = isAll ? std::vector<std::string>() : std::move(values);
   isMultiple |= isAll || selected.size() > 1;
+  bytes = 0;
+  for (const std::string &value : getValues())
+    bytes += value.size() + 1;
 }
 
 /// The values in `a, b\,c, Shown : d`.
@@ -113,31 +116,35 @@ Variables::Variables(GivenValues &given, const Field &dashboard, int64_t span)
     given.known.insert(name.str());
 }
 
-std::optional<Variables::Variable> Variables::find(StringRef name,
-                                                   const LocalValues &local) {
+const Variables::Variable *Variables::find(StringRef name,
+                                           const LocalValues &local) {
   given.known.insert(name.str());
-  auto saved = declared.find(name);
+  auto found = declared.find(name);
+  const Variable *saved = found == declared.end() ? nullptr : &found->second;
   auto flag = given.values.find(std::string_view(name));
-  auto own = local.find(name.str());
-  if (saved == declared.end() && flag == given.values.end() &&
-      own == local.end())
-    return std::nullopt;
+  bool isGiven = flag != given.values.end();
 
-  Variable variable;
-  if (saved != declared.end())
-    variable.isMultiple = saved->second.isMultiple;
   // A repeat has already taken what is given into account.
-  if (own != local.end() &&
-      (flag == given.values.end() || !name.starts_with("__"))) {
+  if (auto own = local.find(name.str());
+      own != local.end() && (!isGiven || !name.starts_with("__"))) {
+    latestLocal = {.isMultiple = saved && saved->isMultiple};
     if (own->second)
-      variable.selected = {*own->second};
-    return variable;
+      latestLocal.selected = {*own->second};
+    return &latestLocal;
   }
-  if (saved != declared.end())
-    variable = saved->second;
-  if (flag != given.values.end())
-    variable.select(flag->second);
-  return variable;
+  if (!isGiven)
+    return saved;
+  auto [entry, isNew] = overridden.try_emplace(name);
+  if (isNew) {
+    entry->second = saved ? *saved : Variable();
+    entry->second.select(flag->second);
+  }
+  return &entry->second;
+}
+
+static tl::unexpected<std::string> refuseLength() {
+  return tl::unexpected("the values of its variables are longer than " +
+                        std::to_string(promql::maxQueryBytes) + " bytes");
 }
 
 /// Puts `escape` before each of the `special` characters.
@@ -204,7 +211,7 @@ Variables::writeAllValue(StringRef text, const LocalValues &local) {
   std::string result;
   size_t copied = 0;
   for (Reference inner : promql::findReferences(text)) {
-    std::optional<Variable> variable = find(inner.name, local);
+    const Variable *variable = find(inner.name, local);
     if (!variable)
       continue;
     if (variable->selected.empty() || result.size() > promql::maxQueryBytes)
@@ -230,10 +237,10 @@ Parsed<std::optional<std::string>> Variables::write(const Variable &variable,
       unbound.emplace(reference.name);
     return value;
   }
-  const std::vector<std::string> &values =
-      variable.isAll ? variable.options : variable.selected;
-  if (!values.empty())
-    return applyFormat(values, reference, variable.isMultiple);
+  if (variable.bytes > promql::maxQueryBytes)
+    return refuseLength();
+  if (!variable.getValues().empty())
+    return applyFormat(variable.getValues(), reference, variable.isMultiple);
   // Grafana would ask the server for the label's values, and list them.
   if (variable.isAll && reference.place == Reference::Pattern) {
     unlisted.emplace(reference.name);
@@ -253,10 +260,11 @@ Parsed<promql::Bindings> Variables::bind(StringRef text,
     if (!seen.emplace(reference.written, reference.place).second)
       continue;
     std::string written(reference.written);
-    std::optional<Variable> variable = find(reference.name, local);
+    const Variable *variable = find(reference.name, local);
     // Grafana has other built-in variables, whose values only it knows.
+    static const Variable unknown;
     if (!variable && isDashboard && reference.name.starts_with("__"))
-      variable.emplace();
+      variable = &unknown;
     if (!variable) {
       // Grafana leaves it as it is, which is right for `$name` in a
       // replacement.
@@ -279,8 +287,7 @@ Parsed<promql::Bindings> Variables::bind(StringRef text,
       binding->second = *value;
     bytes += isNew && *value ? (*value)->size() : 0;
     if (bytes > promql::maxQueryBytes)
-      return tl::unexpected("the values of its variables are longer than " +
-                            std::to_string(promql::maxQueryBytes) + " bytes");
+      return refuseLength();
   }
   return bindings;
 }
@@ -289,15 +296,15 @@ std::string Variables::fill(StringRef text, const LocalValues &local) {
   // Such text is a reference or a constant, and never a mixture.
   std::optional<Reference> reference = promql::readReference(text);
   if (reference && reference->written.size() == text.size())
-    if (std::optional<Variable> variable = find(reference->name, local);
+    if (const Variable *variable = find(reference->name, local);
         variable && variable->selected.size() == 1)
       return variable->selected[0];
   return text.str();
 }
 
 std::vector<std::string> Variables::getSelection(StringRef name) {
-  Variable variable = find(name, {}).value_or(Variable());
-  return variable.isAll ? variable.options : variable.selected;
+  const Variable *variable = find(name, {});
+  return variable ? variable->getValues() : std::vector<std::string>();
 }
 
 StringRef Variables::getDatasourceType(StringRef name) const {

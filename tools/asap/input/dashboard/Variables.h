@@ -56,13 +56,19 @@ private:
     std::string allValue;
     std::vector<std::string> options;
     std::string datasourceType;
+    /// Of `getValues`, with a separator for each.
+    size_t bytes = 0;
 
     void select(std::vector<std::string> values);
+    const std::vector<std::string> &getValues() const {
+      return isAll ? options : selected;
+    }
   };
 
   void read(const Field &saved, int64_t span);
-  /// With what is given and what is local. Nothing if it is not a variable.
-  std::optional<Variable> find(llvm::StringRef name, const LocalValues &local);
+  /// With what is given and what is local. Null if it is not a variable. A
+  /// local one is valid until the next call.
+  const Variable *find(llvm::StringRef name, const LocalValues &local);
   Parsed<std::optional<std::string>> write(const Variable &variable,
                                            const promql::Reference &reference,
                                            const LocalValues &local);
@@ -73,6 +79,9 @@ private:
   GivenValues &given;
   bool isDashboard = false;
   llvm::StringMap<Variable> declared;
+  /// Those that `--var` sets, and the latest local one that was found.
+  llvm::StringMap<Variable> overridden;
+  Variable latestLocal;
   std::string filterInUse, groupingInUse;
   std::set<std::string> unbound, unlisted, undeclared;
 };

@@ -1,0 +1,3 @@
+asap_add_library(ASAPToolSupport
+  SOURCES Files.cpp IRLimits.cpp OutOfMemory.cpp
+  LINK ASAPLLVM)
