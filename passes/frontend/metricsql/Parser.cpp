@@ -18,14 +18,7 @@ public:
   using TokenReader::TokenReader;
 
   tl::expected<Expr, Error> parseQuery() {
-    if (peek().kind == Token::End)
-      return tl::unexpected(Error{0, "the query is empty"});
-    Expr root = parseExpr();
-    if (peek().kind != Token::End)
-      failExpecting("an operator or the end of the query");
-    if (mistake)
-      return tl::unexpected(*mistake);
-    return root;
+    return parseWhole([&] { return parseExpr(); });
   }
 
 private:

@@ -44,14 +44,10 @@ void Grammar::noteUnsupported(size_t position, Feature feature) {
 }
 
 tl::expected<Expr, Error> Grammar::parseQuery() {
-  if (peek().kind == Token::End)
-    return tl::unexpected(Error{0, "the query is empty"});
-  Expr root = parseExpr();
-  if (peek().kind != Token::End)
-    failExpecting("an operator or the end of the query");
-  if (mistake)
-    return tl::unexpected(*mistake);
-  if (auto checked = checkTypes(root); !checked)
+  auto root = parseWhole([&] { return parseExpr(); });
+  if (!root)
+    return root;
+  if (auto checked = checkTypes(*root); !checked)
     return tl::unexpected(checked.error());
   if (unsupported)
     return tl::unexpected(*unsupported);

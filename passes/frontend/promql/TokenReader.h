@@ -32,6 +32,19 @@ protected:
   /// Fails, and returns false, if `level` is past the limit.
   bool checkDepth(size_t position, unsigned level);
 
+  /// What `parse` gives, if it takes all the tokens and finds no mistake.
+  template <typename Parse>
+  tl::expected<std::invoke_result_t<Parse>, Error> parseWhole(Parse parse) {
+    if (peek().kind == Token::End)
+      return tl::unexpected(Error{0, "the query is empty"});
+    auto root = parse();
+    if (peek().kind != Token::End)
+      failExpecting("an operator or the end of the query");
+    if (mistake)
+      return tl::unexpected(*mistake);
+    return root;
+  }
+
   template <typename Tree>
   void addOperand(Tree &parent, Tree operand) {
     parent.height = std::max(parent.height, operand.height + 1);
