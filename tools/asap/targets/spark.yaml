@@ -121,7 +121,7 @@ families:
   # Bucket counts, as duckdb.yaml explains.
   ddsketch:
     key: >-
-      CAST(sign($0) * ceil((greatest(least(ln(abs($0)), 800), -750) + 750)
+      CAST(nanvl(sign($0), 1) * ceil((greatest(least(ln(abs($0)), 800), -750) + 750)
       / ln((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha))) AS INT)
     build: count($0)
     merge: sum($0)
