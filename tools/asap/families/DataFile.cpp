@@ -1,5 +1,6 @@
 #include "tools/asap/families/DataFile.h"
 
+#include "tools/asap/families/Records.h"
 #include "tools/asap/input/Messages.h"
 #include "tools/runtime/data/OpenMetrics.h"
 
@@ -18,117 +19,6 @@ namespace asap::trials {
 namespace {
 
 constexpr size_t maxBytes = size_t(1) << 30, maxEntries = 20'000'000;
-
-struct BadData {
-  size_t line;
-  std::string cause;
-};
-
-/// Splits text into records. With no separator, each line is one field.
-class Records {
-public:
-  Records(StringRef text, std::optional<char> separator)
-      : rest(text), separator(separator) {}
-
-  /// Passes over records that have only empty fields.
-  bool next() {
-    while (!rest.empty()) {
-      line = nextLine;
-      fields.clear();
-      do
-        fields.push_back(field());
-      while (separator && rest.consume_front({&*separator, 1}));
-      rest.consume_front("\r");
-      rest.consume_front("\n");
-      ++nextLine;
-      if (llvm::any_of(fields, [](auto &text) { return !text.empty(); }))
-        return true;
-    }
-    return false;
-  }
-
-  std::vector<std::string> fields;
-  size_t line = 0;
-
-private:
-  StringRef takeBare() {
-    StringRef text = rest.take_until(
-        [&](char c) { return c == '\n' || c == '\r' || c == separator; });
-    rest = rest.drop_front(text.size());
-    return text.trim();
-  }
-
-  std::string field() {
-    rest = rest.ltrim(' ');
-    if (!separator || !rest.consume_front("\""))
-      return takeBare().str();
-    std::string text;
-    while (true) {
-      size_t close = rest.find('"');
-      if (close == StringRef::npos)
-        throw BadData{line, "a quote is never closed"};
-      text += rest.take_front(close);
-      rest = rest.drop_front(close + 1);
-      if (!rest.consume_front("\""))
-        break;
-      text += '"';
-    }
-    nextLine += StringRef(text).count('\n');
-    if (!takeBare().empty())
-      throw BadData{line, "there is text after a closing quote"};
-    return StringRef(text).trim().str();
-  }
-
-  StringRef rest;
-  std::optional<char> separator;
-  size_t nextLine = 1;
-};
-
-/// Case matters only where it tells columns apart. `fields.size()` if none
-/// fits.
-size_t findColumn(const std::vector<std::string> &fields, StringRef column) {
-  auto found = llvm::find(fields, column);
-  if (found == fields.end())
-    found = llvm::find_if(fields, [&](StringRef name) {
-      return name.equals_insensitive(column);
-    });
-  return found - fields.begin();
-}
-
-/// The header is the first of the first 20 records to name the column, and the
-/// separator is the one that splits it into the most fields.
-Records findHeader(StringRef text, const std::string &column) {
-  std::optional<Records> best;
-  std::optional<BadData> problem;
-  std::vector<std::string> seen;
-  for (char separator : {',', ';', '\t', '|'}) {
-    Records records(text, separator);
-    try {
-      for (int i = 0; i < 20 && records.next(); ++i) {
-        if (records.fields.size() > seen.size())
-          seen = records.fields;
-        if (findColumn(records.fields, column) == records.fields.size())
-          continue;
-        if (!best || records.fields.size() > best->fields.size())
-          best = records;
-        break;
-      }
-    } catch (const BadData &bad) {
-      problem = problem.value_or(bad); // Unless another separator fits.
-    }
-  }
-  if (best && llvm::count(best->fields,
-                          best->fields[findColumn(best->fields, column)]) > 1)
-    throw BadData{best->line, "two columns are named " + input::quote(column)};
-  if (best)
-    return *best;
-  if (seen.empty())
-    throw problem.value_or(BadData{0, "it has no entries"});
-  seen.resize(std::min<size_t>(seen.size(), 50));
-  throw BadData{0, "no header names the column " + input::quote(column) + "; " +
-                       input::suggest(column, std::vector<StringRef>(
-                                                  seen.begin(), seen.end()))};
-}
 
 double parseValue(StringRef text, size_t line, bool inColumn) {
   StringRef digits = text;
