@@ -44,5 +44,3 @@ asap_add_library(ASAPRules MLIR
           engine/natives/WindowForms.cpp engine/natives/Stores.cpp
   LINK ASAPDialect MLIRParser MLIRPDLDialect MLIRPDLInterpDialect MLIRRewrite)
 add_dependencies(ASAPRules ASAPBundledRules ASAPFamilies)
-set_source_files_properties(engine/RuleSet.cpp PROPERTIES COMPILE_DEFINITIONS
-  "ASAP_MLIR_PDLL=\"${LLVM_TOOLS_BINARY_DIR}/mlir-pdll\";ASAP_MLIR_INCLUDE_DIR=\"${MLIR_INCLUDE_DIRS}\"")

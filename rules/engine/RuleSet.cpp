@@ -78,6 +78,19 @@ private:
 
   /// Debian ships PDLL's parser only as a program, which prints its own errors.
   OwningOpRef<ModuleOp> compile(const std::string &file) {
+    llvm::ErrorOr<std::string> pdll =
+        llvm::sys::findProgramByName("mlir-pdll-22");
+    if (!pdll)
+      pdll = llvm::sys::findProgramByName("mlir-pdll");
+    if (!pdll) {
+      error() << "cannot compile " << file
+              << ": mlir-pdll is not on the PATH; Debian has it and what it "
+                 "includes in mlir-22-tools and libmlir-22-dev";
+      return {};
+    }
+    std::error_code ignored;
+    std::string mlirIncludes =
+        fs::canonical(*pdll, ignored).parent_path().parent_path() / "include";
     SmallString<128> output;
     if (std::error_code code =
             llvm::sys::fs::createTemporaryFile("asap-rules", "mlir", output)) {
@@ -87,10 +100,10 @@ private:
     llvm::FileRemover remover(output);
     std::string includes = (share / "include").string(), why;
     std::string folder = fs::absolute(file).parent_path().string();
-    if (llvm::sys::ExecuteAndWait(ASAP_MLIR_PDLL,
-                                  {ASAP_MLIR_PDLL, "-x=mlir", "-I", folder,
-                                   "-I", includes, "-I", ASAP_MLIR_INCLUDE_DIR,
-                                   "-o", output, "--", file},
+    if (llvm::sys::ExecuteAndWait(*pdll,
+                                  {*pdll, "-x=mlir", "-I", folder, "-I",
+                                   includes, "-I", mlirIncludes, "-o", output,
+                                   "--", file},
                                   {}, {}, 0, 0, &why) == 0)
       return parse(output.str().str());
     error() << "cannot compile " << file << (why.empty() ? "" : ": ") << why;
