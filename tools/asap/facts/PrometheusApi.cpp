@@ -49,6 +49,24 @@ static std::string sanitize(StringRef text) {
   return safe;
 }
 
+/// The JSON parser recurses at each bracket, and has no limit of its own.
+static bool nestsTooDeeply(StringRef json) {
+  constexpr int maxDepth = 64;
+  int depth = 0;
+  bool isQuoted = false;
+  for (size_t i = 0; i < json.size() && depth <= maxDepth; ++i) {
+    if (json[i] == '"')
+      isQuoted = !isQuoted;
+    else if (isQuoted)
+      i += json[i] == '\\';
+    else if (json[i] == '[' || json[i] == '{')
+      ++depth;
+    else if (json[i] == ']' || json[i] == '}')
+      --depth;
+  }
+  return depth > maxDepth;
+}
+
 static std::string explain(httplib::Error error) {
   switch (error) {
   case httplib::Error::Connection:
@@ -107,6 +125,8 @@ PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
     return fail(formatv("the answer is over {0} MiB", maxAnswerBytes >> 20));
   if (!response)
     return fail(explain(response.error()));
+  if (nestsTooDeeply(body))
+    return fail(explain(*response, body), response->status);
 
   std::optional<json::Value> answer = expectedToOptional(json::parse(body));
   json::Object *fields = answer ? answer->getAsObject() : nullptr;

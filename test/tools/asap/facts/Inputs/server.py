@@ -99,6 +99,7 @@ FAULTS = {
     "page": at("query", lambda: (200, "<html>Grafana</html>")),
     "shape": at("query", lambda: success({"result": [{"metric": {}, "value": [1]}]})),
     "huge": at("query", lambda: (200, " " * (17 << 20))),
+    "deep": at("query", lambda: (200, "[" * (1 << 20))),
     "redirect": at("query", lambda: (302, "")),
 }
 
