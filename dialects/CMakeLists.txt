@@ -14,5 +14,6 @@ function(asap_tablegen input name generator)
   set(ASAP_GENERATED ${ASAP_GENERATED} PARENT_SCOPE)
 endfunction()
 
+asap_add_library(ASAPIRLimits SOURCES IRLimits.cpp LINK ASAPLLVM)
 add_subdirectory(pre)
 add_subdirectory(asap)

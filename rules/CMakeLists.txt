@@ -42,5 +42,6 @@ asap_add_library(ASAPRules MLIR
           engine/natives/Sharing.cpp
           engine/natives/Windows.cpp
           engine/natives/WindowForms.cpp engine/natives/Stores.cpp
-  LINK ASAPDialect MLIRParser MLIRPDLDialect MLIRPDLInterpDialect MLIRRewrite)
+  LINK ASAPIRLimits ASAPDialect MLIRParser MLIRPDLDialect MLIRPDLInterpDialect
+       MLIRRewrite)
 add_dependencies(ASAPRules ASAPBundledRules ASAPFamilies)

@@ -1,5 +1,6 @@
 #include "rules/engine/RuleSet.h"
 
+#include "dialects/IRLimits.h"
 #include "dialects/asap/Ops.h"
 #include "mlir/Dialect/PDL/IR/PDLOps.h"
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
@@ -69,11 +70,18 @@ private:
 
   OwningOpRef<ModuleOp> parse(const std::string &file) {
     auto text = llvm::MemoryBuffer::getFile(file);
-    if (text)
-      return parseSourceString<ModuleOp>((*text)->getBuffer(), &context, file);
-    error() << "cannot read rules from " << file << ": "
-            << text.getError().message();
-    return {};
+    if (!text) {
+      error() << "cannot read rules from " << file << ": "
+              << text.getError().message();
+      return {};
+    }
+    if (auto excess = findIRExcess((*text)->getBuffer())) {
+      emitError(
+          FileLineColLoc::get(&context, file, excess->line, excess->column),
+          excess->cause);
+      return {};
+    }
+    return parseSourceString<ModuleOp>((*text)->getBuffer(), &context, file);
   }
 
   /// Debian ships PDLL's parser only as a program, which prints its own errors.

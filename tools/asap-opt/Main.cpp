@@ -1,14 +1,17 @@
 // `asap-opt`: runs the planner's stages on `.mlir` files.
 
+#include "dialects/IRLimits.h"
 #include "dialects/asap/Dialect.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Pipeline.h"
 #include "tools/asap-opt/LLVMOptions.h"
-#include "tools/support/IRLimits.h"
+#include "tools/support/Files.h"
 #include "tools/support/OutOfMemory.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
+
+#include <csignal>
 
 static int fail(const llvm::Twine &message) {
   llvm::errs() << "asap-opt: error: " << message << '\n';
@@ -27,6 +30,8 @@ int main(int argc, char **argv) {
   namespace cl = llvm::cl;
   llvm::InitLLVM init(argc, argv);
   asap::exitWhenOutOfMemory("asap-opt");
+  // LLVM would report a limit on file size as a crash, not as a failed write.
+  std::signal(SIGXFSZ, SIG_IGN);
   asap::disownLLVMOptions("asap-opt " ASAP_VERSION);
   cl::list<std::string> plugins("family-plugin", cl::value_desc("FILE.so"),
                                 cl::desc("Load more summary families"));

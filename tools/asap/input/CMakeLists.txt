@@ -4,5 +4,5 @@ asap_add_library(ASAPInput
           Sources.cpp SqlFile.cpp Workload.cpp WorkloadFile.cpp Yaml.cpp
           dashboard/Dashboard.cpp dashboard/Datasources.cpp
           dashboard/Intervals.cpp dashboard/Variables.cpp
-  LINK ASAPDuration ASAPLLVM ASAPPromQL ASAPData ASAPSQLSyntax ASAPToolSupport
-       yaml-cpp)
+  LINK ASAPDuration ASAPLLVM ASAPPromQL ASAPData ASAPSQLSyntax ASAPIRLimits
+       ASAPToolSupport yaml-cpp)

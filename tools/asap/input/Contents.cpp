@@ -1,8 +1,8 @@
 #include "tools/asap/input/Contents.h"
 
+#include "dialects/IRLimits.h"
 #include "tools/asap/input/Limits.h"
 #include "tools/asap/input/WorkloadFile.h"
-#include "tools/support/IRLimits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,7 @@
 #include "tools/asap/report/Layouts.h"
 
 #include "tools/asap/report/Terminal.h"
+#include "tools/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,7 +28,10 @@ tl::expected<std::string, std::string> runDot(StringRef graphs) {
     error = sys::fs::createTemporaryFile("asap", "plain", out);
   FileRemover removeOut(out, !error);
   if (!error)
-    error = sys::writeFileWithEncoding(in, graphs);
+    error = writeFile(in.str().str(), [&](raw_ostream &os) {
+      os << graphs;
+      return true;
+    });
   if (error)
     return tl::unexpected("cannot write a temporary file: " + error.message());
 

@@ -307,21 +307,26 @@ tl::expected<Row, std::string> TableFile::aggregateEach(
     function_ref<std::string(const Column &)> argument) const {
   Row results(columns.size());
   SmallVector<size_t> open(among);
-  // One statement serves all columns, since each reads the whole of a row.
+  // A statement reads whole rows, so it serves many columns. Not all of them,
+  // because DuckDB keeps a buffer for each term in it.
+  constexpr size_t columnsAtOnce = 128;
   for (StringRef limit : {"LIMIT 2048", ""}) {
-    if (open.empty())
-      break;
-    auto aggregates = llvm::map_to_vector(open, [&](size_t i) -> std::string {
-      return formatv("{0}(CASE WHEN trim({1}) <> '' THEN {2} END)", function,
-                     columns[i].text, argument(columns[i]));
-    });
-    auto found = query(formatv("SELECT {0} FROM (SELECT row_number() OVER () "
-                               "AS record, * FROM {1} {2})",
-                               llvm::join(aggregates, ", "), rows, limit));
-    if (!found)
-      return tl::unexpected(found.error());
-    for (auto [i, value] : llvm::zip(open, found->rows[0]))
-      results[i] = value;
+    for (size_t done = 0; done < open.size(); done += columnsAtOnce) {
+      ArrayRef<size_t> batch =
+          ArrayRef(open).drop_front(done).take_front(columnsAtOnce);
+      auto aggregates =
+          llvm::map_to_vector(batch, [&](size_t i) -> std::string {
+            return formatv("{0}(CASE WHEN trim({1}) <> '' THEN {2} END)",
+                           function, columns[i].text, argument(columns[i]));
+          });
+      auto found = query(formatv("SELECT {0} FROM (SELECT row_number() OVER () "
+                                 "AS record, * FROM {1} {2})",
+                                 llvm::join(aggregates, ", "), rows, limit));
+      if (!found)
+        return tl::unexpected(found.error());
+      for (auto [i, value] : llvm::zip(batch, found->rows[0]))
+        results[i] = value;
+    }
     llvm::erase_if(open, [&](size_t i) { return !results[i].isNull(); });
   }
   return results;

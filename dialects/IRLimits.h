@@ -1,20 +1,21 @@
 // Limits on the text of IR. MLIR's parser, verifier and printer recurse at each
 // level of nesting, and have no limit of their own.
 
-#ifndef ASAP_TOOLS_SUPPORT_IRLIMITS_H
-#define ASAP_TOOLS_SUPPORT_IRLIMITS_H
+#ifndef ASAP_DIALECTS_IRLIMITS_H
+#define ASAP_DIALECTS_IRLIMITS_H
 
-#include "tools/support/Files.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <optional>
+#include <string>
 
 namespace asap {
 
-inline constexpr size_t maxIRBytes = 256 * mebibyte;
+inline constexpr size_t maxIRBytes = size_t{256} << 20;
 
 /// Both count each use of an alias as a copy.
 inline constexpr size_t maxIRNesting = 2000;
-inline constexpr size_t maxIRAliasBytes = 64 * mebibyte;
+inline constexpr size_t maxIRAliasBytes = size_t{64} << 20;
 
 struct IRExcess {
   unsigned line, column;
@@ -27,4 +28,4 @@ std::optional<IRExcess> findIRExcess(llvm::StringRef text);
 
 } // namespace asap
 
-#endif // ASAP_TOOLS_SUPPORT_IRLIMITS_H
+#endif // ASAP_DIALECTS_IRLIMITS_H

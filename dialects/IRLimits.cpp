@@ -1,4 +1,4 @@
-#include "tools/support/IRLimits.h"
+#include "dialects/IRLimits.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -63,8 +63,8 @@ public:
     current.bytes += token.size() + size.bytes;
     if (current.bytes > maxIRAliasBytes)
       return "written out, the alias " + defined.take_front(80).str() +
-             " is larger than the limit of " +
-             utostr(maxIRAliasBytes / mebibyte) + " MiB";
+             " is larger than the limit of " + utostr(maxIRAliasBytes >> 20) +
+             " MiB";
     return "";
   }
 
