@@ -128,6 +128,17 @@ TEST_F(OpenMetrics, RefusesWhatIsPastALimit) {
   EXPECT_EQ(read(text, {6, 2, 3}), "a 1@1000\nb 1@1000 1@10000\n");
 }
 
+TEST_F(OpenMetrics, ReadsLinesAcrossThePiecesOfALargeFile) {
+  std::string text = "# " + std::string(200'000, 'x') + "\r\n", expected = "a";
+  for (int i = 1; i <= 30'000; ++i) {
+    std::string number = std::to_string(i);
+    text += "a " + number + " " + number + "\r\n";
+    expected += " " + number + "@" + number + "000";
+  }
+  EXPECT_EQ(read(text), expected + "\n");
+  EXPECT_THAT(read(text + "a"), HasSubstr(":30002: error: expected a value"));
+}
+
 TEST_F(OpenMetrics, MergesAFolderInTimeOrder) {
   write("10.om", "m 3 3\nm 5 5\n");
   write("9.om", "m 1 1\nm 3 3\nm 4 4\nm 6 6\n");
