@@ -133,7 +133,8 @@ std::string makeEvents(int64_t midnight, Random &random) {
       "pick(i, 8, [0, 0, 0, 1, -1, 1000, -1000, 7000000, draw(i, 9, 30000000), "
       "draw(i, 9, 30000000)])), {2}, nullif(draw(i, 10, 40) * draw(i, 11, 40) "
       "* 0.25, 0) FROM range({3}) t(i);\n"
-      "-- source: events rows_per_second 20000 distinct [k = 5, x = 5, f = 7]\n"
+      "-- source: events rows_per_second 20000 distinct [k = 5, x = 5, f = 7] "
+      "range [v = [0.25, 400.0]]\n"
       "-- deployment: memory_gb_second 0.0001\n",
       columns, midnight, makeValues(0), random.pick({40, 3000, 3000, 6000}));
 }

@@ -171,7 +171,7 @@ private:
              random.pick({"rank", "rank", "relative", "relative", "any"}), "<",
              random.pick({"0.01", "0.02", "0.05"}), ", ",
              random.pick({"0.01", "0.001"}), ">"});
-    switch (random.below(8)) {
+    switch (random.below(9)) {
     case 0:
       return query(attributes,
                    cat({"quantile", grouping(), " (", quantile(), ", ",
@@ -182,6 +182,10 @@ private:
     case 2:
       // A target must not loosen what has no summary to meet it.
       return query(attributes, expression(1));
+    case 3:
+      // A sample bounds this error only if the values' range is promised.
+      return query(cat({schedule(), " accuracy absolute<9000.0, 0.01>"}),
+                   cat({"avg_over_time(", window("latency"), ")"}));
     default:
       // Exact queries may then repeat it, and must not read its sketch.
       return query(attributes,

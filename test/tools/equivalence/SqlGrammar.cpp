@@ -101,14 +101,23 @@ const Grammar relations = {
     "SELECT $a.k, $a.x, {window:a} AS y, $a.f, $a.d FROM {rel} $a",
     "SELECT * FROM {rel} $a ORDER BY {total:a} LIMIT {small}{offset}",
     "SELECT k, x, y, f, d FROM (SELECT *, {ranking} OVER ({partition:a}ORDER BY {total:a}) AS place FROM {rel} $a) WHERE place {top}",
-    "WITH $b AS ({select}) SELECT {row:ab} FROM $b {join} $b $a ON $a.x = $b.y"}},
+    "WITH $b AS ({select}) SELECT {row:ab} FROM $b {join} $b $a ON $a.x = $b.y", "{layered}", "{layered}"}},
+  // One op directly over another, which deep nesting seldom gives.
+  {"layered", {
+    "SELECT {row:ab} FROM {table} $a {join} {table} $b ON ($a.k = $b.k AND {plain:ab}) OR ($a.k = $b.k AND {plain:ab})",
+    "SELECT * FROM (SELECT * FROM {table} $a ORDER BY {total:a}) $b WHERE {plain:b}",
+    "SELECT * FROM (SELECT $a.k, $a.x, {framed:a} AS y, $a.f, $a.d FROM {table} $a) $b WHERE $b.k {cmp} {word} AND {plain:b}",
+    "SELECT $b.k, $b.y AS x, $b.x AS y, $b.f, $b.d FROM (SELECT * FROM {table} $a ORDER BY {total:a}) $b LIMIT {small}{offset}",
+    "SELECT $b.k, $b.x, {window:b} AS y, $b.f, $b.d FROM (SELECT $a.k, $a.y AS x, $a.x AS y, $a.f, $a.d FROM {table} $a) $b"}},
+  {"framed", {"{window}", "count(*) OVER (PARTITION BY {t}.k)", "sum({t}.y) OVER (PARTITION BY {t}.k ORDER BY {t}.x{dir})"}},
   {"offset", {"", "", "", " OFFSET 1", " OFFSET 3"}},
   {"limit", {"", " LIMIT {small}{offset}"}},
   {"ranking", {"row_number()", "row_number()", "row_number()", "rank()"}},
   {"top", {"<= {small}", "<= {small}", "< 3", "= 1", "= 2", "> 1", "<= 0"}},
   {"source", {"{rel}"}},
   {"relational", {
-    "{select}", "{select}", "SELECT * FROM ({select}) $a WHERE {cond:a}", "SELECT * FROM ({select}) $a WHERE {plain:a}",
+    "{select}", "{select}", "{layered}", "{layered}", "{handwritten}", "{handwritten}",
+    "SELECT * FROM ({select}) $a WHERE {cond:a}", "SELECT * FROM ({select}) $a WHERE {plain:a}",
     "SELECT $a.k, $a.x FROM {=source} $a ORDER BY $a.{column}{dir}{limit}",
     "SELECT $a.x, {cond:a} AS holds, {int:a} AS number FROM {=source} $a",
     "SELECT {statistic:a}, {statistic:a} FROM {=source} $a WHERE {cond:a}",
@@ -125,6 +134,33 @@ const Grammar relations = {
   {"entropy", {"-sum(p * ln(p))", "-sum(p * log2(p))", "sum(-p * ln(p))", "-sum(ln(p) * p)", "sum(p * ln(p))", "-sum(p * ln(p + 1))"}},
   {"norm", {"sqrt(sum(c * c))", "sqrt(sum(CAST(c AS DOUBLE) * CAST(c AS DOUBLE)))", "sqrt(sum(power(c, 2)))",
             "sqrt(sum(c * (c + 1)))", "sqrt(avg(c * c))"}},
+};
+
+/// Ops that a .mlir file may hold and the SQL frontend never makes, each with
+/// the SQL that means the same.
+const Grammar handwritten = {
+  {"fields", {"k: text?, x: i64?, y: i64?, f: f64?, d: decimal<9, 2>?"}},
+  {"whole", {"!pre.schema<relation ({fields})>"}},
+  {"pair", {"!pre.schema<relation (z: i64?, m: text?)>"}},
+  {"joined", {"!pre.schema<relation ({fields}, z: i64?, m: text?)>"}},
+  {"keyless", {"r", "s", "nothing"}},
+  {"both", {"z > 1", "z < 2 and y > 0", "z = 1 or y = 2", "coalesce(y, 0) = 0", "coalesce(z, 0) = 0"}},
+  {"desc", {"", " desc"}},
+  {"handwritten", {
+    "-- op: %$a = pre.scan @{=keyless} table {whole}\n"
+    "-- op: %$b = pre.scan @s table {whole}\n"
+    "-- op: %$c = pre.project %$b [z = {=xy}, m = k] : {whole}\n"
+    "-- op: %$d = pre.join right %$a, %$c on x = z : {whole}, {pair}\n"
+    "-- op: %$e = pre.filter %$d where {=both} : {joined}\n"
+    "-- result: %$e : {joined}\n"
+    "SELECT * FROM {=keyless} RIGHT JOIN (SELECT {=xy} AS z, k AS m FROM s) ON x = z WHERE {=both}",
+
+    "-- op: %$a = pre.scan @r table {whole}\n"
+    "-- op: %$b = pre.sort %$a [{=xy}{=desc}, k] : {whole}\n"
+    "-- op: %$c = pre.project %$b [z = {=xy}, m = k] : {whole}\n"
+    "-- op: %$d = pre.limit %$c count {=small} skip 1 : {pair}\n"
+    "-- result: %$d : {pair}\n"
+    "SELECT {=xy} AS z, k AS m FROM r ORDER BY z{=desc}, m LIMIT {=small} OFFSET 1"}},
 };
 
 /// Over `events`, which has `ts` and a positive `v` as well.
@@ -145,7 +181,15 @@ const Grammar streams = {
     "ts {after} now() - {span} AND ts {before} now() + INTERVAL '2 minutes'", "NOT (ts {before} now() - {span})",
     "ts {after} now() - INTERVAL '300.0005 seconds'", "date_trunc('minute', ts) {after} now() - {span}"}},
   {"slice", {"", "", "", " AND k = {word}", " AND k IN ('a', 'b')", " AND x {cmp} {n}", " AND f {cmp} {real}", " AND k IS NULL"}},
-  {"rows", {"events WHERE {recent}{=slice}"}},
+  {"fixed", {
+    "ts {after} '2024-02-29 23:00:00' AND ts {before} '2024-03-01 00:00:00'",
+    "ts {after} '2024-02-29 21:52:30' AND ts {before} '2024-03-01 00:03:00'",
+    "ts BETWEEN '1969-12-31 22:00:00' AND '1970-01-01 00:02:00'"}},
+  {"rows", {
+    "events WHERE {recent}{=slice}", "events WHERE {recent}{=slice}", "events WHERE {recent}{=slice}",
+    "events WHERE {recent}{=slice}", "events WHERE {fixed}{=slice}",
+    "(SELECT * FROM events WHERE {recent}) WHERE {recent}{=slice}",
+    "(SELECT * FROM events WHERE ts {after} now() - {span}) WHERE ts {before} now(){=slice}"}},
   {"keys", {"k", "k", "x", "k, x", "f"}},
   {"bucket", {"date_trunc('minute', ts)", "date_trunc('hour', ts)", "CAST(ts AS date)", "date_trunc('week', ts)",
               "time_bucket(INTERVAL '5 minutes', ts)", "time_bucket(INTERVAL '7 minutes', ts)"}},
@@ -171,7 +215,10 @@ const Grammar streams = {
     "-- query: {=cadence}{loose}\nSELECT {=item}, count(*) AS n FROM {rows} GROUP BY 1 ORDER BY n DESC LIMIT 3",
     "-- query: {=cadence}{loose}\nSELECT y, count(*) FILTER (WHERE x = {n}) FROM {rows} GROUP BY y",
     "-- query: {=cadence}{loose}\nSELECT count(*) FROM {rows} AND k = {word}",
+    "-- query: {=cadence} accuracy l1<0.1, 0.01>\nSELECT count(*) FROM events WHERE {recent} AND x = {n}",
+    "-- query: {=cadence} accuracy absolute<60.0, 0.01>\nSELECT k, avg(v) FROM {rows} GROUP BY k",
     "-- query: {=cadence}\nSELECT {=exact} FROM {rows}",
+    "-- query: {=cadence}\nSELECT date_trunc('hour', ts) AS hour, k, y FROM {rows} AND x = 3",
     "-- query: {=cadence}\nSELECT {=keys}, {=exact} FROM {rows} GROUP BY {=keys}",
     "-- query: {=cadence}\nSELECT {=keys}, {=exact}, {exact} FROM {rows} GROUP BY {=keys}",
     "-- query: {=cadence}\nSELECT {=keys}, {=exact} AS m FROM {rows} GROUP BY {=keys} ORDER BY m{dir} LIMIT {small}",
@@ -195,6 +242,7 @@ const Grammar &getSqlGrammar() {
   static const Grammar all = [] {
     Grammar grammar = expressions;
     grammar.insert(relations.begin(), relations.end());
+    grammar.insert(handwritten.begin(), handwritten.end());
     grammar.insert(streams.begin(), streams.end());
     return grammar;
   }();

@@ -14,6 +14,10 @@ namespace asap::test {
 Status SqlScript::obey(StringRef directive, StringRef argument, Query &next) {
   if (directive == "query") {
     next.settings = argument;
+  } else if (directive == "op") {
+    next.ops += argument.str() + '\n';
+  } else if (directive == "result") {
+    next.result = argument;
   } else if (directive == "returns") {
     next.returns = argument;
   } else if (directive == "fails") {
@@ -93,7 +97,7 @@ Status SqlScript::add(StringRef file, StringRef text) {
   }
   if (Status status = obeyUpTo(text.size()); !status)
     return status;
-  if (next.returns || next.fails || !next.settings.empty())
+  if (next.returns || next.fails || !next.settings.empty() || !next.ops.empty())
     return failAt(text.end(), "a directive needs a query after it");
   return {};
 }
@@ -108,9 +112,12 @@ std::string SqlScript::printWorkload(ArrayRef<Query> chosen,
     os << "pre.source @" << quoted(table.name) << " table "
        << sql::toSchema(&context, table) << ' ' << facts.lookup(table.name)
        << '\n';
-  for (auto [index, query] : llvm::enumerate(chosen))
-    os << "pre.query @q" << index << ' ' << query.settings << " text sql "
-       << quoted(query.text) << '\n';
+  for (auto [index, query] : llvm::enumerate(chosen)) {
+    auto [value, type] = StringRef(query.result).split(' ');
+    os << query.ops << "pre.query @q" << index << ' ' << value << ' '
+       << query.settings << " text sql " << quoted(query.text) << ' ' << type
+       << '\n';
+  }
   return text;
 }
 

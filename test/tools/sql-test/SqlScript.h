@@ -26,6 +26,9 @@ struct SqlScript {
   struct Query : Statement {
     /// Clauses of `pre.query`.
     std::string settings;
+    /// Ops that stand in for what the frontend would make of the text, and
+    /// their result as `%value : type`.
+    std::string ops, result;
     /// Its rows at the last evaluation, in the form of `spellRows`.
     std::optional<std::string> returns;
     bool fails = false;
