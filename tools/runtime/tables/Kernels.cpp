@@ -4,6 +4,8 @@
 #include "tools/runtime/math/Number.h"
 #include "tools/runtime/tables/Vectors.h"
 
+#include <algorithm>
+
 namespace asap::tables {
 namespace {
 
@@ -15,6 +17,14 @@ std::vector<uint8_t> nullsOf(duckdb_vector vector, idx_t size) {
     for (idx_t row = 0; row < size; ++row)
       nulls[row] = isNullAt(validity, row);
   return nulls;
+}
+
+template <typename T>
+std::vector<T> gather(const T *values, std::span<const uint32_t> order) {
+  std::vector<T> picked(order.size());
+  std::ranges::transform(order, picked.begin(),
+                         [&](uint32_t row) { return values[row]; });
+  return picked;
 }
 
 /// A vector of items, as the ABI's columns.
@@ -37,6 +47,23 @@ public:
       column.nulls += row;
     }
     return moved;
+  }
+
+  void reorder(std::span<const uint32_t> order) {
+    for (AsapColumn &column : columns) {
+      auto gatherInto = [&]<typename T>(std::vector<std::vector<T>> &owner,
+                                        const void *data) {
+        return owner.emplace_back(gather(static_cast<const T *>(data), order))
+            .data();
+      };
+      column.nulls = gatherInto(nulls, column.nulls);
+      if (column.type == AsapTypeBytes)
+        column.data = gatherInto(texts, column.data);
+      else if (column.type == AsapTypeDouble)
+        column.data = gatherInto(reals, column.data);
+      else
+        column.data = gatherInto(integers, column.data);
+    }
   }
 
   std::vector<AsapColumn> columns;
@@ -67,10 +94,13 @@ private:
 
   std::vector<std::vector<uint8_t>> nulls;
   std::vector<std::vector<AsapBytes>> texts;
+  std::vector<std::vector<double>> reals;
+  std::vector<std::vector<int64_t>> integers;
 };
 
 /// One group's state. The rows of different groups arrive interleaved, so
-/// plain values wait until there are enough to be worth a call.
+/// plain values wait until there are enough to be worth a call. Items point
+/// into their chunk, so they wait only until its end.
 struct Group {
   static constexpr size_t mostWaiting = 256;
 
@@ -89,6 +119,7 @@ struct Group {
   StateArray state;
   std::vector<double> values;
   std::vector<uint8_t> nulls;
+  std::vector<uint32_t> rowsInChunk;
 };
 
 /// What DuckDB keeps for a group, and may move: null until it is first used.
@@ -108,6 +139,39 @@ Group &groupOf(duckdb_function_info info, duckdb_aggregate_state state) {
   return *group;
 }
 
+/// Gives each group its rows of a chunk in one call.
+Status addItems(duckdb_function_info info, duckdb_aggregate_state *states,
+                const double *values, std::span<const uint8_t> nulls,
+                Items &items) {
+  std::vector<Group *> groups;
+  for (uint32_t row = 0; row < nulls.size(); ++row) {
+    Group &group = groupOf(info, states[row]);
+    if (group.rowsInChunk.empty())
+      groups.push_back(&group);
+    group.rowsInChunk.push_back(row);
+  }
+  std::vector<uint32_t> order;
+  std::vector<size_t> starts = {0};
+  for (Group *group : groups) {
+    order.insert(order.end(), group->rowsInChunk.begin(),
+                 group->rowsInChunk.end());
+    starts.push_back(order.size());
+    group->rowsInChunk.clear();
+  }
+
+  items.reorder(order);
+  std::vector<double> weights = gather(values, order);
+  std::vector<uint8_t> missing = gather(nulls.data(), order);
+  Status status;
+  for (size_t i = 0; status && i < groups.size(); ++i) {
+    AsapRun run{0, starts[i + 1] - starts[i], nullptr, &weights[starts[i]],
+                starts[i]};
+    status = groups[i]->state.update({&run, 1}, missing.data(), items.columns,
+                                     items.groupColumns);
+  }
+  return status;
+}
+
 Status build(duckdb_function_info info, duckdb_data_chunk input,
              duckdb_aggregate_state *states) {
   idx_t size = duckdb_data_chunk_get_size(input);
@@ -115,24 +179,15 @@ Status build(duckdb_function_info info, duckdb_data_chunk input,
   const double *values = dataOf<double>(weights);
   std::vector<uint8_t> nulls = nullsOf(weights, size);
   Items items(duckdb_data_chunk_get_vector(input, 1), size);
-  for (idx_t row = 0, end = 0; row < size; row = end) {
+  if (!items.columns.empty())
+    return addItems(info, states, values, nulls, items);
+  for (idx_t row = 0; row < size; ++row) {
     Group &group = groupOf(info, states[row]);
-    end = row + 1;
-    Status status;
-    if (items.columns.empty()) {
-      group.values.push_back(values[row]);
-      group.nulls.push_back(nulls[row]);
-      if (group.values.size() == Group::mostWaiting)
-        status = group.flush();
-    } else {
-      while (end < size && states[end] == states[row])
-        ++end;
-      AsapRun run{0, end - row, nullptr, values + row, row};
-      status = group.state.update({&run, 1}, nulls.data(), items.columns,
-                                  items.groupColumns);
-    }
-    if (!status)
-      return status;
+    group.values.push_back(values[row]);
+    group.nulls.push_back(nulls[row]);
+    if (group.values.size() == Group::mostWaiting)
+      if (Status status = group.flush(); !status)
+        return status;
   }
   return {};
 }
