@@ -18,6 +18,11 @@ const EngineCosts &CostModel::unitsFor(Operation *op) const {
              : units.table;
 }
 
+/// Over a table, an op's fixed cost is that of a step of a statement. These
+/// counts follow DuckDB's times on almost no rows. Storing a pane takes a
+/// statement of its own, and dropping it another.
+constexpr double stepsToJoin = 3, stepsToStore = 3;
+
 /// For each row that the measure reads.
 static double measureNs(StringRef measure, const EngineCosts &unit) {
   measure.consume_front("metricsql_");
@@ -94,9 +99,15 @@ double CostModel::mergeNs(Operation *merge, const Tiling &tiling) const {
             group.count * rows.of(level).count *
                 (stateNs(level, /*isStored=*/true) +
                  costsOf(level, group.length).mergeNs);
-  if (tiling.uncovered > 0)
-    ns += 2 * stepNs + states * unit.edge +
-          tiling.uncovered * rows.of(result).rowsPerMs * updateNs(result);
+  if (tiling.uncovered == 0)
+    return ns;
+  ns += states * unit.edge +
+        tiling.uncovered * rows.of(result).rowsPerMs * updateNs(result);
+  // There, each of the two edges has states of its own, to build and to merge.
+  if (stepNs > 0)
+    ns += 2 * (2 * stepNs +
+               states * (2 * stateNs(result) +
+                         costsOf(result, tiling.uncovered / 2).mergeNs));
   return ns;
 }
 
@@ -117,7 +128,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
   for (Value input : op->getOperands())
     inputs += rows.of(input).count;
 
-  return unit.op +
+  return (isa<pre::JoinOp>(op) ? stepsToJoin : 1) * unit.op +
          llvm::TypeSwitch<Operation *, double>(op)
              .Case([&](MaterializeOp) { return 0; })
              .Case([&](pre::TimeRangeOp) { return out.count * unit.select; })
@@ -192,8 +203,10 @@ double CostModel::paneBuildNs(Operation *op) const {
           (stateNs(input, /*isStored=*/true) + costsOf(input).mergeNs) /
           finer.getWidth();
   else
-    ns += out.rowsPerMs *
-          (updateNs(panes) + (pre::isRelation(input) ? 0 : unit.feed));
+    // A table's row has its pane worked out, and is grouped by that too.
+    ns +=
+        out.rowsPerMs * (updateNs(panes) +
+                         (pre::isRelation(input) ? 2 * unit.item : unit.feed));
 
   auto mergingNs = [&](double length) {
     return out.count * (unit.state + costsOf(panes, length).mergeNs) / width;
@@ -249,6 +262,13 @@ Usage CostModel::upkeep(Operation *op, const Context &context) const {
   if (context.kept)
     usage.scannedBytes = scannedPerMs(panes) * msPerSecond;
   return usage;
+}
+
+Usage CostModel::storing(Value panes, const Context &context) const {
+  double ns = stepsToStore * units.table.op;
+  return context.forBatch
+             ? atQuery(ns, context)
+             : working(toCores(ns, panesOf(panes).getWidth()), context);
 }
 
 Usage CostModel::batching(Value panes, const Context &context,

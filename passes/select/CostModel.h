@@ -43,6 +43,8 @@ public:
   double buildNs(mlir::Value panes, int64_t span) const {
     return double(span) * paneBuildNs(panes.getDefiningOp());
   }
+  /// The statements that put a table's panes in their store.
+  Usage storing(mlir::Value panes, const Context &context) const;
   /// To write or read some panes.
   double diskNs(mlir::Value panes, const PaneGroup &group) const;
 

@@ -78,6 +78,8 @@ private:
     Retention,
     Disk,
     Backfill,
+    /// Filling a table of panes, which costs the same for any span.
+    Statements,
     /// A batch's work on one level of panes, and its hold on one.
     Batch,
     BatchMemory
@@ -228,6 +230,8 @@ private:
     auto climb = [&](Ladder ladder, Value value) {
       node.children.push_back(rung(ladder, value, node.span, store));
     };
+    if (!pre::schemaOf(panes).isSeries())
+      node.children.push_back(rung(Ladder::Statements, panes, 0, store));
     if (store.forBatch) {
       climb(Ladder::BatchMemory, panes);
     } else {
@@ -401,6 +405,8 @@ private:
       return costs.retaining(value, span);
     case Ladder::Disk:
       return costs.onDisk(value, context, span);
+    case Ladder::Statements:
+      return costs.storing(value, context);
     case Ladder::Backfill:
       return costs.backfilling(value.getDefiningOp<PanesOp>(), context, span);
     case Ladder::Batch:

@@ -5,28 +5,28 @@ using namespace mlir;
 namespace asap {
 
 UnitCosts UnitCosts::defaults() {
-  return {.series = {.op = 320,
-                     .item = 15.4,
-                     .select = 77.4,
-                     .add = 1.7,
-                     .order = 6.03,
-                     .state = 48.1,
-                     .storedState = 4.39,
+  return {.series = {.op = 310,
+                     .item = 8.51,
+                     .select = 85.4,
+                     .add = 1.37,
+                     .order = 5.65,
+                     .state = 56.7,
+                     .storedState = 3.81,
                      .edge = 200,
-                     .keep = 45.1,
-                     .feed = 13.4,
-                     .kernel = 0.8},
-          .table = {.op = 1'700'000,
-                    .item = 39.8,
-                    .select = 3.64,
-                    .add = 2.39,
-                    .order = 61.2,
-                    .state = 1030,
-                    .storedState = 963,
-                    .edge = 94.7,
+                     .keep = 43.1,
+                     .feed = 12.8,
+                     .kernel = 0.529},
+          .table = {.op = 978'000,
+                    .item = 28.7,
+                    .select = 3.67,
+                    .add = 2.93,
+                    .order = 76.5,
+                    .state = 879,
+                    .storedState = 478,
+                    .edge = 92.8,
                     .keep = 0,
-                    .feed = 19.8,
-                    .kernel = 5.07}};
+                    .feed = 7.31,
+                    .kernel = 4.1}};
 }
 
 SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {

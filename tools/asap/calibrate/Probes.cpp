@@ -51,6 +51,9 @@ std::vector<std::string> probeWorkloads() {
   sql(150, 30, "approx_percentile_cont(v, 0.8)", relative);
   sql(150, 45, "approx_percentile_cont(v, 0.8)", rank);
   sql(150, 30, "count(DISTINCT id)", relative);
+  sql(300, 15, "count(DISTINCT id)", relative, 30);
+  sql(100, 90, "count(*), avg(v)");
+  sql(1000, 10, "min(v)");
   return all;
 }
 
