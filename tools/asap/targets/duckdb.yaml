@@ -34,6 +34,19 @@ families:
       - >-
         sum(CASE WHEN $4 > 0 THEN $4 * sign($0) * (1 - 999e-3 * $alpha)
         * exp(abs($0) * ln((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750) END)
+  # A row for each register, with its least and greatest hash. While few are filled, those count
+  # the items. Otherwise the least is exponential, cut off at 1, and this is its likeliest rate.
+  hll:
+    least: {precision: 12}
+    most: {precision: 18}
+    key: CASE WHEN $1 IS NOT NULL THEN CAST(hash($1) >> (64 - $precision) AS INTEGER) END
+    build: [min(hash($1)), max(hash($1))]
+    merge: [min($0), max($1)]
+    cardinality: >-
+      CASE WHEN 20 * count($0) < (1 << $precision)
+      THEN count($0) + count($0) FILTER (WHERE $1 <> $2)
+      ELSE round(count($0) * pow(2, $precision) / ((1 << $precision) - count($0)
+      + sum((($1 - (CAST($0 AS UBIGINT) << (64 - $precision))) / pow(2, 64 - $precision))))) END
   kmv: &least_hashes
     most: {k: 999999}
     key: CASE WHEN $1 IS NOT NULL THEN hash($1) END
