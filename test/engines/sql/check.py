@@ -6,6 +6,7 @@ import tempfile
 import time
 
 import check_constructs
+import check_distinct
 import check_requests
 import check_types
 from engines import ENGINES
@@ -15,7 +16,7 @@ from exports import expect
 def main(asap, target, *only):
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(ENGINES[target](folder, asap)) as engine:
-            for checks in (check_requests, check_constructs, check_types):
+            for checks in (check_requests, check_constructs, check_distinct, check_types):
                 if only and checks.__name__ not in only:
                     continue
                 start = time.time()

@@ -94,7 +94,7 @@ def check(asap, target, engine, is_slow):
     write_workload(engine.folder / "constructs.json", queries)
     export = Export(asap, target, engine, engine.folder / "constructs.json")
     used = {node.get("family") for node in export.plan["nodes"]}
-    expect(used >= {"ddsketch", "spacesaving", "theta" if target == "duckdb" else "hll"}
+    expect(used >= {"ddsketch", "spacesaving", "hll"}
            and ("kll" in used) == (target == "spark"), "a family is not tested", used)
     oracle = DuckDB(engine.folder, asap)
     rows = make_rows(chance, clock - 70 * MINUTE, clock + 2 * MINUTE, 10000)

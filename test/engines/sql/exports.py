@@ -45,6 +45,9 @@ class Export:
     def text(self, name):
         return (self.folder / f"{name}.sql").read_bytes().decode()
 
+    def page(self):
+        return (self.folder / "README.md").read_text()
+
     def run(self, name, now=None):
         return self.engine.rows(self.text(name), now)
 
