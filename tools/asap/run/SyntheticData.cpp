@@ -75,13 +75,14 @@ std::optional<TimeSpan> spanOf(const Spans &spans, const std::string &metric) {
 }
 
 tl::expected<void, std::string> checkMemory(const SyntheticSpec &spec,
-                                            const Spans &held) {
+                                            const Spans &held, int64_t now) {
   constexpr double bytesPerSample = 20, bytesPerSeries = 1000;
   double total = 0, most = 0;
   std::string largest;
   for (const MetricSpec &metric : spec.metrics) {
-    TimeSpan span = spanOf(held, metric.name).value_or(TimeSpan());
-    int64_t length = span.last - span.first + 1;
+    TimeSpan span = spanOf(held, metric.name).value_or(TimeSpan{now, now});
+    // Under an offset, the samples since the window wait for their turn.
+    int64_t length = std::max(span.last, now) - span.first + 1;
     double bytes = double(metric.series) *
                    (bytesPerSeries + bytesPerSample * double(length) /
                                          double(metric.intervalMs));
@@ -131,7 +132,7 @@ synthesize(mlir::ModuleOp module, const runtime::Schedule &schedule,
     spec.span = {std::min(spec.span.first, span->first),
                  std::max(spec.span.last, span->last)};
   }
-  return checkMemory(spec, *held).and_then([&] {
+  return checkMemory(spec, *held, schedule.end).and_then([&] {
     return makeSyntheticSource(spec);
   });
 }
