@@ -66,7 +66,7 @@ public:
   void add(Counters &counters, uint64_t hash, double weight) const {
     if (!counters.isExact())
       return spread(counters, hash, weight);
-    counters.exact[hash] += weight;
+    addWeight(counters.exact[hash], weight);
     if (counters.exact.size() > width * depth / 4)
       makeCells(counters);
   }
@@ -79,8 +79,7 @@ public:
       });
     if (counters.isExact())
       makeCells(counters);
-    for (size_t i = 0; i < other.cells.size(); ++i)
-      counters.cells[i] += sign * other.cells[i];
+    addCells(counters.cells, other.cells, sign);
   }
 
   double weightOf(const Counters &counters, uint64_t hash) const {
@@ -132,7 +131,7 @@ private:
   void spread(Counters &counters, uint64_t hash, double weight) const {
     for (size_t row = 0; row < depth; ++row) {
       auto [index, sign] = cellOf(hash, row);
-      counters.cells[index] += sign * weight;
+      addWeight(counters.cells[index], sign * weight);
     }
   }
 

@@ -3,6 +3,7 @@
 #ifndef ASAP_PLUGINS_COMMON_MOMENTS_H
 #define ASAP_PLUGINS_COMMON_MOMENTS_H
 
+#include "plugins/common/Overflow.h"
 #include "plugins/common/Sum.h"
 #include "plugins/sdk/Encoding.h"
 
@@ -69,12 +70,13 @@ public:
     total.add(added.sum);
     total.lost += added.lost;
 
+    uint64_t allRows = sumOfRows(rows, other.rows);
     double gap = (other.pivot - pivot) + (other.offset - offset);
-    double step = gap * (static_cast<double>(other.rows) /
-                         static_cast<double>(rows + other.rows));
+    double step =
+        gap * (static_cast<double>(other.rows) / static_cast<double>(allRows));
     squares += other.squares + gap * step * static_cast<double>(rows);
     offset += step;
-    rows += other.rows;
+    rows = allRows;
   }
 
   void write(sdk::Writer &out) const {

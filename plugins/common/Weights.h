@@ -5,8 +5,10 @@
 #define ASAP_PLUGINS_COMMON_WEIGHTS_H
 
 #include "plugins/common/HashTable.h"
+#include "plugins/common/Overflow.h"
 #include "plugins/sdk/Encoding.h"
 
+#include <cfloat>
 #include <cmath>
 #include <span>
 
@@ -18,6 +20,27 @@ inline void checkWeight(double weight, bool mayBeNegative) {
     throw std::runtime_error("weights must be finite");
   if (weight < 0 && !mayBeNegative)
     throw std::runtime_error("weights must not be negative");
+}
+
+inline constexpr const char *weightsTooLarge = "the weights are too large";
+
+/// A counter can overflow while the total does not, if weights differ in sign.
+inline void addWeight(double &counter, double weight) {
+  counter += weight;
+  if (!std::isfinite(counter))
+    throw std::runtime_error(weightsTooLarge);
+}
+
+/// The same for each cell. `sign` is -1 to subtract.
+inline void addCells(std::span<double> cells, std::span<const double> added,
+                     double sign) {
+  uint64_t overflows = 0;
+  for (size_t i = 0; i < added.size(); ++i) {
+    cells[i] += sign * added[i];
+    overflows |= std::abs(cells[i]) > DBL_MAX;
+  }
+  if (overflows)
+    throw std::runtime_error(weightsTooLarge);
 }
 
 inline double readFinite(sdk::Reader &in) {
@@ -34,7 +57,7 @@ struct Total {
   void add(const Total &other, double sign = 1) {
     if (sign < 0 && other.rows > rows)
       throw std::runtime_error("cannot take out rows that were not put in");
-    rows += sign < 0 ? -other.rows : other.rows;
+    rows = sign < 0 ? rows - other.rows : sumOfRows(rows, other.rows);
     weight += sign * other.weight;
     if (!std::isfinite(weight))
       throw std::runtime_error("the total weight overflows");

@@ -1,6 +1,7 @@
 // The ddsketch family (Masson, Rim and Lee): quantiles with a bound on their
 // relative error, from counts in logarithmic bins. Bins are never collapsed.
 
+#include "plugins/common/Overflow.h"
 #include "plugins/ddsketch/Counts.h"
 #include "plugins/ddsketch/Mapping.h"
 #include "plugins/sdk/FamilyWrapper.h"
@@ -99,6 +100,7 @@ public:
   DDSketch(const double *params, uint64_t) : mapping(params[0]) {}
 
   void update(State &state, const sdk::Rows &rows) const {
+    common::requireCountable(state.numbers, state.nans, rows.values.size());
     // New keys wait here, so that the bins are shifted once for many of them.
     static thread_local std::vector<int32_t> buffer;
     std::vector<int32_t> &waiting = buffer;
@@ -123,6 +125,8 @@ public:
   }
 
   void merge(State &state, const State &other) const {
+    common::requireCountable(state.numbers, state.nans, other.numbers,
+                             other.nans);
     state.bins.add(other.bins);
     state.numbers += other.numbers;
     state.nans += other.nans;

@@ -88,7 +88,7 @@ public:
     hasher.forEach(rows, [&](uint64_t hash, size_t, double weight) {
       checkWeight(weight, /*mayBeNegative=*/false);
       state.total.add({1, weight});
-      state.exact[hash] += weight;
+      addWeight(state.exact[hash], weight);
     });
     settle(state);
   }
@@ -137,12 +137,11 @@ private:
       return;
     }
     other.exact.forEach([&](uint64_t hash, double weight) {
-      state.exact[hash] += sign * weight;
+      addWeight(state.exact[hash], sign * weight);
     });
     if (!other.sums.empty())
       state.sums.resize(k);
-    for (size_t i = 0; i < other.sums.size(); ++i)
-      state.sums[i] += sign * other.sums[i];
+    addCells(state.sums, other.sums, sign);
     settle(state);
   }
 
@@ -155,7 +154,7 @@ private:
     });
     if (!std::ranges::all_of(state.sums,
                              [](double sum) { return std::isfinite(sum); }))
-      throw std::runtime_error("the weights are too large");
+      throw std::runtime_error(weightsTooLarge);
   }
 
   sdk::Hasher hasher;

@@ -3,6 +3,7 @@
 #ifndef ASAP_PLUGINS_EXACT_ACCUMULATORS_H
 #define ASAP_PLUGINS_EXACT_ACCUMULATORS_H
 
+#include "plugins/common/Overflow.h"
 #include "plugins/common/Sum.h"
 #include "plugins/sdk/FamilyWrapper.h"
 
@@ -80,14 +81,16 @@ struct Count {
   }
 
   void update(State &count, const sdk::Rows &rows) const {
-    count += rows.values.size();
+    merge(count, rows.values.size());
   }
 
   void remove(State &count, const sdk::Rows &rows) const {
     subtract(count, rows.values.size());
   }
 
-  void merge(State &count, State other) const { count += other; }
+  void merge(State &count, State other) const {
+    count = common::sumOfRows(count, other);
+  }
 
   void subtract(State &count, State other) const {
     if (other > count)

@@ -57,7 +57,7 @@ struct Counter {
     if (later.first < state.last)
       state.resets += state.last;
     state.resets += later.resets;
-    state.count += later.count;
+    state.count = common::sumOfRows(state.count, later.count);
     state.lastTime = later.lastTime;
     state.last = later.last;
   }
@@ -110,13 +110,14 @@ struct Counter {
                 in.real(),
                 in.real(),
                 in.real()};
-    sdk::Reader::require(state.count < 2 || state.firstTime < state.lastTime);
+    sdk::Reader::require(state.count < 2 ? state.firstTime == state.lastTime
+                                         : state.firstTime < state.lastTime);
     return state;
   }
 
 private:
   static double seconds(int64_t from, int64_t to) {
-    return static_cast<double>(to - from) / 1000;
+    return common::timeBetween(from, to) / 1000;
   }
 };
 

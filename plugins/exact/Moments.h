@@ -77,7 +77,7 @@ struct Regression {
   void update(State &state, const sdk::Rows &rows) const {
     State run{rows.values.size(), sampleAt(rows, 0)};
     for (size_t i = 0; i < run.count; ++i) {
-      auto x = static_cast<double>(rows.times[i] - run.origin.time);
+      double x = common::timeBetween(run.origin.time, rows.times[i]);
       double y = rows.values[i] - run.origin.value;
       run.x += x;
       run.y += y;
@@ -95,10 +95,10 @@ struct Regression {
       return;
     }
     auto n = static_cast<double>(other.count);
-    auto dx = static_cast<double>(other.origin.time - state.origin.time);
+    double dx = common::timeBetween(state.origin.time, other.origin.time);
     double dy = other.origin.value - state.origin.value;
     double x = other.x + n * dx, y = other.y + n * dy;
-    state.count += other.count;
+    state.count = common::sumOfRows(state.count, other.count);
     state.x += x;
     state.y += y;
     state.xx += other.xx + dx * (other.x + x);
@@ -118,7 +118,7 @@ struct Regression {
     if (read.statistic == Deriv)
       return out.add(slope * 1000);
     double now =
-        static_cast<double>(read.time - state.origin.time) - state.x / n;
+        common::timeBetween(state.origin.time, read.time) - state.x / n;
     out.add(slope * 1000 * read.arguments[0] +
             (state.origin.value + (state.y / n + slope * now)));
   }

@@ -4,6 +4,7 @@
 #ifndef ASAP_PLUGINS_EXACT_SERIES_H
 #define ASAP_PLUGINS_EXACT_SERIES_H
 
+#include "plugins/common/Overflow.h"
 #include "plugins/sdk/FamilyWrapper.h"
 
 #include <cmath>
@@ -134,7 +135,7 @@ struct LastStep : TwoSamples {
     if (read.statistic == Idelta)
       return out.add(to.value - from.value);
     out.add((to.value < from.value ? to.value : to.value - from.value) /
-            (static_cast<double>(to.time - from.time) / 1000));
+            (common::timeBetween(from.time, to.time) / 1000));
   }
 };
 
@@ -175,11 +176,13 @@ struct Changes {
   }
 
   void merge(State &state, const State &later) const {
+    State seam;
     if (!state.ends.isEmpty() && !later.ends.isEmpty())
-      state.step(state.ends.last.value, later.ends.early.value);
+      seam.step(state.ends.last.value, later.ends.early.value);
     Ends().merge(state.ends, later.ends);
-    state.resets += later.resets;
-    state.changes += later.changes;
+    state.resets = common::sumOfRows(state.resets, seam.resets, later.resets);
+    state.changes =
+        common::sumOfRows(state.changes, seam.changes, later.changes);
   }
 
   void estimate(const State &state, const AsapRead &read,

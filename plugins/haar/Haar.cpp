@@ -3,10 +3,14 @@
 // coefficient joins two neighbouring segments, and the smallest go first.
 
 #include "plugins/common/Bounds.h"
+#include "plugins/common/Overflow.h"
 
 namespace asap {
 namespace {
 using namespace common;
+
+/// Up to here a double counts exactly.
+constexpr double maxCount = 0x1p53;
 
 /// Samples that are taken to be equal, and evenly spaced from first to last.
 struct Segment {
@@ -19,11 +23,17 @@ struct Segment {
       return 0;
     if (time >= last)
       return count;
-    return 1 + std::floor(static_cast<double>(time - first) * (count - 1) /
-                          static_cast<double>(last - first));
+    return 1 + std::floor(timeBetween(first, time) * (count - 1) /
+                          timeBetween(first, last));
+  }
+
+  double countBefore(int64_t time) const {
+    return time <= first ? 0 : countUpTo(time - 1);
   }
 
   Segment joined(const Segment &next) const {
+    if (count + next.count > maxCount)
+      throw std::overflow_error(tooManyRows);
     return {first, next.last, count + next.count, sum + next.sum};
   }
 };
@@ -34,7 +44,7 @@ double detail(const Segment &left, const Segment &right, double typical) {
   Segment both = left.joined(right);
   double moved =
       std::abs(both.countUpTo(left.last) - left.count) +
-      std::abs(both.countUpTo(right.first - 1) - left.count) +
+      std::abs(both.countBefore(right.first) - left.count) +
       std::abs(both.sum / both.count * left.count - left.sum) / typical;
   return std::isnan(moved) ? INFINITY : moved;
 }
@@ -101,9 +111,7 @@ public:
     double count = 0, sum = 0;
     for (const Segment &segment : state.segments) {
       auto upTo = [&](int64_t time, bool included) {
-        return time < segment.first
-                   ? 0
-                   : segment.countUpTo(included ? time : time - 1);
+        return included ? segment.countUpTo(time) : segment.countBefore(time);
       };
       double inside = upTo(window.end, window.endClosed) -
                       upTo(window.start, !window.startClosed);
@@ -135,7 +143,8 @@ public:
       Segment segment{static_cast<int64_t>(in.word()),
                       static_cast<int64_t>(in.word()),
                       static_cast<double>(in.varint()), in.real()};
-      sdk::Reader::require(segment.count > 0 && segment.first <= segment.last &&
+      sdk::Reader::require(segment.count > 0 && segment.count <= maxCount &&
+                           segment.first <= segment.last &&
                            (state.segments.empty() ||
                             state.segments.back().last <= segment.first));
       state.segments.push_back(segment);

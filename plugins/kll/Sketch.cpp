@@ -1,5 +1,6 @@
 #include "plugins/kll/Sketch.h"
 
+#include "plugins/common/Overflow.h"
 #include "plugins/kll/Sort.h"
 
 namespace asap::kll {
@@ -37,6 +38,7 @@ void Sketch::stir(uint64_t entropy) {
 }
 
 void Sketch::add(std::span<const double> added, const Capacities &capacities) {
+  common::requireCountable(numbers(), nanCount, added.size());
   while (!added.empty()) {
     size_t limit = capacities.total[bottom()] + 1, size = values.size();
     size_t taken = std::min(added.size(), limit - size);
@@ -59,7 +61,7 @@ void Sketch::compress(const Capacities &capacities) {
       --depth;
     if (depth == 0) {
       if (bottom() + 1 == Capacities::maxLevels)
-        throw std::overflow_error("the state has too many rows");
+        throw std::overflow_error(common::tooManyRows);
       ends.insert(ends.begin(), 0);
       depth = 1;
     }
@@ -92,6 +94,8 @@ void Sketch::compact(size_t depth) {
 }
 
 void Sketch::merge(const Sketch &other, const Capacities &capacities) {
+  common::requireCountable(numbers(), nanCount, other.numbers(),
+                           other.nanCount);
   nanCount += other.nanCount;
   if (other.values.empty())
     return;

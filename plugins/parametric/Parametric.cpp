@@ -32,6 +32,10 @@ struct Parametric {
     double least = INFINITY, greatest = -INFINITY;
     /// How many values were -Inf, +Inf and NaN.
     uint64_t below = 0, above = 0, nans = 0;
+
+    uint64_t rows() const {
+      return sumOfRows(values.count(), below, above, nans);
+    }
   };
 
   static void bound(const double *, const AsapQuestion &, double,
@@ -48,6 +52,7 @@ struct Parametric {
   }
 
   void update(State &state, const sdk::Rows &rows) const {
+    requireCountable(state.rows(), rows.values.size());
     std::array<double, 256> values, logs;
     for (auto rest = rows.values; !rest.empty();) {
       size_t taken = std::min(rest.size(), values.size()), finite = 0,
@@ -72,6 +77,7 @@ struct Parametric {
   }
 
   void merge(State &state, const State &other) const {
+    requireCountable(state.rows(), other.rows());
     state.values.merge(other.values);
     state.logs.merge(other.logs);
     state.least = std::min(state.least, other.least);
@@ -89,7 +95,7 @@ struct Parametric {
           read, numbers, state.nans, out, [&](uint64_t lower, uint64_t upper) {
             return std::pair{valueAt(state, lower), valueAt(state, upper)};
           });
-    if (numbers + state.nans == 0)
+    if (state.rows() == 0)
       return out.addEmpty();
     if (state.nans || (state.below && state.above))
       return out.add(NAN);
@@ -115,8 +121,11 @@ struct Parametric {
   State read(sdk::Reader &in) const {
     State state{Moments::read(in), Moments::read(in), in.real(),  in.real(),
                 in.varint(),       in.varint(),       in.varint()};
-    sdk::Reader::require(state.values.count() == 0 ||
-                         state.least <= state.greatest);
+    sdk::Reader::require(
+        state.logs.count() <= state.rows() &&
+        (state.values.count() == 0
+             ? state.least == INFINITY && state.greatest == -INFINITY
+             : state.least <= state.greatest));
     return state;
   }
 

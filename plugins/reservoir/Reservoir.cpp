@@ -66,6 +66,7 @@ public:
       : size(static_cast<size_t>(params[0])) {}
 
   void update(State &state, const sdk::Rows &rows) const {
+    requireCountable(state.numbers, state.nans, rows.values.size());
     // Panes that were built by different processes may have the same number.
     if (rows.times && state.numbers == 0)
       state.random = sdk::randomWord(state.random, rows.times[0]);
@@ -78,6 +79,7 @@ public:
   }
 
   void merge(State &state, const State &other) const {
+    requireCountable(state.numbers, state.nans, other.numbers, other.nans);
     state.numbers += other.numbers;
     state.nans += other.nans;
     reserve(state, other.sample.size());

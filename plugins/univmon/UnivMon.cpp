@@ -102,7 +102,7 @@ public:
       checkWeight(weight, /*mayBeNegative=*/false);
       state.total.add({1, weight});
       if (sdk::isNullItem(rows.items, row))
-        state.nullWeight += weight;
+        addWeight(state.nullWeight, weight);
       else
         add(state, 0, hash, weight);
     });
@@ -110,7 +110,7 @@ public:
 
   void merge(State &state, const State &other) const {
     state.total.add(other.total);
-    state.nullWeight += other.nullWeight;
+    addWeight(state.nullWeight, other.nullWeight);
     while (state.layers.size() < other.layers.size())
       addLayer(state);
     for (size_t i = 0; i < other.layers.size(); ++i) {
@@ -186,7 +186,7 @@ private:
     }
     if (last < state.layers.size())
       return;
-    state.exact[hash] += weight;
+    addWeight(state.exact[hash], weight);
     if (state.exact.size() > limit)
       addLayer(state);
   }

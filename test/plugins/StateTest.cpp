@@ -84,6 +84,54 @@ TEST(EveryFamily, SurvivesSerializationAndRefusesDamage) {
   });
 }
 
+TEST(EveryFamily, RefusesMoreRowsThanItCanCount) {
+  for (const char *name : {"cms", "countsketch-heap", "ddsketch", "entropy",
+                           "exact.count", "exact.moments", "exact.regression",
+                           "kll", "parametric", "reservoir", "univmon"}) {
+    SCOPED_TRACE(name);
+    const Family &each = family(name);
+    auto kernel = kernelOf(name, paramsFor(each, 0.45));
+    StateArray state(kernel, 1), copy(kernel, 1);
+    fill(state, each, 4);
+    auto twice = [&] {
+      must(copy.deserialize(0, must(state.serialize(0))));
+      return state.merge(copy);
+    };
+    for (int bits = 2; bits < 63; ++bits)
+      must(twice());
+    EXPECT_FALSE(answers(state, each).empty());
+    EXPECT_THAT(errorOf(twice()), HasSubstr("too many rows"));
+  }
+}
+
+TEST(CountSketch, RefusesACounterThatOverflowsWhileTheTotalDoesNot) {
+  Stream half{{1, 2}, {1e308, -1e308}};
+  Stream whole{{1, 2, 1}, {1e308, -1e308, 1e308}};
+  // As cells, and as exact weights.
+  for (const Params &params : {Params{7, 1}, Params{100, 1}}) {
+    auto kernel = kernelOf("countsketch", params);
+    EXPECT_THAT(errorOf(half.build(kernel).merge(half.build(kernel))),
+                HasSubstr("too large"));
+    EXPECT_THAT([&] { whole.build(kernel); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("too large")));
+  }
+}
+
+TEST(EveryFamily, MeasuresBetweenAnyTwoTimes) {
+  std::vector<int64_t> times = {INT64_MIN, INT64_MAX};
+  for (auto [name, statistic] : {std::pair{"exact.step", "irate"},
+                                 {"exact.counter", "rate"},
+                                 {"exact.regression", "deriv"}})
+    for (size_t paneRows : {0, 1})
+      EXPECT_THAT(
+          estimate(
+              build(kernelOf(name), {0, 0x1p64}, paneRows, times.data()),
+              {.statistic = statistic, .window = {times[0], times[1], 1, 1}})
+              .values,
+          isOnly(1000))
+          << name;
+}
+
 TEST(Reservoir, RestoredEmptyStatesSampleIndependently) {
   StateArray states(kernelOf("reservoir", {10}), 3);
   Values values(1000);
