@@ -1,5 +1,6 @@
 #include "dialects/pre/OpSupport.h"
 
+#include "dialects/pre/Ops.h"
 #include "dialects/pre/Syntax.h"
 
 using namespace mlir;
@@ -75,14 +76,36 @@ LogicalResult expectColumns(Operation *op, SchemaType input,
   return success();
 }
 
+/// A verifier may read a source or the deployment, wherever that stands. So the
+/// first op that could has the later ones verified ahead of their turn.
+static LogicalResult verifyLaterFacts(Operation *op) {
+  for (Operation *before = op; (before = before->getPrevNode());)
+    if (before->hasTrait<ReadsEarlierOps>())
+      return success();
+  for (Operation *later = op; (later = later->getNextNode());)
+    if (isa<SourceOp, DeploymentOp>(later) &&
+        failed(later->getName().verifyInvariants(later)))
+      return failure();
+  return success();
+}
+
 LogicalResult verifyReadsEarlierOps(Operation *op) {
   for (Value operand : op->getOperands()) {
     Operation *producer = operand.getDefiningOp();
     if (!producer || producer->getBlock() != op->getBlock() ||
         !producer->isBeforeInBlock(op))
       return op->emitOpError("can read only ops that come before it");
+    if (!producer->hasTrait<ReadsEarlierOps>())
+      return op->emitOpError("can read only pre and asap ops, found ")
+             << producer->getName();
   }
-  return success();
+  if (failed(verifyLaterFacts(op)))
+    return failure();
+  // The generic form can give any result type. MLIR checks it only after the
+  // op's own verifier, which relies on it.
+  return isa<InferTypeOpInterface>(op)
+             ? mlir::detail::verifyInferredResultTypes(op)
+             : success();
 }
 
 } // namespace asap::pre

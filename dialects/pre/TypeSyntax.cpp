@@ -123,6 +123,10 @@ ParseResult parseDataType(AsmParser &parser, Type &type) {
     return parser.emitError(
         location,
         "of MLIR's own types a column may have i1, i64, i128, f32 or f64");
+  if (!isa<BuiltinDialect, PreDialect>(type.getDialect()) ||
+      isa<SchemaType>(type))
+    return parser.emitError(location, "expected the type of a value, found ")
+           << type;
   return success();
 }
 

@@ -142,12 +142,31 @@ LogicalResult SchemaType::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+/// Only a schema of state has a column whose type is another dialect's. If a
+/// table could, ops that read state would find none that built it.
+static ParseResult parseStateField(AsmParser &parser, FieldAttr &field) {
+  ColumnAttr column;
+  Type type;
+  if (parseBare(parser, column) || parser.parseColon() ||
+      (*parser.getCurrentLocation().getPointer() == '!'
+           ? parser.parseType(type)
+           : parseDataType(parser, type)))
+    return failure();
+  field = FieldAttr::get(parser.getContext(), column, type,
+                         succeeded(parser.parseOptionalQuestion()));
+  return success();
+}
+
 Type SchemaType::parse(AsmParser &parser) {
   SMLoc location = parser.getCurrentLocation();
   ResultKind kind;
   SmallVector<FieldAttr> fields;
   if (parser.parseLess() || parseEnum(parser, kind, "a kind of result") ||
-      parseList(parser, AsmParser::Delimiter::Paren, fields))
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::Paren, [&] {
+        FieldAttr &field = fields.emplace_back();
+        return kind == ResultKind::State ? parseStateField(parser, field)
+                                         : parseBare(parser, field);
+      }))
     return {};
 
   ColumnAttr time;
