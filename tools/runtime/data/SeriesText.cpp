@@ -99,11 +99,12 @@ tl::expected<Label, std::string> takeLabel(StringRef &rest) {
 }
 
 std::string quote(StringRef text) {
+  bool isUtf8 = llvm::json::isUTF8(text);
   std::string out = "\"";
   for (char c : text) {
     if (size_t index = escapeMeanings.find(c); index != StringRef::npos)
       out += {'\\', escapeLetters[index]};
-    else if (llvm::isASCII(c) && !llvm::isPrint(c))
+    else if (llvm::isASCII(c) ? !llvm::isPrint(c) : !isUtf8)
       out += "\\x" + llvm::toHex(StringRef(&c, 1), /*LowerCase=*/true);
     else
       out += c;

@@ -1,6 +1,7 @@
 #include "tools/runtime/data/Time.h"
 
 #include "dialects/pre/Duration.h"
+#include "tools/runtime/data/SeriesText.h"
 
 #include <algorithm>
 #include <array>
@@ -71,9 +72,7 @@ std::optional<int64_t> decimalToMs(std::string_view text) {
 }
 
 tl::unexpected<std::string> fail(std::string_view text, const char *why) {
-  constexpr size_t longestShown = 40;
-  return tl::unexpected("'" + std::string(text.substr(0, longestShown)) + "' " +
-                        why);
+  return tl::unexpected(quoteExcerpt(text) + ' ' + why);
 }
 } // namespace
 

@@ -60,6 +60,10 @@ TEST_F(OpenMetrics, ReadsADump) {
             "+Inf@1000\n");
 }
 
+TEST_F(OpenMetrics, KeepsBytesThatAreNotUtf8Escaped) {
+  EXPECT_EQ(read(R"(m{a="\xff"} 1 20)"), "m{a=\"\\xff\"} 1@20000\n");
+}
+
 TEST_F(OpenMetrics, ReadsMetadataExemplarsAndQuotedNames) {
   EXPECT_EQ(read("# HELP a Has \"quotes\".\n# TYPE a counter\n# UNIT a s\n"
                  "a_total 1 10 # {trace=\"x\"} 0.5 9\n"

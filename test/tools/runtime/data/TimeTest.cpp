@@ -32,6 +32,7 @@ TEST(Time, ReadsRfc3339) {
 TEST(Time, NamesTheCause) {
   EXPECT_THAT(errorOf("1700000000000"), HasSubstr("milliseconds"));
   EXPECT_THAT(errorOf("1e3000"), HasSubstr("too large"));
+  EXPECT_THAT(errorOf("1\xff\x1b"), HasSubstr("'1\ufffd?' is not a time"));
   EXPECT_THAT(errorOf("2023-11-14T22:13:20"), HasSubstr("no time zone"));
   EXPECT_THAT(errorOf("2023-02-29T00:00:00Z"), HasSubstr("does not exist"));
   for (const char *text : {"", ".", "1e", "now", "NaN", "1,5", "2023-11-14",
