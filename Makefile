@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 setup = $(if $(filter no,$(SETUP)),@true,./setup.sh $(1))
 
 .NOTPARALLEL:
-.PHONY: build demo bench test test-engines package lint format docs clean
+.PHONY: build demo bench test test-engines sanitize fuzz package lint format docs clean
 
 build:
 	$(call setup,build)
@@ -27,6 +27,18 @@ test:
 
 test-engines: build
 	SETUP=$(SETUP) test/engines/run.sh
+
+sanitize:
+	$(call setup,sanitize)
+	cmake --preset sanitize
+	cmake --build --preset sanitize -j $(JOBS)
+	ctest --preset sanitize -j $(JOBS)
+
+fuzz:
+	$(call setup,sanitize)
+	cmake --preset fuzz
+	cmake --build --preset fuzz -j $(JOBS)
+	test/fuzz/run.sh
 
 package: build
 	$(call setup,package)

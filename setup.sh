@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs whichever of the packages that ASAP needs are missing.
-# Usage: setup.sh [build|test|lint|engines|package]. Each includes build, and lint includes test.
+# Usage: setup.sh [build|test|lint|sanitize|engines|package].
+# Each includes build, and lint and sanitize include test.
 set -euo pipefail
 
 build=(clang-22 lld-22 llvm-22-dev libmlir-22-dev mlir-22-tools cmake ninja-build
@@ -15,9 +16,10 @@ case "${1:-test}" in
   build) wanted=("${build[@]}") ;;
   test) wanted=("${build[@]}" "${test[@]}") ;;
   lint) wanted=("${build[@]}" "${test[@]}" "${lint[@]}") ;;
+  sanitize) wanted=("${build[@]}" "${test[@]}" libclang-rt-22-dev) ;;
   engines) wanted=("${build[@]}" python3 openjdk-17-jre-headless) ;;
   package) wanted=("${build[@]}" dpkg-dev file) ;;
-  *) echo "usage: $0 [build|test|lint|engines|package]" >&2; exit 2 ;;
+  *) echo "usage: $0 [build|test|lint|sanitize|engines|package]" >&2; exit 2 ;;
 esac
 
 give_up() {

@@ -37,8 +37,10 @@ add_subdirectory(tools/support)
 add_subdirectory(tools/promql-test)
 add_subdirectory(tools/sql-test)
 add_subdirectory(tools/equivalence)
+add_subdirectory(fuzz)
 
 find_program(ASAP_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
-add_test(NAME lit COMMAND ${ASAP_LIT} -sv --no-progress-bar --timeout 600
+set(timeout $<IF:$<CONFIG:Sanitize>,3600,600>)
+add_test(NAME lit COMMAND ${ASAP_LIT} -sv --no-progress-bar --timeout ${timeout}
                           ${CMAKE_CURRENT_BINARY_DIR})

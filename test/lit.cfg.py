@@ -27,3 +27,8 @@ config.substitutions += [
 ]
 if os.path.isdir(os.path.join(config.asap_shared_dir, "corpus")):
     config.available_features.add("corpus")
+if config.build_type == "Sanitize":
+    config.available_features.add("sanitizers")
+for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
