@@ -30,7 +30,7 @@ tl::expected<LoadedData, std::string> readFiles(StringRef text) {
   static const Folder folder;
   std::string path(folder.path);
   auto [first, second] = text.split('\f');
-  for (auto [file, contents] :
+  for (const auto &[file, contents] :
        {std::pair{path + "/a", first}, {path + "/b", second}}) {
     // Overwriting a file would wait for the disk.
     std::remove(file.c_str());

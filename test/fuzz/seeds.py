@@ -81,7 +81,8 @@ def dialect():
     generic = subprocess.run(
         ["asap-opt", "--split-input-file", "--verify-diagnostics=only-expected",
          "--mlir-print-op-generic"],
-        input=SEPARATOR.join(sorted(custom)), encoding="latin-1", stdout=subprocess.PIPE, check=True)
+        input=SEPARATOR.join(sorted(custom)), encoding="latin-1", stdout=subprocess.PIPE,
+        check=True)
     return [*custom, *generic.stdout.split(SEPARATOR)]
 
 
