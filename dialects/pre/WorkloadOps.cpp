@@ -31,6 +31,8 @@ LogicalResult DeploymentOp::verify() {
 }
 
 LogicalResult SourceOp::verify() {
+  if (getSymName().empty())
+    return emitOpError("needs a name");
   if (getTable()) {
     if (cast<SchemaType>(*getTable()).getKind() != ResultKind::Relation)
       return emitOpError("needs a relation as its table");

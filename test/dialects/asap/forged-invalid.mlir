@@ -31,3 +31,7 @@
 %x = asap.summary_agg %r per_entity cms<width = 3, depth = 3>(value) item [a] non_negative : !range
 // expected-error @below {{needs a least and then a greatest value for "value"}}
 "pre.source"() <{sym_name = "late", range = {value = array<f64>}}> : () -> ()
+
+// -----
+// expected-error @below {{needs a name}}
+pre.source @""
