@@ -115,7 +115,7 @@ double CostModel::updateNs(Value state) const {
   double ns = costsOf(state).updateNs;
   if (pre::schemaOf(state).isSeries())
     return ns;
-  return ns + units.table.select + units.table.item +
+  return ns + rows.of(state).readEach * units.table.select + units.table.item +
          (isBuiltIn(state) ? 0 : units.table.feed);
 }
 
@@ -131,7 +131,9 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
   return (isa<pre::JoinOp>(op) ? stepsToJoin : 1) * unit.op +
          llvm::TypeSwitch<Operation *, double>(op)
              .Case([&](MaterializeOp) { return 0; })
-             .Case([&](pre::TimeRangeOp) { return out.count * unit.select; })
+             .Case([&](pre::TimeRangeOp) {
+               return out.count * out.readEach * unit.select;
+             })
              .Case([&](pre::SubqueryOp) { return out.rows() * unit.item; })
              .Case([&](pre::AggregateOp aggregate) {
                double rowNs = 0;
@@ -265,10 +267,15 @@ Usage CostModel::upkeep(Operation *op, const Context &context) const {
 }
 
 Usage CostModel::storing(Value panes, const Context &context) const {
-  double ns = stepsToStore * units.table.op;
-  return context.forBatch
-             ? atQuery(ns, context)
-             : working(toCores(ns, panesOf(panes).getWidth()), context);
+  double ns = stepsToStore * units.table.op +
+              rows.of(panes).count *
+                  (isBuiltIn(panes) ? units.table.keep : units.table.state);
+  if (context.forBatch)
+    return atQuery(ns, context);
+  return working(
+      toCores(ns, std::min<double>(panesOf(panes).getWidth(),
+                                   std::max(1.0, units.insertEvery / 1e6))),
+      context);
 }
 
 Usage CostModel::batching(Value panes, const Context &context,

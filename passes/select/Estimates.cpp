@@ -150,6 +150,8 @@ Estimate Estimates::ofScan(pre::ScanOp scan) {
                             std::min(1.0, 1 / estimate.count));
     estimate.count *= share;
     estimate.rowsPerMs *= share;
+    if (scan.getTable())
+      estimate.readEach = 1 / share;
   }
   return estimate;
 }

@@ -21,6 +21,8 @@ struct Estimate {
   /// A column that holds the time, rounded down to a multiple of `bucketMs`.
   pre::ColumnAttr bucket;
   double bucketMs = 0;
+  /// The rows of a table that its scan reads for each that it keeps.
+  double readEach = 1;
 
   double rows() const { return count * rowsEach; }
 };

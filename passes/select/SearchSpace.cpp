@@ -44,7 +44,7 @@ public:
     for (auto query : memo.getOps<pre::QueryOp>())
       if (query.getInput())
         roots.emplace_back(
-            query, rowsOf(query.getInput(), Context::of(query, roots.size())));
+            query, rowsOf(query.getInput(), contextOf(query, roots.size())));
     // Expanding a node adds its children to the end.
     for (NodeId id = 0; id < space.nodes.size(); ++id) {
       if (space.nodes.size() > maxNodes)
@@ -88,6 +88,14 @@ private:
     Context context;
     std::map<int64_t, NodeId> bySpan;
   };
+
+  Context contextOf(pre::QueryOp query, int index) const {
+    Context context = Context::of(query, index);
+    // An engine's clients keep a cadence, but not to the millisecond.
+    if (costs.deployment().target && pre::isRelation(query.getInput()))
+      context.period = 1;
+    return context;
+  }
 
   std::string whyInfeasible(pre::QueryOp query) const {
     return whyRefusedUpstream(query.getInput())

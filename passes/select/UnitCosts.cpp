@@ -24,7 +24,7 @@ UnitCosts UnitCosts::defaults() {
                     .state = 879,
                     .storedState = 478,
                     .edge = 92.8,
-                    .keep = 0,
+                    .keep = 50,
                     .feed = 7.31,
                     .kernel = 4.1}};
 }
@@ -47,16 +47,16 @@ SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {
   for (auto [engine, costs] :
        {std::pair("series.", &series), std::pair("table.", &table)})
     for (auto [name, field] : fields)
-      // A table keeps its rows whatever the plan.
-      if (costs == &series || field != &Costs::keep)
-        all.emplace_back(std::string(engine) + name, &(costs->*field));
+      all.emplace_back(std::string(engine) + name, &(costs->*field));
   return all;
 }
 
 UnitCosts UnitCosts::of(DictionaryAttr calibration) {
   UnitCosts costs = defaults();
+  auto entries = costs.entries();
+  entries.emplace_back("table.insert_every", &costs.insertEvery);
   if (calibration)
-    for (auto &[name, cost] : costs.entries())
+    for (auto &[name, cost] : entries)
       if (auto given = calibration.getAs<FloatAttr>(name))
         *cost = given.getValueAsDouble();
   return costs;

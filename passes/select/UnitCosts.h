@@ -5,6 +5,7 @@
 #define ASAP_PASSES_SELECT_UNITCOSTS_H
 
 #include "mlir/IR/BuiltinAttributes.h"
+#include <cmath>
 
 namespace asap {
 
@@ -22,7 +23,8 @@ struct EngineCosts {
   double state, storedState;
   /// For each state whose window has an edge of raw rows.
   double edge;
-  /// To keep one raw sample, and to hand one sample or row to a kernel.
+  /// To keep one raw sample or one row of exact state, and to hand one sample
+  /// or row to a kernel.
   double keep, feed;
   /// Not a time: what the families' own costs are multiplied by.
   double kernel;
@@ -30,6 +32,9 @@ struct EngineCosts {
 
 struct UnitCosts {
   EngineCosts series, table;
+  /// Where views keep a table's panes, each insert writes to every level. This
+  /// is the time between inserts.
+  double insertEvery = INFINITY;
 
   static UnitCosts defaults();
   /// `calibration` may be null.

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import statistics
 import sys
 import tempfile
@@ -10,12 +9,13 @@ import time
 from pathlib import Path
 
 from engines import ENGINES
-from exports import (MINUTE, REQUEST_COLUMNS, REQUESTS, SECOND, Export, exact_requests, expect_rows,
-                     next_start)
+from exports import (MINUTE, REQUEST_COLUMNS, SECOND, Export, exact_requests, expect_rows,
+                     next_start, requests_at)
 
 # Rows in the hour that the queries read.
-ROWS = {"duckdb": 18_000_000, "clickhouse": 36_000_000, "spark": 7_200_000}
-WARM_UPS, REFRESHES, INSERTS_A_MINUTE = 1, 2, 6
+ROWS = 100_800_000
+# Five refreshes close a coarser pane once. The exact queries take so long that one run will do.
+WARM_UPS, REFRESHES, INSERTS_A_MINUTE = 1, 5, 6
 # Queries run off the panes' grid, so they pay for raw edges.
 PHASE = 17 * SECOND
 
@@ -27,7 +27,7 @@ DIALECTS = {
     "spark": ("range({0}, {1}, 1, 1 + ({1} - {0}) DIV 500000) AS numbers(i)", "rand()",
               "CAST({} AS STRING)"),
 }
-SPARK = {"spark.master": "local[2]", "spark.driver.memory": "6g",
+SPARK = {"spark.master": "local[2]", "spark.driver.memory": "14g",
          "spark.driver.extraJavaOptions": "-XX:+UseParallelGC"}
 
 
@@ -66,9 +66,7 @@ def measure(asap, target, engine, rate):
         for at in range(start, start + MINUTE, MINUTE // batches):
             insert(target, engine, table, at, at + MINUTE // batches, rate)
 
-    workload = engine.folder / "requests.yaml"
-    workload.write_text(re.sub(r"(rows_per_second:) \d+", rf"\1 {rate}", REQUESTS.read_text()))
-    export = Export(asap, target, engine, workload)
+    export = Export(asap, target, engine, requests_at(rate, engine.folder))
     now = next_start() // MINUTE * MINUTE + PHASE
     for table in ("requests", "twin"):
         engine.create(table, REQUEST_COLUMNS)
@@ -78,28 +76,29 @@ def measure(asap, target, engine, rate):
     export.run("setup")
     export.fill(now)
 
-    costs = {}
+    costs, answers = {}, {}
     for run in range(WARM_UPS + REFRESHES):
         fed = timed(feed, "requests", now)[0]
         # Views work within inserts, so their cost is what a table without them saves.
-        cost = {"upkeep": (0, timed(export.fill, now + MINUTE)[0] if export.is_refreshed
-                           else fed - timed(feed, "twin", now)[0])}
+        cost = {"upkeep": timed(export.fill, now + MINUTE)[0] if export.is_refreshed
+                else fed - timed(feed, "twin", now)[0]}
         now += MINUTE
-        for name, text in exact_requests(target).items():
-            exact, wanted = timed(engine.rows, text, now)
-            planned, got = timed(export.run, "queries/" + name, now)
-            cost[name] = (exact, planned)
-            # The tests hold estimates to their guarantee. This only guards against timing nonsense.
-            expect_rows(name, got[:3] if name == "top_paths" else got,
-                        wanted[:3] if name == "top_paths" else wanted, 2 * export.errors[name])
+        for name in exact_requests(target):
+            cost[name], answers[name] = timed(export.run, "queries/" + name, now)
         for name in cost if run >= WARM_UPS else []:
             costs.setdefault(name, []).append(cost[name])
-    means = {name: [statistics.mean(side) for side in zip(*runs)] for name, runs in costs.items()}
+
+    means = {name: [0, statistics.mean(runs)] for name, runs in costs.items()}
+    for name, text in exact_requests(target).items():
+        means[name][0], wanted = timed(engine.rows, text, now)
+        # The tests hold estimates to their guarantee. This only guards against timing nonsense.
+        rows = slice(3 if name == "top_paths" else None)
+        expect_rows(name, answers[name][rows], wanted[rows], 2 * export.errors[name])
     return means, export.plan["cost"]["baseline"] / export.plan["cost"]["plan"]
 
 
 def main(asap, target):
-    rate = int(os.environ.get("ROWS") or ROWS[target]) // 3600
+    rate = int(os.environ.get("ROWS") or ROWS) // 3600
     with tempfile.TemporaryDirectory() as folder:
         settings = [SPARK] if target == "spark" else []
         with contextlib.closing(ENGINES[target](Path(folder), asap, *settings)) as engine:

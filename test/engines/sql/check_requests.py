@@ -5,7 +5,7 @@ import time
 
 from engines import EngineError
 from exports import (MINUTE, REQUEST_COLUMNS, REQUESTS, SECOND, Export, exact_requests, expect,
-                     expect_rows, expect_top, next_start)
+                     expect_rows, expect_top, next_start, requests_at)
 
 
 def make_rows(chance, start, end, count):
@@ -28,6 +28,11 @@ def check(asap, target, engine, is_slow):
     chance = random.Random(8)
     clock = next_start()
     export = Export(asap, target, engine, REQUESTS)
+    if is_slow:
+        # Spark's statements cost so much that the cheap queries gain only on a larger table.
+        for name in ("p99_by_region_and_job", "p50_by_job_in_us", "users"):
+            expect(export.reads_panes(name), f"{name} is not rewritten")
+        export = Export(asap, target, engine, requests_at(50000, engine.folder))
     exact = exact_requests(target)
     for name in exact:
         expect(export.reads_panes(name), f"{name} is not rewritten")

@@ -1,6 +1,7 @@
 """Exports a workload, and applies it to an engine as its page says."""
 
 import json
+import re
 import subprocess
 import tempfile
 import time
@@ -11,6 +12,13 @@ REQUESTS = Path(__file__).resolve().parents[2] / "Inputs/workloads/requests.yaml
 REQUEST_COLUMNS = [("ts", "timestamp", False), ("region", "text", False), ("job", "text", False),
                    ("path", "text", False), ("user_id", "bigint", True),
                    ("latency", "double", False)]
+
+
+def requests_at(rate, folder):
+    """requests.yaml, with another number of rows a second."""
+    path = folder / "requests.yaml"
+    path.write_text(re.sub(r"(rows_per_second:) \d+", rf"\1 {rate}", REQUESTS.read_text()))
+    return path
 
 
 def exact_requests(target):

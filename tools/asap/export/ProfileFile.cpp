@@ -118,7 +118,7 @@ private:
   void readCosts(const Field &section) {
     UnitCosts units = UnitCosts::defaults();
     auto all = units.entries();
-    SmallVector<StringRef> keys;
+    SmallVector<StringRef> keys = {"insert_every"};
     for (StringRef key : llvm::make_first_range(all))
       if (key.consume_front("table."))
         keys.push_back(key);

@@ -18,9 +18,7 @@ void readCalibration(const Field &name, std::map<std::string, double> &costs,
   for (StringRef engine : {"series", "table"}) {
     SmallVector<StringRef> keys = {"op",    "item",  "select",       "add",
                                    "order", "state", "stored_state", "edge",
-                                   "feed",  "kernel"};
-    if (engine == "series")
-      keys.push_back("keep");
+                                   "keep",  "feed",  "kernel"};
     if (root[engine].checkKeys(keys))
       for (const auto &[key, value] : root[engine].getEntries())
         builder.state(costs, (engine + "." + key).str(), value.get(parseCost),

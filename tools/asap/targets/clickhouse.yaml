@@ -4,7 +4,8 @@ name: ClickHouse
 
 # Rough nanoseconds, from timing the statements of test/engines/sql/bench.sh.
 costs:
-  {op: 3e6, item: 15, select: 10, add: 5, order: 50, feed: 60, state: 2e5, stored_state: 4e4}
+  {op: 2e6, item: 25, select: 25, add: 5, order: 80, feed: 60, keep: 1000, state: 4e5, stored_state: 6e4,
+   kernel: 1, insert_every: 1e10}
 stored_gb_second: 0.0025
 
 spellings:
