@@ -27,12 +27,9 @@ def make_rows(chance, start, end, count):
 def check(asap, target, engine, is_slow):
     chance = random.Random(8)
     clock = next_start()
-    export = Export(asap, target, engine, REQUESTS)
-    if is_slow:
-        # Spark's statements cost so much that the cheap queries gain only on a larger table.
-        for name in ("p99_by_region_and_job", "p50_by_job_in_us", "users"):
-            expect(export.reads_panes(name), f"{name} is not rewritten")
-        export = Export(asap, target, engine, requests_at(50000, engine.folder))
+    # Spark's statements cost so much that the cheap queries gain from panes only on a larger table.
+    workload = requests_at(50000, engine.folder) if is_slow else REQUESTS
+    export = Export(asap, target, engine, workload)
     exact = exact_requests(target)
     for name in exact:
         expect(export.reads_panes(name), f"{name} is not rewritten")
@@ -115,7 +112,15 @@ def check(asap, target, engine, is_slow):
     expect(requests_counted(later) > counted / 2, "the answer did not come from panes")
     export.run("teardown")
     expect(not export.tables(), "the teardown left", export.tables())
-    if not is_slow:
+    if is_slow:
+        export = Export(asap, target, engine, REQUESTS)
+        add(make_rows(chance, clock - 70 * MINUTE, first, 10000))
+        export.run("setup")
+        export.fill(first)
+        add(make_rows(chance, first, later, 1000))
+        compare("at the workload's own rate", later)
+        export.run("teardown")
+    else:
         check_usual_types(Export(asap, target, engine, REQUESTS, "--lateness", "10m"), target)
     if target == "clickhouse":
         check_cluster_syntax(Export(asap, target, engine, REQUESTS, "--cluster", "a'b"), engine)
