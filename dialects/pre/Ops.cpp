@@ -45,8 +45,11 @@ static SchemaType addLabel(SchemaType schema, ColumnAttr label) {
 }
 
 SchemaType ScanOp::deriveSchema(MLIRContext *context, Adaptor op) {
-  return op.getTable() ? cast<SchemaType>(*op.getTable())
-                       : SchemaType::getOpenSeries(context, Samples);
+  // The parser infers a type before anything has checked that of the table.
+  TypeAttr table = op.getTableAttr();
+  return table && isa<SchemaType>(table.getValue())
+             ? cast<SchemaType>(table.getValue())
+             : SchemaType::getOpenSeries(context, Samples);
 }
 
 LogicalResult ScanOp::verify() {

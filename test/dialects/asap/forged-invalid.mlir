@@ -35,3 +35,7 @@
 // -----
 // expected-error @below {{needs a name}}
 pre.source @""
+
+// -----
+// expected-error @below {{type attribute of a schema}}
+%x = pre.scan @t table f64
