@@ -3,6 +3,7 @@
 #include "dialects/asap/Dialect.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 #include "tools/asap-opt/LLVMOptions.h"
+#include "llvm/Support/thread.h"
 
 int main(int argc, char **argv) {
   asap::disownLLVMOptions("asap-lsp-server " ASAP_VERSION);
@@ -13,5 +14,11 @@ int main(int argc, char **argv) {
   }
   mlir::DialectRegistry dialects;
   asap::registerDialects(dialects, *families);
-  return failed(mlir::MlirLspServerMain(argc, argv, dialects));
+  // MLIR's server parses each text as it comes, and recurses at every bracket.
+  constexpr unsigned stackBytes = 1U << 30;
+  bool hasFailed = false;
+  llvm::thread(std::optional(stackBytes), [&] {
+    hasFailed = failed(mlir::MlirLspServerMain(argc, argv, dialects));
+  }).join();
+  return hasFailed;
 }

@@ -66,6 +66,11 @@ for version, (old, new) in enumerate([("(value, 0.9)", "(valu, 0.9)"),
 offers = ask_at("completion", "%hour = asap.", "")["items"]
 print("completion:", *sorted(item["label"] for item in offers))
 
+text = "#deep = " + "[" * 100_000
+send(method="textDocument/didChange",
+     params={"textDocument": {**document, "version": 9}, "contentChanges": [{"text": text}]})
+print("nested:", len(receive()["params"]["diagnostics"]))
+
 ask("shutdown")
 send(method="exit")
 print("status:", server.wait())
