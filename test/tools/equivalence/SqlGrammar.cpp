@@ -129,7 +129,7 @@ const Grammar relations = {
     "SELECT {entropy} FROM (SELECT {count} * 1.0 / sum(count(*)) OVER () AS p FROM {=source} $a WHERE {plain:a} GROUP BY {=column})",
     "SELECT {norm} FROM (SELECT {count} AS c FROM {=source} $a WHERE {plain:a} GROUP BY {=column}{rare})"}},
   {"collapse", {"sum", "sum", "count", "min", "max", "avg"}},
-  {"count", {"count(*)", "count(*)", "count(*)", "count(*)", "count(DISTINCT k)", "(1 + count(k))"}},
+  {"count", {"count(*)", "count(*)", "count(*)", "count(*)", "count(DISTINCT coalesce(k, ''))", "(1 + count(k))"}},
   {"rare", {"", "", "", " HAVING count(*) > 1"}},
   {"entropy", {"-sum(p * ln(p))", "-sum(p * log2(p))", "sum(-p * ln(p))", "-sum(ln(p) * p)", "sum(p * ln(p))", "-sum(p * ln(p + 1))"}},
   {"norm", {"sqrt(sum(c * c))", "sqrt(sum(CAST(c AS DOUBLE) * CAST(c AS DOUBLE)))", "sqrt(sum(power(c, 2)))",
