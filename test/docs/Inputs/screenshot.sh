@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 asap plan docs/examples/checkout.yaml --format html -o "$scratch/report.html"
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-       --disable-component-update --disable-sync --hide-scrollbars --window-size=1280,1400)
+       --disable-component-update --disable-sync --hide-scrollbars "--window-size=1280,1400")
 # Chromium does not start as root with its sandbox on.
 [ "$(id -u)" -ne 0 ] || flags+=(--no-sandbox)
 chromium "${flags[@]}" --user-data-dir="$scratch/profile" --screenshot=docs/report.png \
