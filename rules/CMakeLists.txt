@@ -41,7 +41,8 @@ asap_add_library(ASAPRules MLIR
           engine/natives/Measures.cpp
           engine/natives/Sharing.cpp
           engine/natives/Windows.cpp
-          engine/natives/WindowForms.cpp engine/natives/Stores.cpp
+          engine/natives/WindowForms.cpp engine/natives/Boundaries.cpp
+          engine/natives/Stores.cpp
   LINK ASAPIRLimits ASAPDialect MLIRParser MLIRPDLDialect MLIRPDLInterpDialect
        MLIRRewrite)
 add_dependencies(ASAPRules ASAPBundledRules ASAPFamilies)

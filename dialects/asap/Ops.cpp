@@ -158,11 +158,14 @@ static LogicalResult expectPanesKept(WindowMergeOp window) {
   int64_t reach =
       std::min(window.getOffset() + window.getLength(), maxDuration);
   auto module = window->getParentOfType<ModuleOp>();
-  if (kept >= reach || pre::Deployment::of(module).rawData)
+  if (kept >= reach ||
+      (pre::Deployment::of(module).rawData && !window.getOmitsAttr()))
     return success();
   return window.emitOpError("reaches back ")
          << formatDuration(reach) << ", but its panes are kept for "
-         << formatDuration(kept) << " and the deployment has no raw data";
+         << formatDuration(kept)
+         << (window.getOmitsAttr() ? " and it reads no raw data"
+                                   : " and the deployment has no raw data");
 }
 
 LogicalResult WindowMergeOp::verify() {

@@ -269,7 +269,7 @@ def Asap_ExponentialHistogramOp : Asap_Op<"exponential_histogram"> {
   let description = [{
     Two neighbours of width w that fill a multiple of 2w become one when the later
     has been over for `per_size` × w. A window's end that falls inside a bucket is
-    read from raw samples, so the histogram adds no error.
+    read from raw samples, unless the window `omits` that bucket.
 
     ```mlir
     %history = asap.exponential_histogram %days per_size 16 : !panes1d
@@ -292,6 +292,10 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge"> {
     Running totals, an Exponential Histogram or sliding windows are its only level.
     Sliding windows must divide the range, and off their grid it reads only `input`.
 
+    With `omits`, it reads only a histogram's whole buckets. Those that its ends fall
+    inside may hold that share of a series' samples, and a run stops if they hold more.
+    Only a quantile may be estimated from it, whose rank error grows by the share.
+
     It takes only the newest panes that it needs, so one chain serves every shorter
     window. Where the deployment has no raw data, a stored level must reach back as
     far as the window. To roll it up, read it with `asap.summary_merge`.
@@ -303,10 +307,10 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge"> {
   let arguments = (ins Pre_SchemaType:$input, Variadic<Pre_SchemaType>:$levels,
                        Pre_DurationAttr:$length,
                        ConfinedAttr<Pre_OffsetAttr, [IntNonNegative]>:$offset,
-                       Pre_EndsAttr:$ends);
+                       Pre_EndsAttr:$ends, OptionalAttr<F64Attr>:$omits);
   let assemblyFormat = [{
     $input ` ` `[` $levels `]` `range` custom<Duration>($length) `offset` custom<Duration>($offset)
-    (`ends` $ends^)?
+    (`ends` $ends^)? (`omits` custom<Number>($omits)^)?
   }] # inputType # "`,` qualified(type($levels))";
 }
 

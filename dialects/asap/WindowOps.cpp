@@ -10,7 +10,6 @@ namespace asap {
 
 /// Each sample updates this many sliding windows at most.
 constexpr int64_t maxActiveWindows = 1000;
-constexpr int64_t maxBucketsPerSize = 1000;
 
 LogicalResult expectTumbling(Operation *op, Value input) {
   if (!panesOf(input))
@@ -36,7 +35,23 @@ LogicalResult verifySliding(PanesOp op) {
   return expectSeries(op);
 }
 
+static LogicalResult verifyOmissions(WindowMergeOp op) {
+  if (double share = omittedShareOf(op); !(share > 0 && share < 1))
+    return op.emitOpError(
+        "needs the share that it omits to be between 0 and 1");
+  if (formOf(op.getLevels()[0]) != WindowForm::Exponential)
+    return op.emitOpError("can omit samples only of an Exponential Histogram");
+  for (Operation *user : op->getUsers())
+    if (auto estimate = dyn_cast<SummaryEstimateOp>(user);
+        !estimate || !absorbsOmissions(estimate))
+      return op.emitOpError("omits samples, so only a quantile with a rank "
+                            "error may be estimated from it");
+  return success();
+}
+
 LogicalResult verifyWindowForm(WindowMergeOp op) {
+  if (op.getOmitsAttr() && failed(verifyOmissions(op)))
+    return failure();
   for (Value level : op.getLevels())
     if (formOf(level) != WindowForm::Tumbling && op.getLevels().size() > 1)
       return op.emitOpError("takes several levels only of tumbling panes");

@@ -32,6 +32,34 @@ bool readsWholeWindow(Operation *op) {
          paneLengthOf(window.getLevels()[0]) == window.getLength();
 }
 
+double narrowestShare(int64_t length, int64_t width, int64_t interval) {
+  // A bucket may hold one sample more than its width allows for.
+  return 2 * (double(width) + double(interval)) / double(length);
+}
+
+double widenedShare(int64_t length, int64_t offset, int64_t perSize) {
+  // A bucket that holds an instant of age a is at most 2a / perSize wide.
+  return 2 * (2 * double(offset) + double(length)) /
+         (double(perSize) * double(length));
+}
+
+double omittedShareOf(Value state) {
+  auto window = state.getDefiningOp<WindowMergeOp>();
+  return window && window.getOmitsAttr()
+             ? window.getOmitsAttr().getValueAsDouble()
+             : 0;
+}
+
+bool absorbsOmissions(SummaryEstimateOp estimate) {
+  FamilyAttr family = familyOf(estimate.getInput());
+  StringRef name = estimate.getStatistic().getName();
+  const auto *statistic =
+      family ? family.getFamily().findStatistic(name) : nullptr;
+  return name == "quantile" && statistic &&
+         statistic->metric == ErrorMetric::Rank &&
+         !family.getFamily().takesItems();
+}
+
 StringRef materializationOf(MaterializeOp stored) {
   return stored.getKept() ? "kept" : stringifyEnum(stored.getTiming());
 }

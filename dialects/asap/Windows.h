@@ -21,6 +21,22 @@ bool buildsPanes(mlir::Operation *op);
 /// Whether `op` reads one sliding window, and so merges nothing.
 bool readsWholeWindow(mlir::Operation *op);
 
+inline constexpr int64_t maxBucketsPerSize = 8192;
+
+/// Of a series with a sample at every `interval`, the two buckets that a
+/// window's ends fall inside hold at most the sum of these shares of its
+/// samples. The first is for buckets of the narrowest width, and the second for
+/// those that have widened.
+double narrowestShare(int64_t length, int64_t width, int64_t interval);
+double widenedShare(int64_t length, int64_t offset, int64_t perSize);
+
+/// The share of its window's samples that `state` may lack.
+double omittedShareOf(mlir::Value state);
+
+/// Whether leaving out a share of the samples adds no more than that share to
+/// the error of `estimate`.
+bool absorbsOmissions(SummaryEstimateOp estimate);
+
 /// When a store is filled: `ingestion`, `query` or `kept`.
 llvm::StringRef materializationOf(MaterializeOp stored);
 

@@ -41,6 +41,8 @@ LogicalResult SourceOp::verify() {
   } else if (getRows() || getRowsPerSecondAttr()) {
     return emitOpError("is a metric, so it has series and not rows");
   }
+  if (getSteady() && !getInterval())
+    return emitOpError("can be steady only as a metric with an interval");
   if (!isNonNegative(getRowsPerSecondAttr()))
     return emitOpError("needs rows_per_second to be finite and at least 0");
 

@@ -70,7 +70,8 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
   let description = [{
     A table has a schema, and a metric has none. `series`, `interval`, `type`,
     `rows`, `rows_per_second` and `distinct` are estimates, which decide cost.
-    `max_distinct` and `range` are promises, which guarantees may use.
+    `max_distinct`, `range` and `steady` are promises, which guarantees may use.
+    Each series of a `steady` metric has a sample at every `interval`.
 
     ```mlir
     pre.source @latency_ms type gauge series 200 interval 100ms
@@ -89,14 +90,15 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     OptionalAttr<DictionaryAttr>:$distinct,
     OptionalAttr<DictionaryAttr>:$max_distinct,
     // Column name to a DenseF64ArrayAttr of the least and the greatest value.
-    OptionalAttr<DictionaryAttr>:$range);
+    OptionalAttr<DictionaryAttr>:$range,
+    UnitAttr:$steady);
   let assemblyFormat = [{
     $sym_name oilist(`table` $table | `type` $metric_type | `series` $series
       | `interval` custom<Duration>($interval) | `rows` $rows
       | `rows_per_second` custom<Number>($rows_per_second)
       | `distinct` custom<Counts>($distinct)
       | `max_distinct` custom<Counts>($max_distinct)
-      | `range` custom<Ranges>($range)) attr-dict
+      | `range` custom<Ranges>($range) | `steady` $steady) attr-dict
   }];
 }
 

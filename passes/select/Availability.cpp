@@ -44,6 +44,16 @@ static Reason whyNotStored(MaterializeOp stored, const Context &reader,
   return std::nullopt;
 }
 
+/// A subquery's steps lie further back than the rule that offered it could see.
+static bool omitsTooMuch(WindowMergeOp window, const Context &reader) {
+  auto buckets =
+      asWritten(window.getLevels()[0]).getDefiningOp<ExponentialHistogramOp>();
+  // The narrowest buckets have the other half.
+  return widenedShare(window.getLength(), window.getOffset() + reader.reach,
+                      int64_t(buckets.getPerSize())) >
+         omittedShareOf(window) / 2;
+}
+
 static Reason whyNotRead(WindowMergeOp window, const Context &reader,
                          const pre::Deployment &facts) {
   Value level = window.getLevels()[0];
@@ -57,6 +67,9 @@ static Reason whyNotRead(WindowMergeOp window, const Context &reader,
               .total() > 0)
     return "the window does not end on its sliding windows' grid at every "
            "evaluation";
+  if (window.getOmitsAttr() && omitsTooMuch(window, reader))
+    return "at the oldest step, the buckets at the window's ends are too wide "
+           "to leave out";
   return std::nullopt;
 }
 

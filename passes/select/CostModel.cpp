@@ -30,8 +30,9 @@ static double measureNs(StringRef measure, const EngineCosts &unit) {
       .Cases({"first", "last", "present", "irate", "idelta"}, 0)
       .Cases({"quantile", "quantile_disc", "mad", "topk", "bottomk",
               "histogram_quantile", "histogram_fraction", "count_values",
-              "cardinality", "entropy", "l2"},
+              "entropy", "l2"},
              unit.order)
+      .Case("cardinality", unit.distinct)
       .Cases({"rate", "increase", "delta", "count"}, 0.4 * unit.add)
       .Cases({"min", "max"}, 0.6 * unit.add)
       .Default(unit.add);

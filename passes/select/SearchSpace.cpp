@@ -333,7 +333,7 @@ private:
     if (auto window = dyn_cast<WindowMergeOp>(op)) {
       // An end may fall inside any bucket.
       if (formOf(window.getLevels()[0]) == WindowForm::Exponential)
-        return span;
+        return window.getOmitsAttr() ? 0 : span;
       int64_t width = panesOf(window.getLevels()[0]).getWidth();
       Edges edges =
           edgesOf(context, window.getLength(), window.getOffset(), width);

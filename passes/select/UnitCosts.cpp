@@ -10,6 +10,7 @@ UnitCosts UnitCosts::defaults() {
                      .select = 85.4,
                      .add = 1.37,
                      .order = 5.65,
+                     .distinct = 5.65,
                      .state = 56.7,
                      .storedState = 3.81,
                      .edge = 200,
@@ -21,6 +22,7 @@ UnitCosts UnitCosts::defaults() {
                     .select = 3.67,
                     .add = 2.93,
                     .order = 76.5,
+                    .distinct = 76.5,
                     .state = 879,
                     .storedState = 478,
                     .edge = 92.8,
@@ -32,17 +34,12 @@ UnitCosts UnitCosts::defaults() {
 SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {
   using Costs = EngineCosts;
   constexpr std::pair<const char *, double Costs::*> fields[] = {
-      {"op", &Costs::op},
-      {"item", &Costs::item},
-      {"select", &Costs::select},
-      {"add", &Costs::add},
-      {"order", &Costs::order},
-      {"state", &Costs::state},
-      {"stored_state", &Costs::storedState},
-      {"edge", &Costs::edge},
-      {"keep", &Costs::keep},
-      {"feed", &Costs::feed},
-      {"kernel", &Costs::kernel}};
+      {"op", &Costs::op},         {"item", &Costs::item},
+      {"select", &Costs::select}, {"add", &Costs::add},
+      {"order", &Costs::order},   {"distinct", &Costs::distinct},
+      {"state", &Costs::state},   {"stored_state", &Costs::storedState},
+      {"edge", &Costs::edge},     {"keep", &Costs::keep},
+      {"feed", &Costs::feed},     {"kernel", &Costs::kernel}};
   SmallVector<std::pair<std::string, double *>> all;
   for (auto [engine, costs] :
        {std::pair("series.", &series), std::pair("table.", &table)})
@@ -55,6 +52,9 @@ UnitCosts UnitCosts::of(DictionaryAttr calibration) {
   UnitCosts costs = defaults();
   auto entries = costs.entries();
   entries.emplace_back("table.insert_every", &costs.insertEvery);
+  // These come first, so that a `distinct` that is given replaces them.
+  entries.insert(entries.begin(), {{"series.order", &costs.series.distinct},
+                                   {"table.order", &costs.table.distinct}});
   if (calibration)
     for (auto &[name, cost] : entries)
       if (auto given = calibration.getAs<FloatAttr>(name))

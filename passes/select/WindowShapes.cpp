@@ -58,7 +58,9 @@ Tiling tileHistogram(WindowMergeOp window, const Context &context) {
   };
   edges = {edges.oldest + lostAt(oldest), edges.newest + lostAt(youngest)};
   return {{histogram.between(youngest + edges.newest, oldest - edges.oldest)},
-          std::min(edges.total(), double(window.getLength()))};
+          window.getOmitsAttr()
+              ? 0
+              : std::min(edges.total(), double(window.getLength()))};
 }
 
 } // namespace

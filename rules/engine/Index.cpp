@@ -1,6 +1,7 @@
 #include "rules/engine/Index.h"
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/asap/Windows.h"
 #include "rules/engine/Donors.h"
 #include <numeric>
 
@@ -94,6 +95,9 @@ const Index::Peers &Index::peersOf(SummaryAggOp build) {
           alignmentsOf(other, window->length, window->offset));
       group.shortest = std::min(group.shortest, window->length);
       group.reach = std::max(group.reach, window->length + window->offset);
+      group.widenedShareAtOne =
+          std::max(group.widenedShareAtOne,
+                   widenedShare(window->length, window->offset, /*perSize=*/1));
     }
   return peers[keyOf(build)];
 }

@@ -37,6 +37,8 @@ public:
     std::set<int64_t> alignments;
     /// The shortest window, and how far back the furthest reaches.
     int64_t shortest = INT64_MAX, reach = 0;
+    /// The greatest `widenedShare` of a window, with one bucket of each size.
+    double widenedShareAtOne = 0;
   };
   const Peers &peersOf(SummaryAggOp build);
 

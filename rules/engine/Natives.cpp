@@ -10,13 +10,13 @@ static ArrayRef<Native> natives() {
   static const std::vector<Native> table = [] {
     std::vector<Native> all;
     for (auto topic : {
-             basicNatives,     columnNatives,     conditionNatives,
-             countNatives,     frequencyNatives,  rankingNatives,
-             trailingNatives,  measureNatives,    itemNatives,
-             lookupNatives,    partNatives,       donorNatives,
-             unionNatives,     populationNatives, sharingNatives,
-             windowNatives,    windowFormNatives, storeNatives,
-             tablePaneNatives,
+             basicNatives,    columnNatives,     conditionNatives,
+             countNatives,    frequencyNatives,  rankingNatives,
+             trailingNatives, measureNatives,    itemNatives,
+             lookupNatives,   partNatives,       donorNatives,
+             unionNatives,    populationNatives, sharingNatives,
+             windowNatives,   windowFormNatives, boundaryNatives,
+             storeNatives,    tablePaneNatives,
          })
       llvm::append_range(all, topic());
     return all;

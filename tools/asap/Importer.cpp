@@ -140,6 +140,7 @@ public:
     op.setMetricType(respell<pre::MetricType>(source.type));
     op.setSeriesAttr(getAttr(source.series));
     op.setIntervalAttr(getAttr(source.interval));
+    op.setSteady(source.steady.value_or(false));
     op.setDistinctAttr(getAttr(source.distinct));
     op.setMaxDistinctAttr(getAttr(source.maxDistinct));
     op.setRangeAttr(getAttr(source.range));

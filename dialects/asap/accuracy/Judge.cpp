@@ -1,6 +1,7 @@
 // Derives a value's guarantee from the estimates beneath it, and holds it
 // against a budget.
 
+#include "dialects/asap/Windows.h"
 #include "dialects/asap/accuracy/Composition.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/Syntax.h"
@@ -60,7 +61,11 @@ ErrorBound GuaranteeAnalysis::ownBound(SummaryEstimateOp estimate,
   if (!claimed.isKnown() && std::exchange(question.merged, false) &&
       claim().isKnown())
     claimed.evidence = Evidence::Measured;
-  return model.correct(claimed, family, statistic.getName(), failure);
+  ErrorBound bound =
+      model.correct(claimed, family, statistic.getName(), failure);
+  // Each sample that is left out moves a value's rank by at most one.
+  bound.error += omittedShareOf(estimate.getInput());
+  return bound;
 }
 
 GuaranteeAnalysis::Derivation
@@ -199,13 +204,18 @@ SmallVector<std::string>
 GuaranteeAnalysis::provenanceOf(Value value, AccuracyAttr budget) const {
   SmallVector<std::string> lines;
   if (!isExact(value))
-    for (auto &[estimate, bound] : derive(value, budget).estimates)
+    for (auto &[estimate, bound] : derive(value, budget).estimates) {
       lines.push_back(
           formatv("{0} from {1}: {2} error {3}, failure {4}, {5}",
                   toString(estimate.getStatistic()),
                   toString(familyOf(estimate.getInput())), nameOf(bound.metric),
                   pre::formatNumber(bound.error),
                   pre::formatNumber(bound.failure), nameOf(bound.evidence)));
+      if (double share = omittedShareOf(estimate.getInput()))
+        lines.back() += formatv("; {0} of the error is for the buckets at the "
+                                "window's ends, which are left out",
+                                pre::formatNumber(share));
+    }
   return lines;
 }
 

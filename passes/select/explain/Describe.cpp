@@ -123,7 +123,8 @@ std::string operation(Operation *op) {
       })
       .Case([](WindowMergeOp window) {
         return "merge last " + formatDuration(window.getLength()) +
-               shifted(window.getOffset());
+               shifted(window.getOffset()) +
+               (window.getOmitsAttr() ? ", whole buckets only" : "");
       })
       .Case(storage)
       .Default(name);

@@ -1,5 +1,6 @@
 #include "passes/select/explain/Variants.h"
 
+#include "dialects/asap/Windows.h"
 #include "passes/select/explain/Describe.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -149,6 +150,10 @@ Variants::Description Variants::describe(const Variant &variant) const {
       std::string where =
           stored ? words::storage(stored) : "rebuilt at each run";
       auto [form, kind] = describeLevels(levels);
+      if (omittedShareOf(value) > 0) {
+        form += " with no raw edges";
+        kind += " with no raw edges";
+      }
       sayState(finestPanesOf(levels[0]), " from " + form + ", " + where,
                kind + where);
       break;

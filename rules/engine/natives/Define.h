@@ -28,6 +28,7 @@ std::vector<Native> partNatives();
 std::vector<Native> populationNatives();
 std::vector<Native> windowNatives();
 std::vector<Native> windowFormNatives();
+std::vector<Native> boundaryNatives();
 std::vector<Native> storeNatives();
 std::vector<Native> tablePaneNatives();
 

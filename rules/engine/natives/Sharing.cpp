@@ -1,3 +1,4 @@
+#include "dialects/asap/Windows.h"
 #include "rules/engine/natives/Define.h"
 
 using namespace mlir;
@@ -17,7 +18,9 @@ bool isSharedWork(Match &match, Operation *root) {
   if (isa<pre::ScanOp, pre::TimeShiftOp, MaterializeOp>(root) ||
       panesOf(value) || (window && pre::isRelation(window)))
     return false;
-  if (llvm::any_of(value.getUsers(), llvm::IsaPred<PanesOp>))
+  // A state that omits samples may have no reader but its estimates.
+  if (llvm::any_of(value.getUsers(), llvm::IsaPred<PanesOp>) ||
+      omittedShareOf(value) > 0)
     return false;
 
   const Readers &readers = match.index().readers();

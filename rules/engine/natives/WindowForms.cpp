@@ -15,7 +15,7 @@ namespace {
 constexpr int64_t maxActive = 12, maxActiveWithoutMerging = 60;
 /// Fewer panes than this are as quickly merged as two totals are subtracted.
 constexpr int64_t manyPanes = 8;
-constexpr int64_t maxBucketsPerSize = 16;
+constexpr int64_t usualBucketsPerSize = 16;
 
 std::optional<RelativeWindow> seriesWindowOf(Match &match, SummaryAggOp build,
                                              StringRef form) {
@@ -98,7 +98,7 @@ Attribute narrowestBucket(Match &match, SummaryAggOp build) {
     if (std::gcd(width, alignment) >= msPerSecond)
       width = std::gcd(width, alignment);
   for (int64_t level : paneLevels)
-    if (4 * maxBucketsPerSize * level <= peers.shortest)
+    if (4 * usualBucketsPerSize * level <= peers.shortest)
       width = level;
   return 4 * width <= window->length ? match.getI64IntegerAttr(width) : nullptr;
 }
@@ -109,7 +109,7 @@ Attribute bucketsPerSize(Match &match, SummaryAggOp build, IntegerAttr width) {
   // Few enough that the oldest buckets are wider than the newest.
   uint64_t panes = match.index().peersOf(build).reach / width.getInt();
   return match.getI64IntegerAttr(
-      std::clamp<int64_t>(std::bit_floor(panes / 4), 1, maxBucketsPerSize));
+      std::clamp<int64_t>(std::bit_floor(panes / 4), 1, usualBucketsPerSize));
 }
 
 } // namespace

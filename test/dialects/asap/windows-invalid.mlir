@@ -44,8 +44,33 @@
 
 // -----
 %p = asap.panes %m width 1m kll<k = 200>(value) : !samples
-// expected-error @below {{can keep at most 1000 buckets of each size}}
-%h = asap.exponential_histogram %p per_size 1001 : !minutes
+// expected-error @below {{can keep at most 8192 buckets of each size}}
+%h = asap.exponential_histogram %p per_size 8193 : !minutes
+
+// -----
+%p = asap.panes %m width 1m kll<k = 200>(value) : !samples
+%h = asap.exponential_histogram %p per_size 64 : !minutes
+// expected-error @below {{needs the share that it omits to be between 0 and 1}}
+%w = asap.window_merge %m [%h] range 1h offset 0s omits 1 : !samples, !minutes
+
+// -----
+%p = asap.panes %m width 1m kll<k = 200>(value) : !samples
+// expected-error @below {{can omit samples only of an Exponential Histogram}}
+%w = asap.window_merge %m [%p] range 1h offset 0s omits 0.1 : !samples, !minutes
+
+// -----
+%p = asap.panes %m width 1m kll<k = 200>(value) : !samples
+%h = asap.exponential_histogram %p per_size 64 : !minutes
+// expected-error @below {{omits samples, so only a quantile with a rank error may be estimated from it}}
+%w = asap.window_merge %m [%h] range 1h offset 0s omits 0.1 : !samples, !minutes
+%g = asap.summary_merge %w by [] : !kll
+
+// -----
+%p = asap.panes %m width 1m kll<k = 200>(value) : !samples
+%h = asap.exponential_histogram %p per_size 64 : !minutes
+%s = asap.materialize %h ingestion retention 30m : !minutes
+// expected-error @below {{reaches back 1h, but its panes are kept for 30m and it reads no raw data}}
+%w = asap.window_merge %m [%s] range 1h offset 0s omits 0.1 : !samples, !minutes
 
 // -----
 // expected-error @below {{needs panes as its input}}

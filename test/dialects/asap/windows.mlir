@@ -23,5 +23,10 @@
 // ROWS: (-1d, 0]
 %day = asap.window_merge %m [%history] range 1d offset 0s : !samples, !counts
 
+%klls = asap.panes %m width 1m kll<k = 200>(value) : !samples
+%buckets = asap.exponential_histogram %klls per_size 64 : !minutes
+// CHECK: asap.window_merge %{{.*}} range 2d offset 0s omits 0.05 :
+%most = asap.window_merge %m [%buckets] range 2d offset 0s omits 0.05 : !samples, !minutes
+
 // CHECK: asap.panes %{{.*}} width 1m without [path] spacesaving<capacity = 10>() item [path]
 %items = asap.panes %m width 1m without [path] spacesaving<capacity = 10>() item [path] : !samples

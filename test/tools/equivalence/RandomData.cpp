@@ -45,6 +45,8 @@ MetricSpec describe(const std::string &name, const run::Wants &wants,
     metric.series = manySeries;
     metric.labels["path"].distinct = manySeries / 3;
   }
+  metric.steady = source.getSteady();
+  metric.intervalMs = source.getInterval().value_or(metric.intervalMs);
   if (source.getMetricType())
     metric.counter = source.getMetricType() == pre::MetricType::Counter;
   if (auto range = pre::promisedRange(source))
@@ -78,7 +80,8 @@ private:
   enum class Values { Plain, Restarting, Signed, Tied, NotFinite, Stale };
 
   double roughen(double value) {
-    if (isStaleMarker(value) || (values == Values::Stale && random.oneIn(30)))
+    if (isStaleMarker(value) ||
+        (values == Values::Stale && !metric.steady && random.oneIn(30)))
       return staleMarker();
     double changed = change(value);
     bool isPromised = metric.min > -INFINITY || metric.max < INFINITY;
@@ -112,7 +115,7 @@ private:
   Random &random;
   Timing timing = Timing(random.below(3));
   Values values = random.oneIn(4) ? Values::Plain : Values(1 + random.below(5));
-  bool hasOutages = random.oneIn(3);
+  bool hasOutages = random.oneIn(3) && !metric.steady;
   int64_t rarity = random.pick({5, 50, 500});
   double origin = 0;
 };
@@ -162,7 +165,8 @@ makeRandomData(mlir::ModuleOp workload, std::span<const Schedule> schedules,
   for (const auto &[name, wants] : run::findWants(workload)) {
     MetricSpec metric =
         describe(name, wants, sources.lookup<pre::SourceOp>(name));
-    metric.intervalMs = chooseInterval(span, metric.series, samples);
+    if (!metric.steady)
+      metric.intervalMs = chooseInterval(span, metric.series, samples);
     auto tidy = makeSyntheticSource({{metric}, span, seed});
     if (!tidy)
       return tl::unexpected(tidy.error());

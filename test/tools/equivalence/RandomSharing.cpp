@@ -34,6 +34,7 @@ const std::map<Text, std::vector<Options>> holes = {
             {"{job=~'a|b'}", "{job=~'b|a'}", "{job=~'a|b',job!='c'}", "{job=~'a|'}"},
             {"{zone=''}", "{zone!=''}", "{zone=~'.*'}", "{zone='x',job='a'}"}}},
   {"window", {{"1m]"}, {"1m]"}, {"3m]"}, {"2m]", "1m]", "1m] offset 1m"}, {"90s]", "2m] offset 37s", "5m]"}}},
+  {"long", {{"10m]", "5m] offset 3m", "15m] offset 37s"}}},
   {"keys", {{""}, {" by (job)"}, {"", " by (job)", " by (job, code)"}, {" by (job)", " by (code)", " by (zone)"},
             {" without (instance)", " without (instance, code)", " by (job)", " without ()"},
             {" by (__name__, job)", " by (job)", " by (__name__)"}}},
@@ -58,6 +59,12 @@ public:
     text += random.oneIn(2) ? " range [value = [0.0, 1.0e+12]]\n" : "\n";
     bool isEstimated = random.oneIn(5);
     Text shape = random.pick(isEstimated ? estimatedShapes : exactShapes);
+    // Only long windows of a steady metric can do without their edges.
+    if (isEstimated && random.oneIn(16)) {
+      text += "pre.source @s series 1000 interval 2s steady\n";
+      shape = "quantile_over_time(<q>, s[<long>)";
+      chosen["target"] = {"rank<0.2, 0.01>", "rank<0.3, 0.01>"};
+    }
     for (int64_t count = 2 + random.below(3); count > 0; --count) {
       text += "pre.query @q" + std::to_string(count);
       text += fill(" every <every>");

@@ -16,9 +16,9 @@ void readCalibration(const Field &name, std::map<std::string, double> &costs,
   if (!root.checkKeys({"version", "series", "table"}))
     return;
   for (StringRef engine : {"series", "table"}) {
-    SmallVector<StringRef> keys = {"op",    "item",  "select",       "add",
-                                   "order", "state", "stored_state", "edge",
-                                   "keep",  "feed",  "kernel"};
+    SmallVector<StringRef> keys = {
+        "op",    "item",         "select", "add",  "order", "distinct",
+        "state", "stored_state", "edge",   "keep", "feed",  "kernel"};
     if (root[engine].checkKeys(keys))
       for (const auto &[key, value] : root[engine].getEntries())
         builder.state(costs, (engine + "." + key).str(), value.get(parseCost),

@@ -29,6 +29,9 @@ static void readMetric(const std::string &name, const Field &facts,
   state(source.type, "type", parseEnum<MetricType>);
   state(source.series, "series", parseCount);
   state(source.interval, "interval", parsePeriod);
+  state(source.steady, "steady", parseBool);
+  if (source.steady.value_or(false) && facts["steady"] && !facts["interval"])
+    facts["steady"].error("'steady' needs the 'interval' that it promises");
   for (const auto &[label, count] : facts["distinct"].getEntries())
     builder.state(source.distinct, label, count.get(parseCount), count);
   for (const auto &[label, count] : facts["max_distinct"].getEntries())
@@ -97,10 +100,11 @@ void declareTables(const Field &document, Builder &builder) {
 
 void readSources(const Field &sources, Builder &builder) {
   static constexpr StringRef keys[] = {
-      "series", "interval",        "type",     "columns",      "time",
-      "rows",   "rows_per_second", "distinct", "max_distinct", "range"};
-  ArrayRef<StringRef> metricKeys = ArrayRef(keys).take_front(3);
-  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(3, 4);
+      "series",   "interval",     "type", "steady",
+      "columns",  "time",         "rows", "rows_per_second",
+      "distinct", "max_distinct", "range"};
+  ArrayRef<StringRef> metricKeys = ArrayRef(keys).take_front(4);
+  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(4, 4);
 
   for (const auto &[name, facts] : sources.getEntries()) {
     if (!facts.checkKeys(keys))

@@ -108,6 +108,7 @@ struct Source {
   std::optional<MetricType> type;
   std::optional<int64_t> series;
   std::optional<int64_t> interval;
+  std::optional<bool> steady;
   std::map<std::string, int64_t> distinct;
   std::map<std::string, int64_t> maxDistinct;
   std::map<std::string, std::pair<double, double>> range;

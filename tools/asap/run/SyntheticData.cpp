@@ -54,6 +54,7 @@ MetricSpec describe(const std::string &name, const Wants &wants,
   if (source) {
     metric.series = int64_t(source.getSeries().value_or(metric.series));
     metric.intervalMs = source.getInterval().value_or(metric.intervalMs);
+    metric.steady = source.getSteady();
     if (source.getMetricType())
       metric.counter = *source.getMetricType() == pre::MetricType::Counter;
     if (auto range = pre::promisedRange(source))

@@ -1,5 +1,6 @@
 // Lowers the ops that make, read and store window summaries.
 
+#include "dialects/asap/Windows.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/ItemUpdate.h"
 #include "tools/runtime/nodes/KeptSteps.h"
@@ -55,7 +56,8 @@ Node *Compiler::lower(WindowMergeOp op) {
     listed.push_back(levels.at(level));
   return addSelector(op.getInput(),
                      mergeWindow(context, scanOf(op.getInput()), listed,
-                                 op.getLength(), op.getOffset()));
+                                 op.getLength(), op.getOffset(),
+                                 omittedShareOf(op)));
 }
 
 Node *Compiler::keepSteps(MaterializeOp op) {

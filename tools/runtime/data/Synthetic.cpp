@@ -48,7 +48,7 @@ public:
       : series(series), metric(*series.metric), resetPeriod(resetPeriod),
         noise(stream(Noise)) {
     uint64_t gap = mixBits(stream(Gap), block);
-    if (gap % 8 == 0) {
+    if (gap % 8 == 0 && !metric.steady) {
       int64_t longest = mixBits(gap, 0) % 8 == 0 ? 48 : 4;
       gapBegin = block * blockScrapes + mixBits(gap, 1) % blockScrapes;
       gapEnd = std::min<int64_t>(gapBegin + 1 + mixBits(gap, 2) % longest,
@@ -234,8 +234,8 @@ private:
       double age = uniform(targetKey, Churn);
       auto handover =
           static_cast<int64_t>(double(scrapes) * (1 - age * age * age));
-      bool churns =
-          target % churnOneIn == 1 && handover > 0 && handover < scrapes;
+      bool churns = !metric.steady && target % churnOneIn == 1 &&
+                    handover > 0 && handover < scrapes;
 
       auto addSeries = [&](int64_t begin, int64_t end, bool isReplaced) {
         series.begin = begin;

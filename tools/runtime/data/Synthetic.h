@@ -33,6 +33,8 @@ struct MetricSpec {
   /// A label `le` makes the series cumulative buckets. A name that ends in
   /// `_bucket` implies that label.
   std::map<std::string, LabelSpec> labels;
+  /// Its series have no gaps, and none is replaced.
+  bool steady = false;
 };
 
 struct SyntheticSpec {

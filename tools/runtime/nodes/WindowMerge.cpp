@@ -1,8 +1,11 @@
 #include "tools/runtime/nodes/WindowMerge.h"
 
+#include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/math/EvaluationError.h"
+#include "tools/runtime/math/Number.h"
 #include "tools/runtime/store/PaneChain.h"
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace asap::runtime {
 
@@ -20,7 +23,7 @@ PaneLevel *nearestStored(PaneLevel *level) {
 class WindowMerger {
 public:
   WindowMerger(Context &context, Scan &scan, std::vector<PaneLevel *> listed,
-               int64_t length, int64_t offset);
+               int64_t length, int64_t offset, double omits);
 
   Shared<States> merge(const Moment &at);
   void require(const Demand &demand);
@@ -31,21 +34,27 @@ private:
   void buildPanes(StateArray &states, PaneLevel &level, int64_t start,
                   int64_t end);
   void addRaw(StateArray &states, int64_t start, int64_t end);
+  /// Merges the whole panes alone, once it has seen that the others hold
+  /// little.
+  void mergeWhole(StateArray &states, int64_t start, int64_t end);
 
   Context &context;
   Scan &scan;
   /// Finest first, each width a multiple of the one before.
   std::vector<PaneLevel *> levels;
   int64_t length, offset;
+  double omits;
   std::vector<AsapRun> runs;
   LabelColumn seriesOfRuns;
 };
 
 WindowMerger::WindowMerger(Context &context, Scan &scan,
                            std::vector<PaneLevel *> listed, int64_t length,
-                           int64_t offset)
+                           int64_t offset, double omits)
     : context(context), scan(scan), levels(std::move(listed)), length(length),
-      offset(offset) {}
+      offset(offset), omits(omits) {
+  levels[0]->chain.countsSamples |= omits > 0;
+}
 
 void WindowMerger::require(const Demand &demand) {
   // Only now is it known which levels are stored. Leaving a level out changes
@@ -67,11 +76,14 @@ void WindowMerger::require(const Demand &demand) {
   int64_t uncovered = length;
   TimeSet starts = ends.shifted(-length);
   for (PaneLevel *level : llvm::reverse(levels)) {
-    if (!level->stored || !level->keepsGrid() ||
-        level->chain.filling == PaneChain::Filling::EachRun)
+    if (!level->stored || level->chain.filling == PaneChain::Filling::EachRun)
       break;
     // A fixed time is furthest from the present at the last run.
     int64_t age = context.lastRun - ends.earliest(context.lastRun) + uncovered;
+    if (omits > 0 && age <= level->retention.value_or(age))
+      return;
+    if (!level->keepsGrid())
+      break;
     if (starts.maxPastMultiple(level->width) != 0 ||
         (level->retention && age >= *level->retention + level->width))
       continue;
@@ -91,8 +103,35 @@ Shared<States> WindowMerger::merge(const Moment &at) {
   const LabelColumn &labels = chain.keys.labels();
   States result{end - length, end, chain.keys.perSeries(), labels,
                 StateArray(chain.kernel, labels.size())};
-  tile(result.states, result.start, result.end, levels.size());
+  if (omits > 0 && levels[0]->holdsFrom(result.start))
+    mergeWhole(result.states, result.start, result.end);
+  else
+    tile(result.states, result.start, result.end, levels.size());
   return share(std::move(result));
+}
+
+void WindowMerger::mergeWhole(StateArray &states, int64_t start, int64_t end) {
+  PaneLevel &level = *levels[0];
+  scan.requireLoaded(end);
+  PaneLevel::Span whole = level.wholeIn({start, end});
+  llvm::DenseMap<LabelId, uint64_t> inside, touched;
+  if (!whole.empty())
+    level.countIn(whole, inside);
+  level.countIn({level.paneAfter(start).start, end}, touched);
+  for (LabelId key : level.chain.keys.labels()) {
+    auto kept = double(inside.lookup(key));
+    double left = double(touched.lookup(key)) - kept;
+    // Ranks run from 0 to one less than the number of samples.
+    if (left > 0 && left > omits * (kept + left - 1))
+      throw ReplayError(
+          llvm::formatv("{0} is not steady, which a guarantee relies on: its "
+                        "window's whole buckets hold {1} samples, and those "
+                        "that are left out {2}, more than a share of {3}",
+                        formatSeries(context.labels[key]), uint64_t(kept),
+                        uint64_t(left), formatNumber(omits)));
+  }
+  if (!whole.empty())
+    context.statistics.panesMerged += level.mergeInto(states, whole);
 }
 
 void WindowMerger::tile(StateArray &states, int64_t start, int64_t end,
@@ -157,9 +196,9 @@ void WindowMerger::addRaw(StateArray &states, int64_t start, int64_t end) {
 
 Timed<States> mergeWindow(Context &context, Scan &scan,
                           const std::vector<PaneLevel *> &levels,
-                          int64_t length, int64_t offset) {
-  auto merger =
-      std::make_shared<WindowMerger>(context, scan, levels, length, offset);
+                          int64_t length, int64_t offset, double omits) {
+  auto merger = std::make_shared<WindowMerger>(context, scan, levels, length,
+                                               offset, omits);
   return {[merger](const Moment &at) { return merger->merge(at); },
           [merger](const Demand &demand) {
             merger->require(demand);

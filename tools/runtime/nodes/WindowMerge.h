@@ -10,10 +10,11 @@
 namespace asap::runtime {
 
 /// The window (t - offset - length, t - offset] of `scan`. There is at least
-/// one level; they are of that scan, finest first.
+/// one level; they are of that scan, finest first. If it `omits` a share of
+/// the samples, stored panes that its ends fall inside are left out.
 Timed<States> mergeWindow(Context &context, Scan &scan,
                           const std::vector<PaneLevel *> &levels,
-                          int64_t length, int64_t offset);
+                          int64_t length, int64_t offset, double omits);
 
 } // namespace asap::runtime
 

@@ -29,6 +29,8 @@ public:
   const std::shared_ptr<Kernel> kernel;
   StateKeys keys;
   Filling filling = Filling::EachRun;
+  /// A window that omits samples must know how many.
+  bool countsSamples = false;
   /// The first is the finest, which the others are merged from.
   std::vector<std::unique_ptr<PaneLevel>> levels;
 

@@ -68,7 +68,7 @@ void PaneLevel::OpenPane::absorb(const Pane &later) {
   if (!error.empty())
     return;
   const LabelColumn &labels = later.layout->labels;
-  if (labels == layout->labels)
+  if (labels == layout->labels && later.counts.empty())
     return check(states.merge(later.states));
   std::vector<size_t> to, from(labels.size());
   to.reserve(labels.size());
@@ -77,6 +77,11 @@ void PaneLevel::OpenPane::absorb(const Pane &later) {
   std::iota(from.begin(), from.end(), 0);
   states.resize(slots.size());
   check(states.merge(later.states, to, from));
+  if (later.counts.empty())
+    return;
+  counts.resize(slots.size());
+  for (auto [slot, count] : llvm::zip(to, later.counts))
+    counts[slot] += count;
 }
 
 PaneLevel::OpenPane &PaneLevel::openPane(int64_t start) {
@@ -111,6 +116,11 @@ void PaneLevel::stage(LabelId series, Samples samples) {
 void PaneLevel::flush() {
   for (OpenPane *pane : toFlush) {
     pane->states.resize(pane->slots.size());
+    if (chain.countsSamples) {
+      pane->counts.resize(pane->slots.size());
+      for (const AsapRun &run : pane->staged)
+        pane->counts[run.slot] += run.count;
+    }
     if (pane->error.empty())
       pane->error =
           chain.keys.update(pane->states, pane->staged, pane->stagedSeries);
@@ -124,13 +134,13 @@ void PaneLevel::keep(int64_t start, Pane pane) {
   if (!pane.error.empty())
     pane.states.resize(0);
   pane.stateBytes = pane.states.bytes();
-  pane.layoutBytes = 0;
+  pane.layoutBytes = pane.counts.size() * sizeof(uint64_t);
   auto next = closed.lower_bound(start);
   if (next != closed.begin() &&
       std::prev(next)->second.layout->labels == pane.layout->labels)
     pane.layout = std::prev(next)->second.layout;
   else
-    pane.layoutBytes = pane.states.size() * (sizeof(LabelId) + sizeof(size_t));
+    pane.layoutBytes += pane.states.size() * (sizeof(LabelId) + sizeof(size_t));
   closedBytes += pane.stateBytes + pane.layoutBytes;
   closed.emplace_hint(next, start, std::move(pane));
   if (usesDisk)
@@ -150,7 +160,7 @@ PaneLevel::Pane PaneLevel::take(Panes::iterator at) {
   Pane &held = at->second;
   Pane pane{held.extent ? disk.read(*held.extent, chain.kernel)
                         : std::move(held.states),
-            held.layout, held.error};
+            held.layout, held.error, std::move(held.counts)};
   drop(at);
   return pane;
 }
@@ -162,7 +172,8 @@ void PaneLevel::clear() {
 }
 
 void PaneLevel::age() {
-  while (!closed.empty() && closed.begin()->first < droppedBefore)
+  while (!closed.empty() &&
+         paneAfter(closed.begin()->first).end <= droppedBefore)
     drop(closed.begin());
 }
 
@@ -257,6 +268,20 @@ size_t PaneLevel::mergeInto(StateArray &states, Span span) {
        at != closed.end() && at->first < span.end; ++at)
     merged += apply(states, at->second, rows);
   return merged + mergeOpen(states, span, rows);
+}
+
+void PaneLevel::countIn(Span span,
+                        llvm::DenseMap<LabelId, uint64_t> &samples) const {
+  auto add = [&](const auto &panes) {
+    for (auto at = panes.lower_bound(span.start);
+         at != panes.end() && at->first < span.end; ++at)
+      for (auto [key, count] :
+           llvm::zip(at->second.layout->labels, at->second.counts))
+        samples[key] += count;
+  };
+  add(closed);
+  for (const PaneLevel *level = this; level; level = level->finer)
+    add(level->open);
 }
 
 size_t PaneLevel::bytes() const {

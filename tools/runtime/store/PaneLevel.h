@@ -50,6 +50,8 @@ public:
   /// `never` if there are none.
   int64_t neededFrom(int64_t now) const;
 
+  /// Whether it has dropped no sample after `time`.
+  bool holdsFrom(int64_t time) const { return stored && time >= droppedBefore; }
   /// The part of `span` that its whole panes cover, less any that were dropped.
   virtual Span wholeIn(Span span) const;
   /// The pane that holds the instant after `time`.
@@ -76,6 +78,10 @@ public:
   /// for each of the chain's keys. Returns how many states it merged.
   virtual size_t mergeInto(StateArray &states, Span span);
 
+  /// Adds how many samples of each key are in the panes that start in `span`.
+  /// The chain must count them.
+  void countIn(Span span, llvm::DenseMap<LabelId, uint64_t> &samples) const;
+
   size_t bytes() const;
   size_t diskBytes() const { return disk.bytes(); }
 
@@ -97,6 +103,8 @@ protected:
     std::shared_ptr<Layout> layout = std::make_shared<Layout>();
     /// Why a window that holds it has no answer, if it has none.
     std::string error;
+    /// The samples in each slot, if the chain counts them.
+    std::vector<uint64_t> counts;
     /// Once it is closed: its share of memory, and its states if they are on
     /// disk.
     size_t layoutBytes = 0, stateBytes = 0;

@@ -94,7 +94,7 @@ void ExponentialHistogram::join(Panes::iterator earlier, const Pane &later) {
   int64_t start = earlier->first;
   Pane old = take(earlier);
   if (old.error.empty() && later.error.empty() &&
-      old.layout->labels == later.layout->labels) {
+      old.layout->labels == later.layout->labels && !chain.countsSamples) {
     check(old.states.merge(later.states));
     return keep(start, std::move(old));
   }
