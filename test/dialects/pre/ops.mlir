@@ -12,7 +12,7 @@
 // CHECK-DAG: !pre.schema<relation (id: i64, t.path: text?, ts: timestamp) time ts key [id]>
 // CHECK: pre.deployment arrival mixed families ["kll"] no_raw_data lookback 90s memory_gb_second 0.001
 pre.deployment memory_gb_second 0.001 families ["kll"] lookback 1m30s no_raw_data arrival mixed
-// CHECK: pre.source @m type counter series 200 interval 100ms steady distinct ["a b" = 2, job = 4] range [value = [0.0, inf]]
+// CHECK: pre.source @m type counter series 200 interval 100ms distinct ["a b" = 2, job = 4] range [value = [0.0, inf]] steady
 pre.source @m type counter series 200 interval 100ms steady distinct [job = 4, "a b" = 2] range [value = [0, inf]]
 // CHECK: pre.source @t table !relation rows_per_second 5.0
 pre.source @t table !pre.schema<relation (id: i64, t.path: text?, ts: timestamp) time ts key [id]> rows_per_second 5
