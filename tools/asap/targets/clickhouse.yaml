@@ -115,19 +115,26 @@ families:
   exact.min: {build: minSimpleState(toNullable($0)), merge: minSimpleState($0), min: $0}
   exact.max: {build: maxSimpleState(toNullable($0)), merge: maxSimpleState($0), max: $0}
   # Bucket counts, as duckdb.yaml explains. quantileDD does not interpolate between two rows.
+  # A row holds 64 neighbouring buckets, since most of an insert's cost is the rows that it writes.
   ddsketch:
     key: >-
-      toInt32(sign($0) * ceil((greatest(least(log(abs(toFloat64($0))), 800), -750) + 750)
-      / log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha))))
-    build: sumSimpleState(toInt64($0 IS NOT NULL))
-    merge: sumSimpleState($0)
+      bitShiftRight(toInt32(sign($0) * ceil((greatest(least(log(abs(toFloat64($0))), 800), -750) + 750)
+      / log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)))), 6)
+    build: >-
+      countResampleState(0, 64, 1)(ifNull(
+      bitAnd(toInt32(sign($0) * ceil((greatest(least(log(abs(toFloat64($0))), 800), -750) + 750)
+      / log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)))), 63), 64))
+    merge: countResampleMergeState(0, 64, 1)($0)
     quantile:
-      - toFloat64(sum($1) OVER ($partition ORDER BY $0 ROWS UNBOUNDED PRECEDING))
-      - $argument * toFloat64(sum($1) OVER ($partition) - 1)
-      - least($2, $3 + 1) - greatest($2 - $1, $3)
+      - CAST(finalizeAggregation($1) AS Array(Float64))
+      - sum(arraySum($2)) OVER ($partition ORDER BY $0 ROWS UNBOUNDED PRECEDING) - arraySum($2)
+      - $argument * (sum(arraySum($2)) OVER ($partition) - 1) - $3
+      - arrayMap((n, up_to) -> least(up_to, $4 + 1) - greatest(up_to - n, $4), $2, arrayCumSum($2))
+      - arrayMap(i -> toInt64(ifNull($0, 0)) * 64 + i, range(64))
       - >-
-        sum(CASE WHEN $4 > 0 THEN $4 * sign($0) * (1 - 999e-3 * $alpha)
-        * exp(abs($0) * log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750) END)
+        sum(if(arrayMax($5) > 0, arraySum(arrayMap((share, bucket) -> if(share > 0, share * sign(bucket)
+        * (1 - 999e-3 * $alpha) * exp(abs(bucket) * log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750), 0),
+        $5, $6)), NULL))
   # Only at this precision does ClickHouse correct the bias of a middling count.
   hll:
     least: {precision: 17}
