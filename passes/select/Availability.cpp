@@ -44,7 +44,8 @@ static Reason whyNotStored(MaterializeOp stored, const Context &reader,
   return std::nullopt;
 }
 
-/// A subquery's steps lie further back than the rule that offered it could see.
+/// A memo may be written by hand, so its reader's steps may lie further back
+/// than the rule allows for.
 static bool omitsTooMuch(WindowMergeOp window, const Context &reader) {
   auto buckets =
       asWritten(window.getLevels()[0]).getDefiningOp<ExponentialHistogramOp>();

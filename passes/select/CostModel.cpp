@@ -32,10 +32,17 @@ static double measureNs(StringRef measure, const EngineCosts &unit) {
               "histogram_quantile", "histogram_fraction", "count_values",
               "entropy", "l2"},
              unit.order)
-      .Case("cardinality", unit.distinct)
+      .Cases({"stddev", "stdvar", "deriv", "predict_linear"}, 6 * unit.add)
       .Cases({"rate", "increase", "delta", "count"}, 0.4 * unit.add)
       .Cases({"min", "max"}, 0.6 * unit.add)
       .Default(unit.add);
+}
+
+/// To collect this many distinct values. Each costs up to twice as much once
+/// their hash table outgrows the processor's cache.
+static double collectingNs(double values, const EngineCosts &unit) {
+  constexpr double valuesInCache = 300'000;
+  return values * unit.distinct * std::clamp(values / valuesInCache, 1.0, 2.0);
 }
 
 bool CostModel::isBuiltIn(Value state) const {
@@ -137,10 +144,14 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
              })
              .Case([&](pre::SubqueryOp) { return out.rows() * unit.item; })
              .Case([&](pre::AggregateOp aggregate) {
-               double rowNs = 0;
+               double rowNs = 0, distinctNs = 0;
                for (auto measure :
                     aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
-                 rowNs += measureNs(measure.getName(), unit);
+                 if (measure.getName() == "cardinality")
+                   distinctNs += collectingNs(
+                       rows.distinctValues(aggregate, measure), unit);
+                 else
+                   rowNs += measureNs(measure.getName(), unit);
                if (!pre::isRelation(aggregate) &&
                    aggregate.getMeasure().picksRows()) {
                  double all = rows.of(aggregate.getInput()).count;
@@ -152,7 +163,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
                                                      all));
                  rowNs += rankingNs(aggregate, k * all / out.count, k);
                }
-               return inputs * unit.item +
+               return inputs * unit.item + distinctNs +
                       rows.of(aggregate.getInput()).rows() * rowNs;
              })
              .Case([&](SummaryAggOp build) {

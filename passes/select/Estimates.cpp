@@ -190,6 +190,21 @@ std::optional<double> Estimates::itemsIn(Value state) const {
   return std::max(1.0, std::min(found->second, of(state).rowsEach));
 }
 
+double Estimates::distinctValues(pre::AggregateOp aggregate,
+                                 pre::MeasureAttr measure) const {
+  const Estimate &input = of(aggregate.getInput());
+  if (!input.source || measure.getArguments().size() != 1)
+    return input.rows();
+  pre::ColumnAttr column = measure.getArguments()[0].asColumn();
+  auto declared = column ? pre::declaredDistinct(input.source, column.getName())
+                         : std::nullopt;
+  if (!declared)
+    return input.rows();
+  // Each row draws one of these at random.
+  double possible = double(*declared) * std::max(1.0, of(aggregate).count);
+  return -possible * std::expm1(-input.rows() / possible);
+}
+
 Estimate Estimates::ofAggregate(pre::AggregateOp aggregate) {
   Estimate out = of(aggregate.getInput());
   double count = groups(out, aggregate.getReduction());

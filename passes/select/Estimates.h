@@ -36,6 +36,10 @@ public:
   /// The distinct items in each of these states, if they take items.
   std::optional<double> itemsIn(mlir::Value state) const;
 
+  /// The values that `measure` tells apart, in all the groups together.
+  double distinctValues(pre::AggregateOp aggregate,
+                        pre::MeasureAttr measure) const;
+
   /// The defaults that stood in for missing facts, a sentence for each source.
   std::vector<std::string> assumptions() const;
 

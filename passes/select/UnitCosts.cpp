@@ -22,7 +22,7 @@ UnitCosts UnitCosts::defaults() {
                     .select = 3.67,
                     .add = 2.93,
                     .order = 76.5,
-                    .distinct = 76.5,
+                    .distinct = 65,
                     .state = 879,
                     .storedState = 478,
                     .edge = 92.8,

@@ -18,7 +18,7 @@ struct EngineCosts {
   double select;
   /// For each value that a sum reads, and each that a quantile puts in order.
   double add, order;
-  /// For each value that an exact count of distinct values reads.
+  /// For each different value that an exact count of them finds.
   double distinct;
   /// To reach one state, besides the kernel's work on it: when a query builds
   /// or reads it, and when it is stored.

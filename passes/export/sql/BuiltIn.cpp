@@ -70,8 +70,30 @@ Names Statement::spellBuiltIn(FamilyAttr family, const Twine &step,
                              });
 }
 
+std::string Statement::packedKeyOf(Value state, const RowScope &scope,
+                                   ArrayRef<std::string> paneKeys) {
+  StateShape shape = StateShape::of(state, writer.profile);
+  SmallVector<pre::ColumnAttr> columns = pre::schemaOf(state).getColumns();
+  columns.pop_back();
+  if (shape.isKeyedByItem)
+    llvm::append_range(columns, updateOf(state).getItem());
+  if (!writer.profile.has("packed.key") || paneKeys.empty() ||
+      columns.empty() || (shape.keys > 0 && !shape.isKeyedByItem))
+    return {};
+  Names parts;
+  for (const std::string &key : paneKeys)
+    parts.push_back(writer.spell("packed.number", key));
+  for (pre::ColumnAttr column : columns) {
+    if (!isa_and_present<pre::TextType>(scope.row.lookup(column)))
+      return {};
+    parts.push_back(writer.spell("packed.text", scope[column]));
+  }
+  return writer.spell("packed.key", parts);
+}
+
 Relation Statement::buildBuiltIn(Value state, const Relation &rows, Names keys,
-                                 const std::string &weight, const Names &item) {
+                                 const std::string &weight, const Names &item,
+                                 const std::string &packedKey) {
   FamilyAttr family = familyOf(state);
   if (family.getFamily().holdsAllGroups() ||
       (!item.empty() && !family.getFamily().takesItems()))
@@ -85,7 +107,13 @@ Relation Statement::buildBuiltIn(Value state, const Relation &rows, Names keys,
                                            : writer.spell("item", item));
     keys.append(spellBuiltIn(family, "key", arguments));
   }
-  return group(rows, keys, spellBuiltIn(family, "build", arguments));
+  Names cells = spellBuiltIn(family, "build", arguments);
+  if (packedKey.empty())
+    return group(rows, keys, cells);
+  for (std::string &key : keys)
+    key = writer.spell("packed.any", key);
+  keys.append(cells);
+  return select(keys, " FROM " + read(rows) + " GROUP BY " + packedKey);
 }
 
 Relation Statement::mergeBuiltIn(Value state, const Relation &states,

@@ -147,8 +147,13 @@ private:
   Names spellBuiltIn(FamilyAttr family, const llvm::Twine &step,
                      llvm::ArrayRef<std::string> arguments,
                      llvm::ArrayRef<Placeholder> placeholders = {});
+  /// One text to group by in place of a state's keys and its `paneKeys`, or
+  /// nothing unless that is faster.
+  std::string packedKeyOf(mlir::Value state, const RowScope &scope,
+                          llvm::ArrayRef<std::string> paneKeys);
   Relation buildBuiltIn(mlir::Value state, const Relation &rows, Names keys,
-                        const std::string &weight, const Names &item);
+                        const std::string &weight, const Names &item,
+                        const std::string &packedKey);
   Relation mergeBuiltIn(mlir::Value state, const Relation &states, Names keys);
   Relation readBuiltIn(mlir::Operation *read, Relation states);
   /// Drops the rows that a stored state can do without.

@@ -74,7 +74,9 @@ Relation Statement::buildFrom(BuildOp op, Relation rows, size_t extraKeys) {
   std::string weight =
       update.getWeight() ? writer.expression(update.getWeight(), scope) : "1";
   if (isBuiltIn(op.getFamily(), writer.profile))
-    return buildBuiltIn(op, rows, keys, weight, scope[columns]);
+    return buildBuiltIn(
+        op, rows, keys, weight, scope[columns],
+        packedKeyOf(op, scope, ArrayRef(rows.columns).take_back(extraKeys)));
   std::string item = itemOf(scope[columns], typesOf(columns, op), held);
   return group(rows, keys, spellState(op.getFamily(), "build", {weight, item}));
 }

@@ -28,17 +28,24 @@ template <typename T>
 using Result = tl::expected<T, std::string>;
 
 /// Memory that is nearly free makes for fine panes, and the usual price for
-/// coarse ones with raw edges. Backfill is left out of the measurements, and so
-/// is spread thin.
+/// coarse ones with raw edges. With no windows, a sketch is built at each run.
+/// Backfill is left out of the measurements, and so is spread thin.
 constexpr const char *deployments[] = {
     "pre.deployment no_query_state memory_gb_second 1.0e-6 horizon 100000d\n",
-    "pre.deployment no_query_state disk_gb_second 1.0 horizon 100000d\n"};
+    "pre.deployment no_query_state disk_gb_second 1.0 horizon 100000d\n",
+    "pre.deployment windows [] no_query_state\n"};
+
+/// Other work on the machine only ever adds time, and does so for seconds on
+/// end. So each plan's least time counts, from rounds that lie far apart.
+constexpr size_t rounds = 3;
 
 /// A fixed time with no round number in it.
 constexpr int64_t start = 1'735'689'600'000 - 43 * msPerMinute;
 
 class Calibration {
 public:
+  /// Every round adds the same plans in the same order.
+  void startRound() { next = 0; }
   Result<void> add(ModuleOp written, ArrayRef<OwningOpRef<ModuleOp>> plans);
   std::string finish() const;
 
@@ -46,30 +53,26 @@ private:
   using Replay = llvm::function_ref<Result<runtime::Statistics>(ModuleOp)>;
   Result<void> observe(ModuleOp plan, int64_t minutes, Replay replay);
 
-  std::vector<Observation> observations;
+  /// For each plan, its queries and its ingestion.
+  std::vector<std::pair<Observation, Observation>> timings;
+  size_t next = 0;
 };
 
 Result<void> Calibration::observe(ModuleOp plan, int64_t minutes,
                                   Replay replay) {
-  // The least of two, since other work on the machine only ever adds time.
-  double querySeconds = INFINITY, ingestSeconds = INFINITY;
-  for (int round = 0; round < 2; ++round) {
-    Result<runtime::Statistics> measured = replay(plan);
-    if (!measured)
-      return tl::unexpected(measured.error());
-    querySeconds = std::min(querySeconds, measured->queryCpu);
-    ingestSeconds = std::min(ingestSeconds, measured->ingestionCpu);
+  Result<runtime::Statistics> measured = replay(plan);
+  if (!measured)
+    return tl::unexpected(measured.error());
+  if (next == timings.size()) {
+    auto [query, ingest] = predictCores(plan);
+    query.measured = ingest.measured = INFINITY;
+    timings.emplace_back(query, ingest);
   }
-
-  auto [query, ingest] = predictCores(plan);
-  query.measured = querySeconds / double(60 * (minutes + 1));
-  ingest.measured = ingestSeconds / double(60 * minutes);
-  for (const Observation &seen : {query, ingest}) {
-    // A sliver of the whole is mostly noise.
-    if (seen.measured > 0.1 * (query.measured + ingest.measured) &&
-        llvm::any_of(seen.parts, [](double part) { return part > 0; }))
-      observations.push_back(seen);
-  }
+  auto &[query, ingest] = timings[next++];
+  query.measured =
+      std::min(query.measured, measured->queryCpu / double(60 * (minutes + 1)));
+  ingest.measured =
+      std::min(ingest.measured, measured->ingestionCpu / double(60 * minutes));
   return {};
 }
 
@@ -108,6 +111,13 @@ Result<void> Calibration::add(ModuleOp written,
 }
 
 std::string Calibration::finish() const {
+  std::vector<Observation> observations;
+  for (const auto &[query, ingest] : timings)
+    for (const Observation &seen : {query, ingest})
+      // A sliver of the whole is mostly noise.
+      if (seen.measured > 0.1 * (query.measured + ingest.measured) &&
+          llvm::any_of(seen.parts, [](double part) { return part > 0; }))
+        observations.push_back(seen);
   std::vector<double> factors = fit(observations);
   auto near = llvm::count_if(observations, [&](const Observation &seen) {
     return std::abs(std::log2(seen.predicted(factors) / seen.measured)) <= 1;
@@ -155,9 +165,12 @@ ExitStatus CalibrateCommand::run() {
   Calibration calibration;
   run::Progress progress;
   std::vector<std::string> probes = probeWorkloads();
-  for (auto [index, probe] : llvm::enumerate(probes)) {
+  for (size_t step = 0; step < rounds * probes.size(); ++step) {
     progress.show("calibrating", /*backfilling=*/false,
-                  double(index) / probes.size());
+                  double(step) / double(rounds * probes.size()));
+    if (step % probes.size() == 0)
+      calibration.startRound();
+    const std::string &probe = probes[step % probes.size()];
     OwningOpRef<ModuleOp> written;
     SmallVector<OwningOpRef<ModuleOp>> plans;
     for (const char *deployment : deployments) {
@@ -165,8 +178,9 @@ ExitStatus CalibrateCommand::run() {
       if (!written || failed(runFrontend(*written, *rules)) ||
           failed(plan(*plans.emplace_back(written->clone()), *rules)))
         return ExitStatus::Failure;
-      // One that stores nothing says no more than the query as written.
-      if (plans.back()->getOps<MaterializeOp>().empty())
+      // Any other says no more than the query as written.
+      if (plans.back()->getOps<MaterializeOp>().empty() &&
+          plans.back()->getOps<SummaryEstimateOp>().empty())
         plans.pop_back();
     }
     if (Result<void> added = calibration.add(*written, plans); !added)

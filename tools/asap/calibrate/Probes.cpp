@@ -52,6 +52,8 @@ std::vector<std::string> probeWorkloads() {
   sql(150, 45, "approx_percentile_cont(v, 0.8)", rank);
   sql(150, 30, "count(DISTINCT id)", relative);
   sql(300, 15, "count(DISTINCT id)", relative, 30);
+  sql(250, 40, "count(DISTINCT id)", relative, 40);
+  sql(250, 30, "count(DISTINCT id)", relative, 1);
   sql(100, 90, "count(*), avg(v)");
   sql(1000, 10, "min(v)");
   return all;

@@ -4,7 +4,7 @@ name: ClickHouse
 
 # Rough nanoseconds, from timing the statements of test/engines/sql/bench.sh.
 costs:
-  {op: 2e6, item: 25, select: 25, add: 5, order: 80, feed: 60, keep: 1000, state: 4e5, stored_state: 6e4,
+  {op: 2e6, item: 25, select: 25, add: 5, order: 80, feed: 60, keep: 1000, state: 1e5, stored_state: 1.5e4,
    kernel: 1, insert_every: 1e10}
 stored_gb_second: 0.0025
 
@@ -25,6 +25,12 @@ spellings:
     greatest(maxIf(started, done), toUnixTimestamp64Micro(now64(6)) - 300000000)) FROM $coverage)
   query: "$0\nSETTINGS join_use_nulls = 1"
   step: {inlined: $0 AS ($1), shared: $0 AS ($1)}
+  # It groups by one text in about half the time that it takes for a text and a number.
+  packed:
+    key: concat($*)
+    number: reinterpretAsFixedString($0)
+    text: reinterpretAsFixedString(ifNull(toInt32(length(toString($0))), -1)), ifNull(toString($0), '')
+    any: any($0)
   item: tuple($*)
   tuple: tuple($*)
   fail_if: throwIf($0, $1) = 0
