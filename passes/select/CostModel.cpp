@@ -119,12 +119,20 @@ double CostModel::mergeNs(Operation *merge, const Tiling &tiling) const {
   return ns;
 }
 
+double CostModel::feedNs(Value state) const {
+  if (isBuiltIn(state))
+    return 0;
+  // The bundled runtime sorts a chunk's items by group, so it groups twice.
+  bool regroups = !facts.target && familyOf(state).getFamily().takesItems();
+  return units.table.feed + (regroups ? units.table.item : 0);
+}
+
 double CostModel::updateNs(Value state) const {
   double ns = costsOf(state).updateNs;
   if (pre::schemaOf(state).isSeries())
     return ns;
   return ns + rows.of(state).readEach * units.table.select + units.table.item +
-         (isBuiltIn(state) ? 0 : units.table.feed);
+         feedNs(state);
 }
 
 double CostModel::evaluationNs(Operation *op, const Context &context) const {
@@ -170,8 +178,8 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
                // An exact accumulator does the aggregate's own work, and keeps
                // state.
                double rowNs = std::max(costsOf(build).updateNs, unit.add);
-               if (pre::isRelation(build.getInput()) && !isBuiltIn(build))
-                 rowNs += unit.feed;
+               if (pre::isRelation(build.getInput()))
+                 rowNs += feedNs(build);
                // A series' samples are added up, and go in as one weight.
                double updates =
                    build.getUpdate().hasItem() ? inputs : out.rows();

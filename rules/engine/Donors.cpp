@@ -13,6 +13,9 @@ using pre::ExprAttr, pre::ReductionAttr, pre::ReductionKind;
 /// Past this many forms of one computation, each gets only two donors, so that
 /// the memo grows with the workload and no faster.
 constexpr size_t crowded = 32;
+/// A form is compared with this many of its neighbours and as many of the
+/// widest, so that comparing grows no faster either.
+constexpr size_t mostCompared = 1024;
 /// A grouping that no query asks for has at most this many keys.
 constexpr size_t maxCommonKeys = 4;
 /// Conditions are compared term by term, so a longer one takes no part.
@@ -141,19 +144,34 @@ ArrayRef<FamilyAttr> Donors::sizesBeside(SummaryAggOp build) const {
                                : sizes.at(found->second.sizes).getArrayRef();
 }
 
-static void sortNarrowestFirst(std::vector<Read> &reads) {
+static bool isNarrower(const Read &a, const Read &b) {
   auto rank = [](const Read &read) {
     int keys = read.keys.getKeys().size();
     bool isBy = read.keys.getKind() == ReductionKind::By;
     return std::tuple(-int(read.picks->terms.size()), !isBy,
                       isBy ? keys : -keys, StringRef(read.picks->text));
   };
-  llvm::sort(reads, [&](const Read &a, const Read &b) {
-    return rank(a) != rank(b) ? rank(a) < rank(b)
-                              : a.keys != b.keys && pre::toString(a.keys) <
-                                                        pre::toString(b.keys);
-  });
+  return rank(a) != rank(b) ? rank(a) < rank(b)
+                            : a.keys != b.keys && pre::toString(a.keys) <
+                                                      pre::toString(b.keys);
+}
+
+static void sortNarrowestFirst(std::vector<Read> &reads) {
+  llvm::sort(reads, isNarrower);
   reads.erase(llvm::unique(reads), reads.end());
+}
+
+/// Those of the sorted `forms` that `reader` is compared with, in their order.
+static std::vector<Read> comparedWith(const Read &reader,
+                                      ArrayRef<Read> forms) {
+  ArrayRef<Read> widest = forms.take_back(mostCompared),
+                 rest = forms.drop_back(widest.size());
+  size_t place = llvm::lower_bound(rest, reader, isNarrower) - rest.begin();
+  std::vector<Read> compared =
+      rest.take_front(std::max(place + mostCompared / 2, mostCompared))
+          .take_back(mostCompared);
+  llvm::append_range(compared, widest);
+  return compared;
 }
 
 static SmallVector<ExprAttr> commonTerms(ArrayRef<ExprAttr> terms,
@@ -206,7 +224,7 @@ void Donors::fill(Pool &pool) {
     // selection that holds its own.
     SmallVector<ExprAttr> nearest = everywhere;
     const Picks *around = nullptr;
-    for (const Read &other : asked) {
+    for (const Read &other : comparedWith(reader, asked)) {
       if (other.picks == reader.picks)
         continue;
       if (!around && reader.picks->implies(*other.picks) &&
@@ -265,13 +283,15 @@ ArrayRef<Read> Donors::of(Operation *op) {
       }
     return false;
   };
-  take(pool.computed);
-  bool hasCommon = take(llvm::reverse(pool.common));
+  std::vector<Read> computed = comparedWith(reader, pool.computed),
+                    common = comparedWith(reader, pool.common);
+  take(computed);
+  bool hasCommon = take(llvm::reverse(common));
   bool isCrowded = pool.computed.size() > crowded;
   if (!isCrowded || !hasCommon)
-    take(llvm::reverse(pool.computed));
+    take(llvm::reverse(computed));
   if (!isCrowded)
-    take(pool.common);
+    take(common);
   return picked;
 }
 

@@ -62,7 +62,11 @@ INPUTS = {
     "labels.yaml": lambda: workload(
         "label_replace(" * 40 + 'label_replace(vector(1), "x", "ab", "", "")'
         + ', "x", "$1$1", "x", "(.*)")' * 40),
+    "selections.yaml": lambda: workload(*(f'a{{l="{i}"}}' for i in range(10_001))),
+    "windows.yaml": lambda: workload(*(f"rate(a[{i + 1}m])" for i in range(2001))),
     # These are within the limits.
+    "tenants.yaml": lambda: workload(
+        *(f'sum(a{{l="{i}"}})' for i in range(3000)), "sum by (l) (a)"),
     "nested.mlir": lambda: attribute("[" * 1990 + "]" * 1990),
     "lists.yaml": lambda: workload(
         *(f'sum(rate(a{{l=~"{numbered("v{0}", 5000, "|", i)}"}}[5m]))' for i in (0, 5))),
