@@ -23,6 +23,13 @@ const EngineCosts &CostModel::unitsFor(Operation *op) const {
 /// statement of its own, and dropping it another.
 constexpr double stepsToJoin = 3, stepsToStore = 3;
 
+static double stepsOf(Operation *op) {
+  // An engine computes a table's new columns in the step that makes the rows.
+  if (isa<pre::ProjectOp>(op) && pre::isRelation(op->getResult(0)))
+    return 0;
+  return isa<pre::JoinOp>(op) ? stepsToJoin : 1;
+}
+
 /// For each row that the measure reads.
 static double measureNs(StringRef measure, const EngineCosts &unit) {
   measure.consume_front("metricsql_");
@@ -88,9 +95,16 @@ StateCosts CostModel::costsOf(Value state, double length) const {
   const EngineCosts &unit = unitsFor(state.getDefiningOp());
   if (isBuiltIn(state))
     return {costs.stateBytes, unit.add, unit.add, 0};
+  // A merge parses a state, and an estimate one that was written just for it.
+  double codingNs = codingNsPerByte(state) * costs.stateBytes;
   return {costs.stateBytes / groups, costs.updateNs * unit.kernel,
-          costs.mergeNs * unit.kernel / groups,
-          costs.estimateNs * unit.kernel / groups};
+          (costs.mergeNs * unit.kernel + codingNs) / groups,
+          (costs.estimateNs * unit.kernel + 2 * codingNs) / groups};
+}
+
+double CostModel::codingNsPerByte(Value state) const {
+  bool isBlob = !facts.target && !pre::schemaOf(state).isSeries();
+  return isBlob ? units.table.byte : 0;
 }
 
 double CostModel::mergeNs(Operation *merge, const Tiling &tiling) const {
@@ -144,7 +158,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
   for (Value input : op->getOperands())
     inputs += rows.of(input).count;
 
-  return (isa<pre::JoinOp>(op) ? stepsToJoin : 1) * unit.op +
+  return stepsOf(op) * unit.op +
          llvm::TypeSwitch<Operation *, double>(op)
              .Case([&](MaterializeOp) { return 0; })
              .Case([&](pre::TimeRangeOp) {
@@ -287,9 +301,11 @@ Usage CostModel::upkeep(Operation *op, const Context &context) const {
 }
 
 Usage CostModel::storing(Value panes, const Context &context) const {
-  double ns = stepsToStore * units.table.op +
-              rows.of(panes).count *
-                  (isBuiltIn(panes) ? units.table.keep : units.table.state);
+  double rowNs = isBuiltIn(panes)
+                     ? units.table.keep
+                     : units.table.state +
+                           codingNsPerByte(panes) * costsOf(panes).stateBytes;
+  double ns = stepsToStore * units.table.op + rows.of(panes).count * rowNs;
   if (context.forBatch)
     return atQuery(ns, context);
   return working(

@@ -65,6 +65,8 @@ private:
   double stateNs(mlir::Value state, bool isStored = false) const;
   /// For panes, `length` is how much time one holds, if not the usual.
   StateCosts costsOf(mlir::Value state, double length = 0) const;
+  /// To write or parse a kernel's state, which DuckDB holds as a blob.
+  double codingNsPerByte(mlir::Value state) const;
   /// To hand one row of a table to the kernel of `state`, if it has one.
   double feedNs(mlir::Value state) const;
   /// To fetch one row and add it to `state`.

@@ -12,8 +12,8 @@ constexpr double rawSampleBytes = 16;
 /// A row of a vector, and a field of a table.
 constexpr double elementBytes = 12, fieldBytes = 8;
 
-/// To move one pane to or from a file, and each of its states and bytes.
-constexpr double diskPaneNs = 5000, diskStateNs = 40, diskByteNs = 1;
+/// To move one pane to or from a file, and each of its states.
+constexpr double diskPaneNs = 5000, diskStateNs = 40;
 
 /// The size of one row of a scan.
 static double rowBytes(Value scan) {
@@ -29,7 +29,7 @@ double CostModel::bytesOf(Value panes, const PaneGroup &group) const {
 
 double CostModel::diskNs(Value panes, const PaneGroup &group) const {
   return group.count * (diskPaneNs + rows.of(panes).count * diskStateNs) +
-         bytesOf(panes, group) * diskByteNs;
+         bytesOf(panes, group) * units.series.byte;
 }
 
 Usage CostModel::retaining(Value value, int64_t span) const {

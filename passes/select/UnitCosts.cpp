@@ -13,22 +13,24 @@ UnitCosts UnitCosts::defaults() {
                      .distinct = 5.65,
                      .state = 56.7,
                      .storedState = 3.81,
+                     .byte = 1,
                      .edge = 200,
                      .keep = 43.1,
                      .feed = 12.8,
                      .kernel = 0.529},
-          .table = {.op = 978'000,
-                    .item = 28.7,
-                    .select = 3.67,
-                    .add = 2.93,
-                    .order = 76.5,
-                    .distinct = 65,
-                    .state = 879,
-                    .storedState = 478,
-                    .edge = 92.8,
-                    .keep = 50,
-                    .feed = 7.31,
-                    .kernel = 4.1}};
+          .table = {.op = 1'030'000,
+                    .item = 31,
+                    .select = 3.16,
+                    .add = 2.08,
+                    .order = 45.7,
+                    .distinct = 68.8,
+                    .state = 817,
+                    .storedState = 292,
+                    .byte = 1.76,
+                    .edge = 92.7,
+                    .keep = 55.3,
+                    .feed = 3.62,
+                    .kernel = 0.958}};
 }
 
 SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {
@@ -38,8 +40,9 @@ SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {
       {"select", &Costs::select}, {"add", &Costs::add},
       {"order", &Costs::order},   {"distinct", &Costs::distinct},
       {"state", &Costs::state},   {"stored_state", &Costs::storedState},
-      {"edge", &Costs::edge},     {"keep", &Costs::keep},
-      {"feed", &Costs::feed},     {"kernel", &Costs::kernel}};
+      {"byte", &Costs::byte},     {"edge", &Costs::edge},
+      {"keep", &Costs::keep},     {"feed", &Costs::feed},
+      {"kernel", &Costs::kernel}};
   SmallVector<std::pair<std::string, double *>> all;
   for (auto [engine, costs] :
        {std::pair("series.", &series), std::pair("table.", &table)})

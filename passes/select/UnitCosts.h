@@ -23,6 +23,8 @@ struct EngineCosts {
   /// To reach one state, besides the kernel's work on it: when a query builds
   /// or reads it, and when it is stored.
   double state, storedState;
+  /// For each byte of a state that is serialized or parsed.
+  double byte;
   /// For each state whose window has an edge of raw rows.
   double edge;
   /// To keep one raw sample or one row of exact state, and to hand one sample

@@ -18,9 +18,9 @@ inline void writeHashes(const HashSet &hashes, sdk::Writer &out) {
 
 /// Refuses a hash above `greatest`.
 inline HashSet readHashes(sdk::Reader &in, uint64_t greatest = UINT64_MAX) {
-  HashSet hashes;
-  uint64_t last = 0;
-  for (size_t left = in.length(sizeof(uint64_t)); left > 0; --left) {
+  size_t left = in.length(sizeof(uint64_t));
+  HashSet hashes = left ? HashSet(left) : HashSet();
+  for (uint64_t last = 0; left > 0; --left) {
     uint64_t hash = in.word();
     sdk::Reader::require(hash > std::exchange(last, hash) && hash <= greatest);
     hashes[hash];

@@ -6,13 +6,19 @@ Seeds after the path of `asap` replace the usual ones.
 import json
 import sys
 import tempfile
+from collections import namedtuple
 from pathlib import Path
+from statistics import median
 
 import measure
 import workloads
 
 SEEDS = range(24)
 ROUNDS = 5
+
+# An error is predicted over measured CPU, and a share the plan's cost over the baseline's.
+Figures = namedtuple("Figures", "cores error baseline_cores baseline_error bytes baseline_bytes "
+                                "predicted_share share")
 
 
 def predicted_cores(usage):
@@ -27,52 +33,46 @@ def price(usage, prices, on_tables):
             + held / 1e9 * prices["memory_gb_second"])
 
 
-class Trial:
-    """One workload, its predicted costs and its replays."""
-
-    def __init__(self, asap, seed, folder):
-        self.asap, self.seed, self.path = asap, seed, Path(folder, f"workload{seed}.json")
-        self.kind, workload = workloads.make(seed)
-        workload["deployment"]["calibration"] = "costs.yaml"
-        self.path.write_text(json.dumps(workload))
-        self.cost = measure.plan(asap, self.path)["cost"]
-        self.prices = workload["deployment"]["cost"]
-        first = workload["queries"][0]
-        self.on_tables, self.every = "sql" in first, workloads.SECONDS[first["every"]]
-        self.runs = []
-
-    def replay(self):
-        span, flags = (900, ["--rows=10000000"]) if self.on_tables else (3600, [])
-        run = measure.replay(self.asap, span, self.every, self.path, "--synthetic", *flags)
-        self.runs.append((run.planned, run.unplanned))
-
-    def report(self):
-        """Returns predicted over measured CPU, and the plan's cost over the baseline's."""
-        cost = self.cost
-        planned, unplanned = map(measure.least, zip(*self.runs))
-        error = predicted_cores(cost["usage"]) / planned.cores
-        share = (price(planned, self.prices, self.on_tables)
-                 / price(unplanned, self.prices, self.on_tables))
-        measure.row(self.seed, self.kind, measure.a_minute(planned.cores), f"{error:.2f}",
-                    measure.a_minute(unplanned.cores),
-                    f"{predicted_cores(cost['baseline_usage']) / unplanned.cores:.2f}",
-                    measure.megabytes(planned.peak_bytes), measure.megabytes(unplanned.peak_bytes),
-                    f"{cost['plan'] / cost['baseline']:.2f}", f"{share:.2f}")
-        return error, share
+def trial(asap, seed, folder):
+    """Plans a workload with the folder's calibration, and replays it both ways."""
+    _, workload = workloads.make(seed)
+    workload["deployment"]["calibration"] = "costs.yaml"
+    path = Path(folder, "workload.json")
+    path.write_text(json.dumps(workload))
+    cost, prices = measure.plan(asap, path)["cost"], workload["deployment"]["cost"]
+    first = workload["queries"][0]
+    on_tables = "sql" in first
+    span, flags = (900, ["--rows=10000000"]) if on_tables else (3600, [])
+    run = measure.replay(asap, span, workloads.SECONDS[first["every"]], path, "--synthetic", *flags)
+    return Figures(
+        run.planned.cores, predicted_cores(cost["usage"]) / run.planned.cores,
+        run.unplanned.cores, predicted_cores(cost["baseline_usage"]) / run.unplanned.cores,
+        run.planned.peak_bytes, run.unplanned.peak_bytes, cost["plan"] / cost["baseline"],
+        price(run.planned, prices, on_tables) / price(run.unplanned, prices, on_tables))
 
 
 def main(asap, *seeds):
+    trials = {int(seed): [] for seed in seeds or SEEDS}
     with tempfile.TemporaryDirectory() as folder:
-        measure.output_of(asap, "calibrate", "-o", Path(folder, "costs.yaml"))
-        trials = [Trial(asap, int(seed), folder) for seed in seeds or SEEDS]
-        # Other load lasts for seconds, so a workload's replays lie far apart.
-        for trial in trials * ROUNDS:
-            trial.replay()
+        # A shared machine's speed drifts, so each round has a calibration of its own.
+        for _ in range(ROUNDS):
+            measure.output_of(asap, "calibrate", "-o", Path(folder, "costs.yaml"))
+            for seed, rounds in trials.items():
+                rounds.append(trial(asap, seed, folder))
+    medians = {seed: Figures(*map(median, zip(*rounds))) for seed, rounds in trials.items()}
+
     measure.header("Seed", "Kind", "Planned CPU a minute", "Predicted / measured",
                    "Unplanned CPU a minute", "Predicted / measured", "Planned memory",
                    "Unplanned memory", "Cost / baseline, predicted", "Measured")
-    errors, shares = zip(*(trial.report() for trial in trials))
+    for seed, found in medians.items():
+        measure.row(seed, workloads.make(seed)[0], measure.a_minute(found.cores),
+                    f"{found.error:.2f}", measure.a_minute(found.baseline_cores),
+                    f"{found.baseline_error:.2f}", measure.megabytes(found.bytes),
+                    measure.megabytes(found.baseline_bytes), f"{found.predicted_share:.2f}",
+                    f"{found.share:.2f}")
 
+    errors = [found.error for found in medians.values()]
+    shares = [found.share for found in medians.values()]
     near = 100 * sum(0.5 <= error <= 2 for error in errors) / len(errors)
     print()
     measure.header("Figure", "Measured", "Target")

@@ -35,8 +35,8 @@ constexpr const char *deployments[] = {
     "pre.deployment no_query_state disk_gb_second 1.0 horizon 100000d\n",
     "pre.deployment windows [] no_query_state\n"};
 
-/// Other work on the machine only ever adds time, and does so for seconds on
-/// end. So each plan's least time counts, from rounds that lie far apart.
+/// A shared machine is faster or slower for seconds on end. So each plan's
+/// median time counts, from rounds that lie far apart.
 constexpr size_t rounds = 3;
 
 /// A fixed time with no round number in it.
@@ -53,8 +53,13 @@ private:
   using Replay = llvm::function_ref<Result<runtime::Statistics>(ModuleOp)>;
   Result<void> observe(ModuleOp plan, int64_t minutes, Replay replay);
 
-  /// For each plan, its queries and its ingestion.
-  std::vector<std::pair<Observation, Observation>> timings;
+  struct Timings {
+    std::pair<Observation, Observation> predicted;
+    /// The cores of the queries and of ingestion, in each round.
+    std::vector<double> query, ingest;
+  };
+  /// For each plan.
+  std::vector<Timings> timings;
   size_t next = 0;
 };
 
@@ -63,16 +68,11 @@ Result<void> Calibration::observe(ModuleOp plan, int64_t minutes,
   Result<runtime::Statistics> measured = replay(plan);
   if (!measured)
     return tl::unexpected(measured.error());
-  if (next == timings.size()) {
-    auto [query, ingest] = predictCores(plan);
-    query.measured = ingest.measured = INFINITY;
-    timings.emplace_back(query, ingest);
-  }
-  auto &[query, ingest] = timings[next++];
-  query.measured =
-      std::min(query.measured, measured->queryCpu / double(60 * (minutes + 1)));
-  ingest.measured =
-      std::min(ingest.measured, measured->ingestionCpu / double(60 * minutes));
+  if (next == timings.size())
+    timings.push_back({predictCores(plan), {}, {}});
+  Timings &times = timings[next++];
+  times.query.push_back(measured->queryCpu / double(60 * (minutes + 1)));
+  times.ingest.push_back(measured->ingestionCpu / double(60 * minutes));
   return {};
 }
 
@@ -110,14 +110,23 @@ Result<void> Calibration::add(ModuleOp written,
       });
 }
 
+double median(std::vector<double> values) {
+  llvm::sort(values);
+  return values[values.size() / 2];
+}
+
 std::string Calibration::finish() const {
   std::vector<Observation> observations;
-  for (const auto &[query, ingest] : timings)
+  for (const Timings &times : timings) {
+    auto [query, ingest] = times.predicted;
+    query.measured = median(times.query);
+    ingest.measured = median(times.ingest);
     for (const Observation &seen : {query, ingest})
       // A sliver of the whole is mostly noise.
       if (seen.measured > 0.1 * (query.measured + ingest.measured) &&
           llvm::any_of(seen.parts, [](double part) { return part > 0; }))
         observations.push_back(seen);
+  }
   std::vector<double> factors = fit(observations);
   auto near = llvm::count_if(observations, [&](const Observation &seen) {
     return std::abs(std::log2(seen.predicted(factors) / seen.measured)) <= 1;

@@ -17,8 +17,8 @@ void readCalibration(const Field &name, std::map<std::string, double> &costs,
     return;
   for (StringRef engine : {"series", "table"}) {
     SmallVector<StringRef> keys = {
-        "op",    "item",         "select", "add",  "order", "distinct",
-        "state", "stored_state", "edge",   "keep", "feed",  "kernel"};
+        "op",           "item", "select", "add",  "order", "distinct", "state",
+        "stored_state", "byte", "edge",   "keep", "feed",  "kernel"};
     if (root[engine].checkKeys(keys))
       for (const auto &[key, value] : root[engine].getEntries())
         builder.state(costs, (engine + "." + key).str(), value.get(parseCost),

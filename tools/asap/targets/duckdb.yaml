@@ -5,7 +5,8 @@ base: embedded
 
 # Rough nanoseconds, from timing the statements of test/engines/sql/bench.sh.
 costs:
-  {op: 1e6, item: 25, select: 10, add: 5, order: 70, feed: 100, keep: 300, state: 2e5, stored_state: 4e4}
+  {op: 1e6, item: 25, select: 10, add: 5, order: 70, feed: 100, keep: 300, state: 2e5, stored_state: 4e4,
+   kernel: 4}
 stored_gb_second: 0.0025
 
 spellings:

@@ -4,7 +4,8 @@ name: Spark
 
 # Rough nanoseconds, from timing the statements of test/engines/sql/bench.sh.
 costs:
-  {op: 2e8, item: 150, select: 60, add: 20, order: 3000, feed: 400, keep: 1000, state: 5e5, stored_state: 1e5}
+  {op: 2e8, item: 150, select: 60, add: 20, order: 3000, feed: 400, keep: 1000, state: 5e5, stored_state: 1e5,
+   kernel: 4}
 stored_gb_second: 0.0025
 
 spellings:
