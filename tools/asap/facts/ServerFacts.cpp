@@ -1,5 +1,6 @@
 #include "tools/asap/facts/ServerFacts.h"
 
+#include "passes/export/PromQLSpelling.h"
 #include "tools/asap/facts/Sampling.h"
 #include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/data/Time.h"
@@ -11,6 +12,8 @@ using namespace llvm;
 
 namespace asap::facts {
 namespace {
+
+using prometheus::spellLabel, prometheus::spellString;
 
 constexpr size_t maxUnnamedMetrics = 500, maxLabels = 32, sampledSeries = 3;
 constexpr int64_t sampledSpan = 3 * lookback;
@@ -76,23 +79,11 @@ T decode(const json::Value &json, StringRef endpoint) {
   return result;
 }
 
-std::string quote(StringRef text) {
-  return formatv("{0}", json::Value(json::fixUTF8(text)));
-}
-
-/// Only Prometheus 3 reads a quoted name, and only it has names that need to
-/// be.
-std::string spellLabel(StringRef name) {
-  bool isBare = !name.empty() && !isDigit(name[0]) &&
-                all_of(name, [](char c) { return isAlnum(c) || c == '_'; });
-  return isBare ? name.str() : quote(name);
-}
-
 std::string selector(const std::map<std::string, std::string> &labels) {
   std::vector<std::string> matchers;
   matchers.reserve(labels.size());
   for (const auto &[name, value] : labels)
-    matchers.push_back(spellLabel(name) + "=" + quote(value));
+    matchers.push_back(spellLabel(name) + "=" + spellString(value));
   return "{" + join(matchers, ",") + "}";
 }
 

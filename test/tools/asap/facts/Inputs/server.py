@@ -29,7 +29,8 @@ SERIES = [
     series("http_requests_total", 15, lambda i: 99 * i, pod='"odd" & +1%\n', job="api"),
     *(series("latency_bucket", 30, lambda i: 0, le=le) for le in ["1", "+Inf"]),
     series("disk_used", 60, lambda i: i),
-    *(series("queue.depth", 5, lambda i: i % 4, **{"service.name": name}) for name in "ab"),
+    *(series("queue.depth", 5, lambda i: i % 4, without="x", **{"service.name": name})
+      for name in "ab"),
 ]
 TYPES = {"http_requests_total": "counter", "latency": "histogram", "disk_used": "gauge"}
 QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -52,7 +53,8 @@ def evaluate(query):
 
     if query == "vector(1)":
         return count([1])
-    if match := re.fullmatch(rf"count\(count by \((\w+|{QUOTED})\) \((.*)\)\)", query):
+    # Prometheus 2.42 reads no label that is spelled as this keyword.
+    if match := re.fullmatch(rf"count\(count by \((?!without\))(\w+|{QUOTED})\) \((.*)\)\)", query):
         return count({one["metric"].get(label_of(match[1])) for one in select(match[2])})
     if match := re.fullmatch(r"count\((\{.*)\)", query):
         return count(select(match[1]))
