@@ -7,6 +7,7 @@ import time
 
 import check_constructs
 import check_distinct
+import check_nan
 import check_requests
 import check_types
 from engines import ENGINES
@@ -16,7 +17,8 @@ from exports import expect
 def main(asap, target, *only):
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(ENGINES[target](folder, asap)) as engine:
-            for checks in (check_requests, check_constructs, check_distinct, check_types):
+            for checks in (check_requests, check_constructs, check_distinct, check_nan,
+                           check_types):
                 if only and checks.__name__ not in only:
                     continue
                 start = time.time()

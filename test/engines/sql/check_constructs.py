@@ -45,7 +45,7 @@ QUERIES = [
         AND {ts} <= now() - INTERVAL '7 minutes' GROUP BY 1"""),
     ("open*", """SELECT {k}, max({x}) AS s FROM {t} WHERE {ts} > now() - INTERVAL '2 days'
         AND {ts} < now() GROUP BY 1"""),
-    ("pairs*", "SELECT {k}, pane, count(*) AS s {hour} GROUP BY 1, 2"),
+    ("pairs*", "SELECT {k}, nullif({k}, 'a') AS j, n, count(*) AS s {hour} GROUP BY 1, 2, 3"),
     ("totals*", "SELECT min({x}) AS a, max({k}) AS b, sum(c1) AS c, count(n) AS d {hour}"),
     ("none*", "SELECT min(c1) AS a, sum({x}) AS b, count(*) AS c {hour} AND c1 < 0"),
     ("computed*", "SELECT n % 3 AS a, sum({x} * 2) AS b {hour} GROUP BY 1"),
