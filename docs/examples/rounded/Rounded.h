@@ -87,6 +87,9 @@ public:
   }
 
   void merge(State &state, const State &other) const {
+    // A state that was read from a file can claim any number of rows.
+    if (other.numbers + other.nans > UINT64_MAX - state.numbers - state.nans)
+      throw std::overflow_error("too many rows");
     std::vector<Bin> both(state.bins.size() + other.bins.size());
     std::ranges::merge(state.bins, other.bins, both.begin(), {}, &Bin::value,
                        &Bin::value);
