@@ -23,7 +23,8 @@ options, setup = {
 
 child, terminal = pty.fork()
 if child == 0:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "TERM": "dumb"}
+    environment = {name: os.environ.get(name, "") for name in ("PATH", "ASAN_OPTIONS")}
+    environment.update(HOME=str(home), TERM="dumb")
     os.execvpe(shell, [shell, *options, "-i"], environment)
 
 
