@@ -152,8 +152,8 @@ static bool isNarrower(const Read &a, const Read &b) {
                       isBy ? keys : -keys, StringRef(read.picks->text));
   };
   return rank(a) != rank(b) ? rank(a) < rank(b)
-                            : a.keys != b.keys && pre::toString(a.keys) <
-                                                      pre::toString(b.keys);
+                            : a.keys != b.keys &&
+                                  pre::toString(a.keys) < pre::toString(b.keys);
 }
 
 static void sortNarrowestFirst(std::vector<Read> &reads) {

@@ -288,6 +288,45 @@ TEST_P(ProverTest, AgreesWithEnumeratedRows) {
   }
 }
 
+TEST_P(ProverTest, RelatesRemaindersAsEnumeratedHashesDo) {
+  constexpr int period = 180, trials = 100;
+  const int moduli[] = {1, 2, 4, 6, 9, 10, 15, 36};
+  auto remainder = [](int modulus) {
+    return "hash(s) mod " + std::to_string(modulus);
+  };
+  std::vector<Row> all(period);
+  for (int hash = 0; hash < period; ++hash)
+    for (int modulus : moduli)
+      all[hash].values[parse(remainder(modulus))].number = hash % modulus;
+
+  auto randomPartition = [&]() -> Selection {
+    llvm::SmallVector<ExprAttr> terms;
+    for (int count = 0; count < 2; ++count) {
+      std::string name = remainder(moduli[below(std::size(moduli))]);
+      ExprAttr term =
+          randomCondition({name.c_str(), {"0", "1", "3", "8", "64"}, {}}, 1);
+      if (ExprAttr simple = asSimpleCondition(term, rows))
+        terms.push_back(simple);
+    }
+    return {Box{pre::makeAnd(terms), {}}};
+  };
+  int disjoint = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    Selection a = randomPartition(), b = randomPartition();
+    SCOPED_TRACE(toString(a) + "\nand " + toString(b));
+    bool overlaps = false, sticksOut = false;
+    for (const Row &row : all) {
+      overlaps |= isIn(a, row) && isIn(b, row);
+      sticksOut |= isIn(b, row) && !isIn(a, row);
+    }
+    ASSERT_EQ(prover.findOverlap(rows, a, b).has_value(), overlaps);
+    ASSERT_EQ(prover.contains(rows, a, b), !sticksOut);
+    disjoint += !overlaps;
+  }
+  EXPECT_GT(disjoint, trials / 20);
+  EXPECT_LT(disjoint, trials - trials / 20);
+}
+
 TEST_P(ProverTest, AsksZ3Once) {
   Selection a = {Box{{}, {0, 2}}}, b = {Box{{}, {0, 4}}};
   for (int round = 0; round < 2; ++round) {

@@ -1,7 +1,8 @@
 // The ends of all the sets that a question tests cut each subject's values into
 // cells, and all that matters of a value is its cell. So a row is an integer
-// for each subject, and Z3 needs only its fastest theory. Of the cells that no
-// set tells apart, one stands for all, so a long list of values is a few cells.
+// for each subject, and Z3 needs only its fastest theories. Of the cells that
+// no set tells apart, one stands for all, so a long list of values is a few
+// cells.
 
 #include "dialects/asap/coverage/Prover.h"
 
@@ -11,6 +12,8 @@
 #include "dialects/pre/Expr.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include <bit>
+#include <numeric>
 #include <z3++.h>
 
 using namespace mlir;
@@ -74,10 +77,19 @@ public:
   /// That each value is one that its subject can have.
   z3::expr exists() {
     z3::expr_vector terms(z3);
+    DenseMap<ExprAttr, SmallVector<ExprAttr>> remainders;
     for (ExprAttr subject : llvm::make_first_range(cuts)) {
       terms.push_back(isIn(subject, domainOf(subject)));
-      if (isHash(subject))
-        terms.push_back(variable(subject.getOperands()[0]) >= 0);
+      if (!isHash(subject))
+        continue;
+      // By the Chinese remainder theorem, some hash has all the remainders if
+      // each two agree on what their moduli have in common.
+      SmallVector<ExprAttr> &earlier = remainders[subject.getOperands()[0]];
+      for (ExprAttr other : earlier)
+        if (int64_t common = std::gcd(modulusOf(subject), modulusOf(other));
+            common > 1)
+          terms.push_back(reduce(subject, common) == reduce(other, common));
+      earlier.push_back(subject);
     }
     return z3::mk_and(terms);
   }
@@ -146,32 +158,48 @@ private:
     return entry->second;
   }
 
-  z3::expr variable(ExprAttr key) {
-    int index = variables.try_emplace(key, variables.size()).first->second;
-    return z3.constant(z3.int_symbol(index), z3.int_sort());
+  static int64_t modulusOf(ExprAttr remainder) {
+    return *remainder.getOperands()[1].asInteger();
   }
 
-  /// A remainder is its own cell, since all those of one hash are related.
+  /// Enough for `modulus` itself, and a sign.
+  static unsigned bitsFor(int64_t modulus) {
+    return std::bit_width(uint64_t(modulus)) + 1;
+  }
+
+  /// A remainder is its own cell. It is a bit vector, because Z3's search for
+  /// integers with given remainders can outlast any limit on its work.
   z3::expr cellOf(ExprAttr subject) {
-    if (!isHash(subject))
-      return variable(subject);
-    return z3::mod(variable(subject.getOperands()[0]),
-                   z3.int_val(*subject.getOperands()[1].asInteger()));
+    int index = variables.try_emplace(subject, variables.size()).first->second;
+    return z3.constant(z3.int_symbol(index),
+                       isHash(subject) ? z3.bv_sort(bitsFor(modulusOf(subject)))
+                                       : z3.int_sort());
+  }
+
+  z3::expr reduce(ExprAttr remainder, int64_t divisor) {
+    return z3::urem(cellOf(remainder),
+                    z3.bv_val(divisor, bitsFor(modulusOf(remainder))))
+        .extract(bitsFor(divisor) - 1, 0);
   }
 
   z3::expr isIn(ExprAttr subject, const ValueSet &values) {
     const std::vector<Span> &cells = cuts[subject];
     auto cellAt = [&](const Point &point) -> int64_t {
       if (isHash(subject))
-        return int64_t(point.rank);
+        return int64_t(std::clamp<decltype(point.rank)>(point.rank, 0,
+                                                        modulusOf(subject)));
       return std::ranges::lower_bound(cells, point, {}, &Span::from) -
              cells.begin();
     };
     z3::expr cell = cellOf(subject);
+    auto number = [&](int64_t value) {
+      return cell.is_bv() ? z3.bv_val(value, cell.get_sort().bv_size())
+                          : z3.int_val(value);
+    };
     z3::expr_vector options(z3);
     for (const Span &span : values.spans())
       if (int64_t from = cellAt(span.from), to = cellAt(span.to); from < to)
-        options.push_back(cell >= z3.int_val(from) && cell < z3.int_val(to));
+        options.push_back(cell >= number(from) && cell < number(to));
     return z3::mk_or(options);
   }
 

@@ -352,6 +352,22 @@
 %merged = asap.summary_merge %a, %b : !jobKll, !jobKll
 
 // -----
+// Large moduli are decided too. These have no common factor, and the next have 2^31.
+%a = asap.summary_agg %t by [job] kll<k = 200>(latency) where hash(job) mod 99999999999 = 0 : !t
+%b = asap.summary_agg %t by [job] kll<k = 200>(latency) where hash(job) mod 9218868437227405312 = 1 : !t
+// expected-error @below {{cannot merge kll states whose rows overlap}}
+// expected-note @below {{a row with hash(job) mod 99999999999 = 0 and hash(job) mod 9218868437227405312 = 1 is}}
+%merged = asap.summary_merge %a, %b : !jobKll, !jobKll
+
+// -----
+%a = asap.summary_agg %t by [job] kll<k = 200>(latency) where hash(job) mod 6442450944 = 0 : !t
+%b = asap.summary_agg %t by [job] kll<k = 200>(latency) where hash(job) mod 10737418240 = 1 : !t
+// CHECK: = asap.summary_merge{{$}}
+// CHECK-NEXT: definition:
+// CHECK-NEXT: selection: hash(job) mod 6442450944 = 0; or hash(job) mod 10737418240 = 1{{$}}
+%merged = asap.summary_merge %a, %b : !jobKll, !jobKll
+
+// -----
 // Which partition a value falls in is unknown.
 %a = asap.summary_agg %t by [job] kll<k = 200>(latency) where hash(job) mod 2 = 0 : !t
 %b = asap.summary_agg %t by [job] kll<k = 200>(latency) where job = "api" : !t
