@@ -133,16 +133,16 @@ private:
     broken = true;
   }
 
-  /// Whether the rule fired.
+  /// Whether the rule fired, if only as far as erasing an op.
   bool applyEverywhere(const Rule &rule, bool onlyNew) {
     SmallVector<Operation *> ops;
-    for (Operation &op : module.getOps())
-      if ((rule.root ? op.getName() == *rule.root : true) && isOperator(&op) &&
-          (!onlyNew || visited.insert(&op).second))
-        ops.push_back(&op);
+    for (auto [name, op] : operators)
+      if ((!rule.root || name == *rule.root) &&
+          (!onlyNew || visited.insert(op).second))
+        ops.push_back(op);
 
     current = &rule;
-    lookups.emplace(module);
+    lookups->startRule();
     erased.clear();
     PatternApplicator applicator(rule.pattern);
     applicator.applyDefaultCostModel();
@@ -157,15 +157,26 @@ private:
           break;
       }
     }
-    return rule.firings > before;
+    return rule.firings > before || !erased.empty();
   }
 
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
-    sortAndSweep(module, *this, choices.newChoices());
-    for (const Rule *rule : replacing)
-      if (applyEverywhere(*rule, /*onlyNew=*/false) && !broken)
-        sortAndSweep(module, *this, choices.newChoices());
-    choices.dropRepeatedCandidates();
+    auto sweep = [&] {
+      operators = sortAndSweep(module, *this, choices.newChoices());
+      lookups.emplace(module);
+    };
+    sweep();
+    for (const Rule *rule : replacing) {
+      bool fired = applyEverywhere(*rule, /*onlyNew=*/false);
+      if (broken)
+        return failure();
+      if (fired)
+        sweep();
+    }
+    OperationName choice(ChoiceOp::getOperationName(), getContext());
+    for (auto [name, op] : operators)
+      if (name == choice)
+        Memo::dropRepeatedCandidates(cast<ChoiceOp>(op));
     return failure(broken);
   }
 
@@ -194,6 +205,9 @@ private:
   ModuleOp module;
   pre::Deployment facts;
   Memo choices;
+  /// Both as of the last sweep, which follows every round in which a rule
+  /// fired.
+  Operators operators;
   std::optional<Index> lookups;
   Odometer odometer;
 

@@ -9,6 +9,11 @@ using namespace mlir;
 
 namespace asap {
 
+void Index::startRule() {
+  donorAnalysis.reset();
+  twins.clear();
+}
+
 const Readers &Index::readers() {
   if (!readerAnalysis)
     readerAnalysis.emplace(module);

@@ -11,10 +11,14 @@ namespace asap {
 
 class Donors;
 
-/// Valid for one round of one rule. Each part is built on first use.
+/// Valid until the end of a round in which a rule fires. Each part is built on
+/// first use.
 class Index {
 public:
   explicit Index(mlir::ModuleOp module) : module(module) {}
+
+  /// Forgets what depends on the questions that the last rule asked.
+  void startRule();
 
   const Readers &readers();
   Donors &donors();

@@ -142,37 +142,28 @@ LogicalResult Memo::offer(Value root, Value value, StringRef rule,
   return success();
 }
 
-SmallVector<Operation *> Memo::newChoices() const {
-  SmallVector<Operation *> choices;
-  for (Operation &op : ModuleOp(module).getOps())
-    if (pending.contains(&op))
-      choices.push_back(&op);
-  return choices;
-}
-
 void Memo::forget(Operation *op) {
   pending.erase(op);
   budgets.erase(op);
 }
 
-void Memo::dropRepeatedCandidates() {
-  for (ChoiceOp choice : module.getOps<ChoiceOp>()) {
-    llvm::SmallSetVector<Value, 8> candidates;
-    SmallVector<Attribute> rules;
-    for (auto [candidate, rule] :
-         llvm::zip(choice.getCandidates(), choice.getRules()))
-      if (candidates.insert(candidate))
-        rules.push_back(rule);
-    if (rules.size() == choice.getRules().size())
-      continue;
-    choice.getCandidatesMutable().assign(candidates.getArrayRef());
-    choice.setRulesAttr(ArrayAttr::get(module.getContext(), rules));
-  }
+void Memo::dropRepeatedCandidates(ChoiceOp choice) {
+  llvm::SmallSetVector<Value, 8> candidates;
+  SmallVector<Attribute> rules;
+  for (auto [candidate, rule] :
+       llvm::zip(choice.getCandidates(), choice.getRules()))
+    if (candidates.insert(candidate))
+      rules.push_back(rule);
+  if (rules.size() == choice.getRules().size())
+    return;
+  choice.getCandidatesMutable().assign(candidates.getArrayRef());
+  choice.setRulesAttr(ArrayAttr::get(choice.getContext(), rules));
 }
 
 void Memo::finish() {
-  for (Operation *op : newChoices()) {
-    auto choice = cast<ChoiceOp>(op);
+  for (ChoiceOp choice : module.getOps<ChoiceOp>()) {
+    if (!pending.contains(choice))
+      continue;
     if (llvm::all_of(choice.getCandidates(), isExact))
       choice.removeBudgetAttr();
 

@@ -29,12 +29,14 @@ public:
         llvm::function_ref<void(const std::string &)> prune);
 
   /// The choices that have no readers yet.
-  llvm::SmallVector<mlir::Operation *> newChoices() const;
+  const llvm::DenseSet<mlir::Operation *> &newChoices() const {
+    return pending;
+  }
   /// To be called before `op` is erased.
   void forget(mlir::Operation *op);
 
-  /// Drops the repeats that merging equal ops leaves in choices.
-  void dropRepeatedCandidates();
+  /// Drops the repeats that merging equal ops leaves in a choice.
+  static void dropRepeatedCandidates(ChoiceOp choice);
   /// Gives the new choices their readers.
   void finish();
 

@@ -4,30 +4,54 @@
 
 using namespace mlir;
 
-void asap::sortAndSweep(ModuleOp module, RewriterBase &rewriter,
-                        ArrayRef<Operation *> keep) {
-  Block &block = *module.getBody();
-  llvm::SetVector<Operation *> order;
-  auto place = [&](Operation *root) {
-    visitInputsFirst(
-        root, [&](Operation *op) { return order.contains(op); },
-        [&](Operation *op) { order.insert(op); });
-  };
-  for (Operation &op : block)
-    if (!isOperator(&op) && !isa<pre::QueryOp>(op))
-      place(&op);
-  for (pre::QueryOp query : module.getOps<pre::QueryOp>())
-    place(query);
-  llvm::for_each(keep, place);
+asap::Operators asap::sortAndSweep(ModuleOp module, RewriterBase &rewriter,
+                                   const DenseSet<Operation *> &keep) {
+  std::vector<Operation *> all, declarations, queries, kept;
+  for (Operation &op : *module.getBody()) {
+    all.push_back(&op);
+    if (!isOperator(&op))
+      (isa<pre::QueryOp>(op) ? queries : declarations).push_back(&op);
+    else if (keep.contains(&op))
+      kept.push_back(&op);
+  }
 
-  SmallVector<Operation *> dead;
-  for (Operation &op : block)
-    if (!order.contains(&op))
-      dead.push_back(&op);
+  std::vector<Operation *> order;
+  DenseSet<Operation *> live(all.size());
+  Operators operators;
+  for (Operation *root : llvm::concat<Operation *>(declarations, queries, kept))
+    visitInputsFirst(
+        root, [&](Operation *op) { return live.contains(op); },
+        [&](Operation *op) {
+          live.insert(op);
+          order.push_back(op);
+          if (isOperator(op))
+            operators.emplace_back(op->getName(), op);
+        });
+
+  std::vector<Operation *> dead;
+  llvm::erase_if(all, [&](Operation *op) {
+    if (live.contains(op))
+      return false;
+    dead.push_back(op);
+    return true;
+  });
   for (Operation *op : dead)
     op->dropAllReferences();
   for (Operation *op : dead)
     rewriter.eraseOp(op);
-  for (Operation *op : order)
-    op->moveBefore(&block, block.end());
+
+  // Most ops are in their place already, and are not touched.
+  DenseSet<Operation *> moved;
+  auto next = all.begin();
+  for (Operation *op : order) {
+    while (moved.contains(*next))
+      ++next;
+    if (*next == op) {
+      ++next;
+    } else {
+      op->moveBefore(*next);
+      moved.insert(op);
+    }
+  }
+  return operators;
 }

@@ -11,10 +11,15 @@ namespace asap {
 /// Whether `op` computes a value, as opposed to describing the workload.
 inline bool isOperator(mlir::Operation *op) { return op->getNumResults() == 1; }
 
+/// A module's operators in order, each with its name. In a large module this is
+/// far quicker to search than the block, whose every link is a cache miss.
+using Operators =
+    std::vector<std::pair<mlir::OperationName, mlir::Operation *>>;
+
 /// Puts each operator, inputs first, just before the first query that reads it,
 /// and erases those that neither a query nor one of `keep` reads.
-void sortAndSweep(mlir::ModuleOp module, mlir::RewriterBase &rewriter,
-                  llvm::ArrayRef<mlir::Operation *> keep = {});
+Operators sortAndSweep(mlir::ModuleOp module, mlir::RewriterBase &rewriter,
+                       const llvm::DenseSet<mlir::Operation *> &keep = {});
 
 } // namespace asap
 
