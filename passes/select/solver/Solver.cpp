@@ -86,23 +86,58 @@ Solution makeSolution(const Graph &graph, std::vector<NodeId> picked,
   return {std::move(picked), cost, std::max(0.0, cost - gap)};
 }
 
-/// Searches locally, and turns to the integer program if that leaves too wide
-/// a gap. `spareGap` is what other components have left of theirs.
-tl::expected<Solution, std::string> solveClosely(const Graph &component,
-                                                 double spareGap) {
-  Solution found = searchLocally(component);
-  bool branches = component.size() <= maxBranchedNodes;
-  double gap =
-      spareGap + (branches ? closeGap : oversizedGap) * found.lowerBound;
-  if (found.cost <= found.lowerBound + gap ||
-      component.size() > maxRelaxedNodes)
-    return found;
-  auto plan = solveProgram(
-      component, {gap, branches ? maxBranchingWork / 10 : 0}, found.picked);
-  if (plan)
+/// A component, and the best plan so far.
+struct Part {
+  const Component *component;
+  Solution plan;
+  bool canRefine;
+
+  bool branches() const { return component->graph.size() <= maxBranchedNodes; }
+  double allowedGap() const {
+    return (branches() ? closeGap : oversizedGap) * plan.lowerBound;
+  }
+  double excessGap() const {
+    return plan.hasPlan() ? plan.cost - plan.lowerBound - allowedGap()
+                          : INFINITY;
+  }
+  /// An oversized part neither lends its allowance nor borrows another's.
+  bool sharesGap() const { return branches() && plan.hasPlan(); }
+};
+
+/// Turns to the integer program for the widest gaps that local search left,
+/// until their sum is allowed. No part's work depends on the others', so that
+/// ten times the parts take ten times as long.
+tl::expected<void, std::string> refineWidest(std::span<Part> parts,
+                                             double forcedCost) {
+  double excess = -closeGap * forcedCost;
+  std::vector<std::pair<double, size_t>> widestFirst;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].sharesGap())
+      excess += parts[i].excessGap();
+    if (parts[i].canRefine && parts[i].excessGap() > 0)
+      widestFirst.emplace_back(-parts[i].excessGap(), i);
+  }
+  std::ranges::sort(widestFirst);
+  for (auto [unused, i] : widestFirst) {
+    Part &part = parts[i];
+    if (part.sharesGap()) {
+      if (excess <= 0)
+        continue;
+      excess -= part.excessGap();
+    }
+    auto plan = solveProgram(
+        part.component->graph,
+        {part.allowedGap(), part.branches() ? maxBranchingWork / 10 : 0},
+        part.plan.picked);
+    if (!plan)
+      return tl::unexpected(plan.error());
     plan->lowerBound =
-        std::max(plan->lowerBound, std::min(found.lowerBound, plan->cost));
-  return plan;
+        std::max(plan->lowerBound, std::min(part.plan.lowerBound, plan->cost));
+    part.plan = std::move(*plan);
+    if (part.sharesGap())
+      excess += part.excessGap();
+  }
+  return {};
 }
 
 /// The cheapest plan within `limits`, which are some of the graph's.
@@ -116,20 +151,30 @@ tl::expected<Solution, std::string> solveWithin(const Graph &graph,
   std::ranges::sort(reduction.components, {}, [](const Component &component) {
     return std::pair(component.graph.size(), component.original.back());
   });
-  double bound = reduction.forcedCost, gap = 0;
-  for (const auto &[component, original] : reduction.components) {
-    auto plan = openNodes <= maxExactNodes || component.size() <= smallComponent
-                    ? solveProgram(component)
-                    : solveClosely(component, std::fdim(closeGap * bound, gap));
+  std::vector<Part> parts;
+  for (const Component &component : reduction.components) {
+    size_t size = component.graph.size();
+    bool isExact = openNodes <= maxExactNodes || size <= smallComponent;
+    auto plan = isExact ? solveProgram(component.graph)
+                        : searchLocally(component.graph);
     if (!plan)
       return plan;
-    bound += plan->lowerBound;
-    if (!plan->hasPlan())
+    parts.push_back(
+        {&component, std::move(*plan), !isExact && size <= maxRelaxedNodes});
+  }
+  if (auto refined = refineWidest(parts, reduction.forcedCost); !refined)
+    return tl::unexpected(refined.error());
+
+  double bound = reduction.forcedCost, gap = 0;
+  for (const Part &part : parts) {
+    const auto &[component, original] = *part.component;
+    bound += part.plan.lowerBound;
+    if (!part.plan.hasPlan())
       return Solution{{}, INFINITY, bound};
-    gap += plan->cost - plan->lowerBound;
+    gap += part.plan.cost - part.plan.lowerBound;
     for (NodeId node = 0; node < component.size(); ++node)
       if (component.isOr(node))
-        reduction.picked[original[node]] = original[plan->picked[node]];
+        reduction.picked[original[node]] = original[part.plan.picked[node]];
   }
   return makeSolution(graph, std::move(reduction.picked), gap);
 }
