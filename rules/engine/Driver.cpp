@@ -136,7 +136,7 @@ private:
   /// Whether the rule fired, if only as far as erasing an op.
   bool applyEverywhere(const Rule &rule, bool onlyNew) {
     SmallVector<Operation *> ops;
-    for (auto [name, op] : operators)
+    for (auto [name, op] : llvm::zip(operators.names, operators.ops))
       if ((!rule.root || name == *rule.root) &&
           (!onlyNew || visited.insert(op).second))
         ops.push_back(op);
@@ -147,7 +147,8 @@ private:
     PatternApplicator applicator(rule.pattern);
     applicator.applyDefaultCostModel();
     uint64_t before = rule.firings;
-    for (Operation *op : ops) {
+    for (auto [i, op] : llvm::enumerate(ops)) {
+      prefetchAhead(ops, i);
       odometer = {};
       while (!broken && !erased.contains(op)) {
         rule.firings += succeeded(applicator.matchAndRewrite(op, *this));
@@ -162,7 +163,7 @@ private:
 
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
     auto sweep = [&] {
-      operators = sortAndSweep(module, *this, choices.newChoices());
+      operators = sortAndSweep(module, *this, choices.newChoices(), operators);
       lookups.emplace(module);
     };
     sweep();
@@ -174,7 +175,7 @@ private:
         sweep();
     }
     OperationName choice(ChoiceOp::getOperationName(), getContext());
-    for (auto [name, op] : operators)
+    for (auto [name, op] : llvm::zip(operators.names, operators.ops))
       if (name == choice)
         Memo::dropRepeatedCandidates(cast<ChoiceOp>(op));
     return failure(broken);

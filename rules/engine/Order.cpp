@@ -5,9 +5,11 @@
 using namespace mlir;
 
 asap::Operators asap::sortAndSweep(ModuleOp module, RewriterBase &rewriter,
-                                   const DenseSet<Operation *> &keep) {
+                                   const DenseSet<Operation *> &keep,
+                                   const Operators &last) {
   std::vector<Operation *> all, declarations, queries, kept;
   for (Operation &op : *module.getBody()) {
+    prefetchAhead(last.ops, all.size() - declarations.size() - queries.size());
     all.push_back(&op);
     if (!isOperator(&op))
       (isa<pre::QueryOp>(op) ? queries : declarations).push_back(&op);
@@ -22,10 +24,13 @@ asap::Operators asap::sortAndSweep(ModuleOp module, RewriterBase &rewriter,
     visitInputsFirst(
         root, [&](Operation *op) { return live.contains(op); },
         [&](Operation *op) {
+          prefetchAhead(all, order.size());
           live.insert(op);
           order.push_back(op);
-          if (isOperator(op))
-            operators.emplace_back(op->getName(), op);
+          if (isOperator(op)) {
+            operators.ops.push_back(op);
+            operators.names.push_back(op->getName());
+          }
         });
 
   std::vector<Operation *> dead;

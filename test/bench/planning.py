@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections import defaultdict, namedtuple
 from pathlib import Path
+from statistics import mean
 
 import measure
 
@@ -35,13 +36,23 @@ else:
 """
 
 
+def cost_of_one_run(*command):
+    """NaNs for a run that was stopped."""
+    output = measure.output_of(sys.executable, "-S", "-c", LAUNCHER, *command)
+    return Cost(*map(float, output.split()))
+
+
 def cost_of(*command):
-    """The least of up to five runs, or NaNs for a run that was stopped."""
+    """The least of up to five runs."""
     costs = []
     while len(costs) < 5 and sum(cost.seconds for cost in costs) < 3:
-        output = measure.output_of(sys.executable, "-S", "-c", LAUNCHER, *command)
-        costs.append(Cost(*map(float, output.split())))
+        costs.append(cost_of_one_run(*command))
     return min(costs)
+
+
+def mean_cost_of_ten(*command):
+    """For comparison with one run ten times as long, which cannot pick a quiet moment."""
+    return Cost(*map(mean, zip(*(cost_of_one_run(*command) for _ in range(10)))))
 
 
 def report(what, queries, cost, gap=""):
@@ -115,10 +126,10 @@ def main(asap):
             path.write_text(json.dumps(document))
             return path
 
-        def run(what, count, *inputs):
+        def run(what, count, *inputs, timed=cost_of):
             """The cost includes writing the JSON plan, which has the gap."""
             path, gap = Path(folder, "plan.json"), math.nan
-            cost = cost_of(asap, "plan", "--strict", "--format=json", "-o", path, *inputs)
+            cost = timed(asap, "plan", "--strict", "--format=json", "-o", path, *inputs)
             if not math.isnan(cost.seconds):
                 found = json.loads(path.read_text())["cost"]
                 gap = 100 * max(0, 1 - found["lower_bound"] / found["plan"])
@@ -128,7 +139,8 @@ def main(asap):
         plan = measure.plan(asap, *files)
         count = len(plan["queries"])
         whole, whole_gap = run("All rule files", count, *files)
-        once, _ = run("One renamed copy of them", count, save(copies_of(plan, 1)))
+        once, _ = run("One renamed copy of them", count, save(copies_of(plan, 1)),
+                      timed=mean_cost_of_ten)
         tenfold, _ = run("Ten renamed copies", 10 * count, save(copies_of(plan, 10)))
         dense, dense_gap = run("Random queries over one metric", 1000, save(one_metric(1000)))
 
