@@ -90,10 +90,14 @@ static LogicalResult verifyLaterFacts(Operation *op) {
 }
 
 LogicalResult verifyReadsEarlierOps(Operation *op) {
+  // Rules append their ops, and comparing places would number the whole block.
+  auto isEarlier = [&](Operation *producer) {
+    return op->getNextNode() ? producer->isBeforeInBlock(op) : producer != op;
+  };
   for (Value operand : op->getOperands()) {
     Operation *producer = operand.getDefiningOp();
     if (!producer || producer->getBlock() != op->getBlock() ||
-        !producer->isBeforeInBlock(op))
+        !isEarlier(producer))
       return op->emitOpError("can read only ops that come before it");
     if (!producer->hasTrait<ReadsEarlierOps>())
       return op->emitOpError("can read only pre and asap ops, found ")

@@ -74,7 +74,7 @@ public:
 
   const pre::Deployment &deployment() const override { return facts; }
   const Memo &memo() const override { return choices; }
-  Index &index() override { return *lookups; }
+  Index &index() override { return lookups; }
 
   Attribute slot(function_ref<SmallVector<Attribute>()> answers) override {
     return odometer.read(answers);
@@ -83,7 +83,7 @@ public:
   void offer(Operation *root, Value value) override {
     for (Operation *op : built) {
       op->remove();
-      append(op);
+      module.push_back(op);
       if (!verify(op))
         return;
     }
@@ -108,14 +108,6 @@ public:
   }
 
 private:
-  /// MLIR numbers an op in constant time only if it is last and the one before
-  /// has its number. Otherwise a verifier would number them all again.
-  void append(Operation *op) {
-    Block &block = *module.getBody();
-    (void)block.front().isBeforeInBlock(&block.back());
-    block.push_back(op);
-  }
-
   bool verify(Operation *op) {
     if (!broken && failed(op->getName().verifyInvariants(op))) {
       emitError(op->getLoc(), "rule '") << current->name << "' built that op";
@@ -142,7 +134,7 @@ private:
         ops.push_back(op);
 
     current = &rule;
-    lookups->startRule();
+    lookups.startRule();
     erased.clear();
     PatternApplicator applicator(rule.pattern);
     applicator.applyDefaultCostModel();
@@ -164,7 +156,7 @@ private:
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
     auto sweep = [&] {
       operators = sortAndSweep(module, *this, choices.newChoices(), operators);
-      lookups.emplace(module);
+      lookups.reset();
     };
     sweep();
     for (const Rule *rule : replacing) {
@@ -209,7 +201,7 @@ private:
   /// Both as of the last sweep, which follows every round in which a rule
   /// fired.
   Operators operators;
-  std::optional<Index> lookups;
+  Index lookups{module};
   Odometer odometer;
 
   const Rule *current = nullptr;

@@ -9,9 +9,14 @@ using namespace mlir;
 
 namespace asap {
 
-void Index::startRule() {
-  donorAnalysis.reset();
+void Index::startRule() { twins.clear(); }
+
+void Index::reset() {
   twins.clear();
+  readerAnalysis.reset();
+  donorAnalysis.reset();
+  coverage = {};
+  peers.clear();
 }
 
 const Readers &Index::readers() {

@@ -11,7 +11,7 @@ namespace asap {
 
 class Donors;
 
-/// Valid until the end of a round in which a rule fires. Each part is built on
+/// To be reset after a round in which a rule fires. Each part is built on
 /// first use.
 class Index {
 public:
@@ -19,6 +19,8 @@ public:
 
   /// Forgets what depends on the questions that the last rule asked.
   void startRule();
+  /// Forgets what depends on the operators.
+  void reset();
 
   const Readers &readers();
   Donors &donors();

@@ -23,8 +23,6 @@ void Memo::shareBudget(Operation *root, Operation *part, double share) {
 
 ChoiceOp Memo::newChoiceFor(Value root) {
   auto builder = OpBuilder::atBlockEnd(module.getBody());
-  // Numbers the last op, as `Driver::append` explains.
-  (void)module.getBody()->front().isBeforeInBlock(&module.getBody()->back());
   auto choice = ChoiceOp::create(builder, root.getLoc(), root, ValueRange(root),
                                  builder.getStrArrayAttr({""}),
                                  budgets.lookup(root.getDefiningOp()));
