@@ -24,7 +24,7 @@ add_custom_target(ASAPBundledRules DEPENDS ${compiled})
 
 asap_add_library(ASAPRules MLIR
   SOURCES engine/Driver.cpp engine/Index.cpp engine/Memo.cpp engine/Natives.cpp
-          engine/Order.cpp engine/Readers.cpp engine/RuleSet.cpp
+          engine/Outline.cpp engine/Readers.cpp engine/RuleSet.cpp
           engine/Normalizer.cpp engine/Validate.cpp
           engine/Donors.cpp engine/Lineage.cpp engine/Reads.cpp
           engine/natives/Donors.cpp engine/natives/Parts.cpp

@@ -14,9 +14,7 @@ class Tour {
 public:
   explicit Tour(const SearchSpace &space)
       : space(space), feasible(solver::feasibleNodes(space.graph)),
-        order(space.opsInOrder()) {
-    llvm::erase_if(order, [&](NodeId id) { return !feasible[id]; });
-  }
+        order(space.opsInOrder(feasible)) {}
 
   /// Picks that take a new edge, or nothing if there is none left.
   std::optional<std::vector<NodeId>> next(bool storePanes) {

@@ -2,7 +2,7 @@
 
 #include "passes/select/Predictions.h"
 #include "passes/timing/AssignTiming.h"
-#include "rules/engine/Order.h"
+#include "rules/engine/Outline.h"
 
 using namespace mlir;
 
@@ -21,9 +21,8 @@ public:
 
   /// The new value of each node that the plan reaches.
   std::vector<Value> run() {
-    std::vector<bool> reached = solver::reachedNodes(space.graph, picked);
-    std::vector<NodeId> order = space.opsInOrder();
-    llvm::erase_if(order, [&](NodeId id) { return !reached[id]; });
+    std::vector<NodeId> order =
+        space.opsInOrder(solver::reachedNodes(space.graph, picked));
 
     for (NodeId id : order)
       if (auto choice = dyn_cast<ChoiceOp>(space.nodes[id].op))
@@ -131,7 +130,7 @@ LogicalResult extractPlan(const SearchSpace &space,
   for (const auto &[query, reason] : space.infeasible)
     inTarget(query).reject(reason);
   IRRewriter rewriter(target.getContext());
-  sortAndSweep(target, rewriter);
+  Outline(target).sortAndSweep(rewriter);
   if (failed(assignTiming(target)))
     return failure();
 

@@ -26,22 +26,25 @@ public:
                SearchSpace::Contents contents)
       : memo(memo), costs(costs), forced(memo), contents(contents),
         isBaseline(contents == SearchSpace::Baseline) {
-    for (auto scan : memo.getOps<pre::ScanOp>())
-      scans[scan.getSourceAttr()].try_emplace(scan.getPredicateAttr(), scan);
-    hasDisk = llvm::any_of(memo.getOps<MaterializeOp>(),
-                           [](MaterializeOp op) { return op.getDisk(); });
+    for (Operation &op : memo.getOps()) {
+      if (auto scan = dyn_cast<pre::ScanOp>(op))
+        scans[scan.getSourceAttr()].try_emplace(scan.getPredicateAttr(), scan);
+      else if (auto query = dyn_cast<pre::QueryOp>(op))
+        queries.push_back(query);
+      else if (auto stored = dyn_cast<MaterializeOp>(op))
+        hasDisk |= stored.getDisk();
+    }
     const pre::Deployment &facts = costs.deployment();
-    ingestionBeatsKeeping =
-        facts.arrival != pre::Arrival::AtRest &&
-        facts.ingestCpuSecond <= facts.cpuSecond &&
-        llvm::none_of(memo.getOps<pre::QueryOp>(), [](pre::QueryOp query) {
-          return query.getEvery() && !query.isPredictable();
-        });
+    ingestionBeatsKeeping = facts.arrival != pre::Arrival::AtRest &&
+                            facts.ingestCpuSecond <= facts.cpuSecond &&
+                            llvm::none_of(queries, [](pre::QueryOp query) {
+                              return query.getEvery() && !query.isPredictable();
+                            });
   }
 
   FailureOr<SearchSpace> build() {
     std::vector<std::pair<pre::QueryOp, NodeId>> roots;
-    for (auto query : memo.getOps<pre::QueryOp>())
+    for (pre::QueryOp query : queries)
       if (query.getInput())
         roots.emplace_back(
             query, rowsOf(query.getInput(), contextOf(query, roots.size())));
@@ -51,11 +54,8 @@ public:
         return emitError(memo.getLoc(),
                          "the workload is too large: its search has more than ")
                << maxNodes << " nodes";
-      if (space.nodes[id].op) {
-        // Expanding moves the nodes, so it works on a copy.
-        Node expanded = expand(space.nodes[id]);
-        space.nodes[id] = std::move(expanded);
-      }
+      if (space.nodes[id].op)
+        expand(space.nodes[id]);
     }
     linkLadders();
     price();
@@ -178,7 +178,7 @@ private:
     return ns;
   }
 
-  Node expand(Node node) {
+  void expand(Node &node) {
     Operation *op = node.op;
     const Context &context = node.context;
     if (auto choice = dyn_cast<ChoiceOp>(op)) {
@@ -194,7 +194,7 @@ private:
                 ? impossible(
                       "never cheaper than storing the panes at ingestion")
                 : nodeFor(candidate, context, node.span, node.fetchNs));
-      return node;
+      return;
     }
 
     auto window = dyn_cast<WindowMergeOp>(op);
@@ -227,7 +227,6 @@ private:
       if (int64_t horizon = rawHorizon(op, context, span))
         node.children.push_back(rawSamples(op->getOperand(0), horizon));
     }
-    return node;
   }
 
   /// Adds what it takes to store panes for the reader of `node`.
@@ -448,6 +447,7 @@ private:
   }
 
   void price() {
+    space.graph.reserve(space.nodes.size());
     for (const Node &node : space.nodes) {
       if (node.isOr)
         space.graph.addOr();
@@ -464,7 +464,8 @@ private:
   ForcedFamily forced;
   SearchSpace::Contents contents;
   bool isBaseline;
-  bool hasDisk, ingestionBeatsKeeping;
+  std::vector<pre::QueryOp> queries;
+  bool hasDisk = false, ingestionBeatsKeeping;
   SearchSpace space;
 
   std::optional<Readers> readers;
@@ -499,10 +500,11 @@ SearchSpace::reached(const std::vector<NodeId> &picked) const {
   return ids;
 }
 
-std::vector<NodeId> SearchSpace::opsInOrder() const {
+std::vector<NodeId>
+SearchSpace::opsInOrder(const std::vector<bool> &among) const {
   std::vector<NodeId> ids;
   for (NodeId id = 0; id < nodes.size(); ++id)
-    if (nodes[id].op)
+    if (among[id] && nodes[id].op)
       ids.push_back(id);
   llvm::sort(ids, [&](NodeId a, NodeId b) {
     return nodes[a].op == nodes[b].op

@@ -7,6 +7,7 @@
 
 #include "passes/select/CostModel.h"
 #include "passes/select/solver/Graph.h"
+#include <deque>
 
 namespace asap {
 
@@ -45,10 +46,10 @@ struct SearchSpace {
   /// The nodes of the plan that makes these picks.
   std::vector<solver::NodeId>
   reached(const std::vector<solver::NodeId> &picked) const;
-  /// The nodes that have ops, inputs first.
-  std::vector<solver::NodeId> opsInOrder() const;
+  /// Those of these nodes that have ops, inputs first.
+  std::vector<solver::NodeId> opsInOrder(const std::vector<bool> &among) const;
 
-  std::vector<Node> nodes;
+  std::deque<Node> nodes;
   /// The same nodes, priced. Its roots are those of `roots`.
   solver::Graph graph;
   /// Why each Or node that has no op and no children is impossible.

@@ -87,9 +87,8 @@ SmallVector<std::string> assumptionsOf(ModuleOp module,
                                        const CostModel &costs) {
   SmallVector<std::string> assumptions;
   const pre::Deployment &facts = costs.deployment();
-  auto given = [&](auto getter) {
-    return llvm::any_of(module.getOps<pre::DeploymentOp>(), getter);
-  };
+  auto deployments = llvm::to_vector(module.getOps<pre::DeploymentOp>());
+  auto given = [&](auto getter) { return llvm::any_of(deployments, getter); };
   if (facts.model != pre::CostModelKind::Cluster &&
       !given([](pre::DeploymentOp op) {
         return bool(op.getMemoryGbSecondAttr());

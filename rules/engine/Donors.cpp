@@ -26,10 +26,9 @@ static bool isGrouped(ReductionAttr keys) {
 }
 
 /// The aggregates of series that the queries have as written.
-static SmallVector<pre::AggregateOp> writtenAggregates(ModuleOp module) {
+static SmallVector<pre::AggregateOp> writtenAggregates(const Outline &outline) {
   llvm::SetVector<Operation *> written;
-  for (auto query : module.getOps<pre::QueryOp>())
-    written.insert(query);
+  written.insert_range(outline.getOps<pre::QueryOp>());
   SmallVector<pre::AggregateOp> found;
   for (size_t i = 0; i < written.size(); ++i) {
     for (Value input : written[i]->getOperands())
@@ -41,8 +40,8 @@ static SmallVector<pre::AggregateOp> writtenAggregates(ModuleOp module) {
   return found;
 }
 
-Donors::Donors(ModuleOp module) {
-  for (pre::AggregateOp aggregate : writtenAggregates(module)) {
+Donors::Donors(const Outline &outline) {
+  for (pre::AggregateOp aggregate : writtenAggregates(outline)) {
     pre::MeasureAttr measure = aggregate.getMeasure();
     // A string names a label that the measure overwrites.
     if (aggregate.getScalars().empty() &&
@@ -52,7 +51,7 @@ Donors::Donors(ModuleOp module) {
           llvm::is_contained({"sum", "count", "min", "max", "group"},
                              measure.getName()));
   }
-  for (SummaryAggOp build : module.getOps<SummaryAggOp>()) {
+  for (SummaryAggOp build : outline.getOps<SummaryAggOp>()) {
     const Family &family = build.getFamily().getFamily();
     // A group of series has no panes, so its exact result serves as well.
     bool resultServes = family.isExact() && isGrouped(build.getReduction()) &&
@@ -61,7 +60,7 @@ Donors::Donors(ModuleOp module) {
         llvm::any_of(build->getUsers(),
                      llvm::IsaPred<FinalizeOp, SummaryEstimateOp>))
       add(build, build.getReduction(),
-          ArrayAttr::get(module.getContext(),
+          ArrayAttr::get(build.getContext(),
                          {build.getUpdate(), build.getFamily()}),
           family.rollsUp());
   }

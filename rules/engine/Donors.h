@@ -5,6 +5,7 @@
 #define ASAP_RULES_ENGINE_DONORS_H
 
 #include "rules/engine/Lineage.h"
+#include "rules/engine/Outline.h"
 #include "rules/engine/Reads.h"
 #include <deque>
 
@@ -13,7 +14,7 @@ namespace asap {
 /// Only what a query asks for takes part, and not the donors that rules add.
 class Donors {
 public:
-  explicit Donors(mlir::ModuleOp module);
+  explicit Donors(const Outline &outline);
 
   struct Member {
     mlir::Operation *op;

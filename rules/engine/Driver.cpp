@@ -2,7 +2,7 @@
 
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "rules/engine/Match.h"
-#include "rules/engine/Order.h"
+#include "rules/engine/Outline.h"
 
 using namespace mlir;
 
@@ -14,6 +14,14 @@ namespace {
 constexpr unsigned maxRounds = 32;
 constexpr unsigned maxCandidates = 10'000;
 constexpr size_t maxNewOps = 2'000'000;
+
+/// Starts to load the op some way past `ops[i]`, with its result and operands.
+void prefetchAhead(ArrayRef<Operation *> ops, size_t i) {
+  constexpr size_t distance = 24;
+  if (i + distance < ops.size())
+    for (int offset : {-16, 48, 112, 176})
+      __builtin_prefetch(reinterpret_cast<char *>(ops[i + distance]) + offset);
+}
 
 /// Steps through every combination of the answers of a rule's slots.
 class Odometer {
@@ -68,7 +76,7 @@ public:
       }
     }
     choices.finish();
-    sortAndSweep(module, *this);
+    Outline(module).sortAndSweep(*this);
     return failure(broken);
   }
 
@@ -91,10 +99,12 @@ public:
     broken |= failed(
         choices.offer(root->getResult(0), value, current->name,
                       [&](const std::string &why) { prune(root, why); }));
-    if (newOps > maxNewOps ||
-        llvm::any_of(value.getUsers(), [](Operation *choice) {
-          return choice->getNumOperands() > maxCandidates;
-        }))
+    bool isRunaway = newOps > maxNewOps;
+    for (Operation *choice : value.getUsers()) {
+      outline.noteChanged(choice);
+      isRunaway |= choice->getNumOperands() > maxCandidates;
+    }
+    if (isRunaway)
       stopRunaway(root->getLoc());
   }
 
@@ -128,10 +138,11 @@ private:
   /// Whether the rule fired, if only as far as erasing an op.
   bool applyEverywhere(const Rule &rule, bool onlyNew) {
     SmallVector<Operation *> ops;
-    for (auto [name, op] : llvm::zip(operators.names, operators.ops))
-      if ((!rule.root || name == *rule.root) &&
-          (!onlyNew || visited.insert(op).second))
-        ops.push_back(op);
+    for (Outline::Id id : outline.live())
+      if (const Outline::Entry &entry = outline[id];
+          entry.isOperator && (!rule.root || entry.name == *rule.root) &&
+          (!onlyNew || visited.insert(entry.op).second))
+        ops.push_back(entry.op);
 
     current = &rule;
     lookups.startRule();
@@ -155,7 +166,7 @@ private:
 
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
     auto sweep = [&] {
-      operators = sortAndSweep(module, *this, choices.newChoices(), operators);
+      outline.sortAndSweep(*this, choices.newChoices());
       lookups.reset();
     };
     sweep();
@@ -166,16 +177,19 @@ private:
       if (fired)
         sweep();
     }
-    OperationName choice(ChoiceOp::getOperationName(), getContext());
-    for (auto [name, op] : llvm::zip(operators.names, operators.ops))
-      if (name == choice)
-        Memo::dropRepeatedCandidates(cast<ChoiceOp>(op));
+    for (ChoiceOp choice : outline.getOps<ChoiceOp>())
+      Memo::dropRepeatedCandidates(choice);
     return failure(broken);
   }
 
   void notifyOperationInserted(Operation *op, InsertPoint) override {
     built.push_back(op);
+    outline.noteChanged(op);
     ++newOps;
+  }
+
+  void notifyOperationModified(Operation *op) override {
+    outline.noteChanged(op);
   }
 
   void notifyOperationReplaced(Operation *op, ValueRange values) override {
@@ -193,6 +207,7 @@ private:
     visited.erase(op);
     llvm::erase(built, op);
     choices.forget(op);
+    outline.noteErased(op);
   }
 
   ModuleOp module;
@@ -200,8 +215,8 @@ private:
   Memo choices;
   /// Both as of the last sweep, which follows every round in which a rule
   /// fired.
-  Operators operators;
-  Index lookups{module};
+  Outline outline{module};
+  Index lookups{outline};
   Odometer odometer;
 
   const Rule *current = nullptr;

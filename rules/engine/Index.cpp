@@ -21,20 +21,20 @@ void Index::reset() {
 
 const Readers &Index::readers() {
   if (!readerAnalysis)
-    readerAnalysis.emplace(module);
+    readerAnalysis.emplace(outline);
   return *readerAnalysis;
 }
 
 Donors &Index::donors() {
   if (!donorAnalysis)
-    donorAnalysis = std::make_shared<Donors>(module);
+    donorAnalysis = std::make_shared<Donors>(outline);
   return *donorAnalysis;
 }
 
 bool Index::hasDisk() {
   if (!disk)
     disk = llvm::any_of(
-        module.getOps<pre::DeploymentOp>(), [](pre::DeploymentOp op) {
+        outline.getOps<pre::DeploymentOp>(), [](pre::DeploymentOp op) {
           return op.getDiskGbSecondAttr() || op.getMaxDiskGbAttr();
         });
   return *disk;
@@ -64,26 +64,22 @@ std::set<int64_t> Index::alignmentsOf(Operation *op, int64_t length,
   return alignments;
 }
 
-unsigned Index::SameComputation::getHashValue(const Operation *op) {
-  return OperationEquivalence::computeHash(
-      const_cast<Operation *>(op), OperationEquivalence::directHashValue,
-      OperationEquivalence::ignoreHashValue,
-      OperationEquivalence::IgnoreLocations);
-}
-
-bool Index::SameComputation::isEqual(const Operation *a, const Operation *b) {
-  auto isMarker = [](const Operation *op) {
+bool Index::SameComputation::isEqual(const Hashed &a, const Hashed &b) {
+  auto isMarker = [](const Hashed &op) {
     return op == getEmptyKey() || op == getTombstoneKey();
   };
-  if (a == b || isMarker(a) || isMarker(b))
+  if (a.second != b.second || a == b || isMarker(a) || isMarker(b))
     return a == b;
   return OperationEquivalence::isEquivalentTo(
-      const_cast<Operation *>(a), const_cast<Operation *>(b),
-      OperationEquivalence::IgnoreLocations);
+      a.first, b.first, OperationEquivalence::IgnoreLocations);
 }
 
 Operation *Index::earlierTwin(Operation *op) {
-  Operation *first = *twins.insert(op).first;
+  unsigned hash = OperationEquivalence::computeHash(
+      op, OperationEquivalence::directHashValue,
+      OperationEquivalence::ignoreHashValue,
+      OperationEquivalence::IgnoreLocations);
+  Operation *first = twins.insert({op, hash}).first->first;
   return first == op ? nullptr : first;
 }
 
@@ -95,7 +91,7 @@ Index::PeerKey Index::keyOf(SummaryAggOp build) {
 
 const Index::Peers &Index::peersOf(SummaryAggOp build) {
   if (peers.empty())
-    for (SummaryAggOp other : module.getOps<SummaryAggOp>()) {
+    for (SummaryAggOp other : outline.getOps<SummaryAggOp>()) {
       Peers &group = peers[keyOf(other)];
       std::optional<RelativeWindow> window =
           relativeWindowOf(beneathProjection(other.getInput()));

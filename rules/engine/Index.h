@@ -15,7 +15,7 @@ class Donors;
 /// first use.
 class Index {
 public:
-  explicit Index(mlir::ModuleOp module) : module(module) {}
+  explicit Index(const Outline &outline) : outline(outline) {}
 
   /// Forgets what depends on the questions that the last rule asked.
   void startRule();
@@ -52,16 +52,18 @@ private:
   using PeerKey = std::tuple<mlir::Attribute, mlir::Attribute, llvm::StringRef>;
   PeerKey keyOf(SummaryAggOp build);
 
-  struct SameComputation : llvm::DenseMapInfo<mlir::Operation *> {
-    static unsigned getHashValue(const mlir::Operation *op);
-    static bool isEqual(const mlir::Operation *a, const mlir::Operation *b);
+  /// With its hash at hand, an op is loaded only if it is likely to be equal.
+  using Hashed = std::pair<mlir::Operation *, unsigned>;
+  struct SameComputation : llvm::DenseMapInfo<Hashed> {
+    static unsigned getHashValue(const Hashed &op) { return op.second; }
+    static bool isEqual(const Hashed &a, const Hashed &b);
   };
 
-  mlir::ModuleOp module;
+  const Outline &outline;
   std::optional<Readers> readerAnalysis;
   std::shared_ptr<Donors> donorAnalysis;
   std::optional<bool> disk;
-  llvm::DenseSet<mlir::Operation *, SameComputation> twins;
+  llvm::DenseSet<Hashed, SameComputation> twins;
   CoverageAnalysis coverage;
   llvm::DenseMap<PeerKey, Peers> peers;
 };

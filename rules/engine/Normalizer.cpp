@@ -3,7 +3,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "rules/engine/Match.h"
-#include "rules/engine/Order.h"
+#include "rules/engine/Outline.h"
 #include <deque>
 
 using namespace mlir;
@@ -61,14 +61,14 @@ public:
     // One sweep is enough, unless an op lost a reader after a rule had declined
     // to copy it.
     while (sweep() && !broken)
-      sortAndSweep(module, *this);
+      Outline(module).sortAndSweep(*this);
     return failure(broken || (rewrites > 0 && failed(verify(module))));
   }
 
   const pre::Deployment &deployment() const override { return facts; }
   const Memo &memo() const override { return choices; }
   Index &index() override {
-    return lookups ? *lookups : lookups.emplace(module);
+    return lookups ? *lookups : lookups.emplace(outline.emplace(module));
   }
 
   /// An op is replaced once, so only the first answer counts.
@@ -181,6 +181,7 @@ private:
   ModuleOp module;
   pre::Deployment facts;
   Memo choices;
+  std::optional<Outline> outline;
   std::optional<Index> lookups;
   DenseSet<Operation *> planned;
   std::deque<Runner> rules;

@@ -10,22 +10,35 @@ Grid Grid::of(pre::QueryOp query) {
           query.isPredictable()};
 }
 
-Readers::Readers(ModuleOp module) {
-  for (Operation &op : llvm::reverse(*module.getBody())) {
-    llvm::SetVector<pre::QueryOp, SmallVector<pre::QueryOp, 1>,
-                    llvm::SmallDenseSet<pre::QueryOp, 4>>
-        queries;
-    if (auto query = dyn_cast<pre::QueryOp>(op))
-      queries.insert(query);
-    for (Operation *user : op.getUsers())
-      queries.insert_range(of(user));
-    readers[&op] = queries.takeVector();
+static auto readersIn(const Outline &outline) {
+  std::vector<SmallVector<pre::QueryOp, 1>> readers(outline.size());
+  for (Outline::Id root : outline.live()) {
+    if (!outline.is<pre::QueryOp>(root))
+      continue;
+    auto query = cast<pre::QueryOp>(outline[root].op);
+    for (SmallVector<Outline::Id> work = {root}; !work.empty();) {
+      Outline::Id id = work.pop_back_val();
+      if (readers[id].empty() || readers[id].back() != query) {
+        readers[id].push_back(query);
+        llvm::append_range(work, outline[id].inputs);
+      }
+    }
   }
+  return readers;
 }
 
+Readers::Readers(ModuleOp module)
+    : owned(std::make_unique<Outline>(module)), outline(*owned),
+      readers(readersIn(outline)) {}
+
+Readers::Readers(const Outline &outline)
+    : outline(outline), readers(readersIn(outline)) {}
+
 ArrayRef<pre::QueryOp> Readers::of(Operation *op) const {
-  auto found = readers.find(op);
-  return found == readers.end() ? ArrayRef<pre::QueryOp>() : found->second;
+  std::optional<Outline::Id> id = outline.find(op);
+  // A rule may have built it since.
+  return id && *id < readers.size() ? ArrayRef(readers[*id])
+                                    : ArrayRef<pre::QueryOp>();
 }
 
 } // namespace asap

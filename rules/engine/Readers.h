@@ -4,6 +4,7 @@
 #define ASAP_RULES_ENGINE_READERS_H
 
 #include "dialects/pre/Ops.h"
+#include "rules/engine/Outline.h"
 
 namespace asap {
 
@@ -21,14 +22,18 @@ struct Grid {
 
 class Readers {
 public:
-  /// The ops of `module` must come after their inputs.
   explicit Readers(mlir::ModuleOp module);
+  /// `outline` must outlive this.
+  explicit Readers(const Outline &outline);
 
-  /// Each once. A query reads itself, and all the candidates of a choice.
+  /// Each once, in the module's order. A query reads itself, and all the candidates of a choice.
   llvm::ArrayRef<pre::QueryOp> of(mlir::Operation *op) const;
 
 private:
-  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<pre::QueryOp, 1>> readers;
+  std::unique_ptr<Outline> owned;
+  const Outline &outline;
+  /// By id in the outline.
+  std::vector<llvm::SmallVector<pre::QueryOp, 1>> readers;
 };
 
 } // namespace asap

@@ -31,6 +31,7 @@ Problem::Problem(const Setting &setting, ArrayRef<Root> roots)
     root = fromSpace(root);
   }
 
+  priced.reserve(original.size());
   for (NodeId id = 0; id < original.size(); ++id) {
     const Usage &usage = node(id).usage;
     double ms = node(id).runNs * 1e-6;
@@ -53,7 +54,7 @@ Problem::Problem(const Setting &setting, ArrayRef<Root> roots)
 
 /// A choice's first candidate stays first, so that it wins ties.
 SmallVector<NodeId> Problem::childrenInOrder(NodeId id) const {
-  const std::vector<SearchSpace::Node> &nodes = setting->space.nodes;
+  const auto &nodes = setting->space.nodes;
   SmallVector<NodeId> children = llvm::to_vector(nodes[id].children);
   if (nodes[id].op && nodes[id].isOr && children.size() > 2)
     llvm::sort(llvm::drop_begin(children), [&](NodeId a, NodeId b) {

@@ -3,7 +3,7 @@
 namespace asap::solver {
 
 std::vector<bool> feasibleNodes(const Graph &graph) {
-  std::vector<std::vector<NodeId>> parents(graph.size());
+  std::vector<llvm::SmallVector<NodeId, 2>> parents(graph.size());
   // Signed, because an Or counts on past its first feasible child.
   std::vector<int64_t> missing(graph.size());
   std::vector<NodeId> ready;

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <llvm/ADT/SmallVector.h>
 #include <span>
 #include <vector>
 
@@ -44,6 +45,7 @@ public:
   void addRoot(NodeId node) { rootIds.push_back(node); }
   void addLimit(const Limit &limit) { allLimits.push_back(limit); }
 
+  void reserve(size_t count) { nodes.reserve(count); }
   void setCost(NodeId node, double cost) { nodes[node].cost = cost; }
   void clearRoots() { rootIds.clear(); }
   void clearLimits() { allLimits.clear(); }
@@ -63,7 +65,7 @@ private:
     bool isOr;
     double cost;
     Load load;
-    std::vector<NodeId> children;
+    llvm::SmallVector<NodeId, 4> children;
   };
 
   NodeId add(Node node) {

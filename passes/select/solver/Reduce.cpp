@@ -46,7 +46,7 @@ private:
     NodeId original;
     bool isOr;
     Amount own;
-    std::vector<NodeId> children;
+    llvm::SmallVector<NodeId, 4> children;
     /// In every plan, and so free to any parent.
     bool forced = false;
     /// On a path from a limit's root to a load that counts towards it.
@@ -67,6 +67,7 @@ private:
   void markWatched();
   void propagateForced();
   void contract();
+  void compact();
   bool dropDominated();
   bool dropDominated(Node &choice);
   bool dominates(const Node &rival, const Node &alternative) const;
@@ -137,7 +138,7 @@ void Reducer::propagateForced() {
     if (node.forced && !node.isOr) {
       for (NodeId child : node.children)
         nodes[child].forced = true;
-      std::erase_if(node.children, [&](NodeId child) {
+      llvm::erase_if(node.children, [&](NodeId child) {
         return !node.keepsEdgeTo(nodes[child]);
       });
     } else if (!node.isLive()) {
@@ -155,7 +156,8 @@ void Reducer::contract() {
   for (Node &node : llvm::reverse(nodes)) {
     if (node.isOr)
       continue;
-    work.swap(node.children);
+    llvm::append_range(work, node.children);
+    node.children.clear();
     while (!work.empty()) {
       NodeId id = work.back();
       work.pop_back();
@@ -172,6 +174,22 @@ void Reducer::contract() {
     llvm::sort(node.children);
     node.children.erase(llvm::unique(node.children), node.children.end());
   }
+}
+
+/// Most nodes die in the first rounds, and the rest then fit the cache better.
+void Reducer::compact() {
+  std::vector<NodeId> position(nodes.size(), noNode);
+  NodeId count = 0;
+  for (auto [id, node] : llvm::enumerate(nodes))
+    if (node.isLive()) {
+      position[id] = count++;
+      for (NodeId &child : node.children)
+        child = position[child];
+    }
+  std::erase_if(nodes, [](const Node &node) { return !node.isLive(); });
+  for (Limit &limit : limits)
+    if (limit.root != noNode)
+      limit.root = position[limit.root];
 }
 
 void Reducer::bound(Node &node) const {
@@ -227,12 +245,11 @@ bool Reducer::dominates(const Node &rival, const Node &alternative) const {
 
 bool Reducer::dropDominated(Node &choice) {
   // Only an alternative that is no dearer on its own can dominate another.
-  std::vector<std::pair<double, size_t>> byCost;
-  byCost.reserve(choice.children.size());
+  llvm::SmallVector<std::pair<double, size_t>, 8> byCost;
   for (NodeId id : choice.children)
     byCost.emplace_back(nodes[id].mostToAdd.cost, byCost.size());
   llvm::sort(byCost);
-  std::vector<NodeId> rivals;
+  llvm::SmallVector<NodeId> rivals;
   for (auto [cost, index] : byCost) {
     NodeId &id = choice.children[index];
     if (llvm::any_of(rivals, [&](NodeId rival) {
@@ -242,9 +259,9 @@ bool Reducer::dropDominated(Node &choice) {
     else if (rivals.size() < maxRivals)
       rivals.push_back(id);
   }
-  size_t dropped = std::erase(choice.children, noNode);
+  llvm::erase(choice.children, noNode);
   if (choice.children.size() > 1)
-    return dropped > 0;
+    return choice.children.size() < byCost.size();
   picked[choice.original] = nodes[choice.children.front()].original;
   choice.isOr = false;
   return true;
@@ -265,6 +282,7 @@ bool Reducer::dropDominated() {
 /// Forces what all the alternatives of a forced choice need.
 bool Reducer::forceCommonNeeds() {
   Graph graph;
+  graph.reserve(nodes.size());
   for (const Node &node : nodes) {
     NodeId id = node.isOr ? graph.addOr() : graph.addAnd(0);
     for (NodeId child : node.children)
@@ -360,6 +378,7 @@ Reduction Reducer::run() {
   for (int round = 0;; ++round) {
     propagateForced();
     contract();
+    compact();
     if (round == maxRounds || !(dropDominated() || forceCommonNeeds()))
       return split();
   }

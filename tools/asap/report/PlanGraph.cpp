@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "passes/select/Predictions.h"
-#include "rules/engine/Order.h"
+#include "rules/engine/Outline.h"
 #include "tools/asap/report/Overview.h"
 #include "tools/asap/report/Terminal.h"
 #include "tools/asap/report/Words.h"
