@@ -26,7 +26,8 @@ public:
   /// `outline` must outlive this.
   explicit Readers(const Outline &outline);
 
-  /// Each once, in the module's order. A query reads itself, and all the candidates of a choice.
+  /// Each once, in the module's order. A query reads itself, and all the
+  /// candidates of a choice.
   llvm::ArrayRef<pre::QueryOp> of(mlir::Operation *op) const;
 
 private:
