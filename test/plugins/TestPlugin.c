@@ -38,7 +38,8 @@ static AsapError estimate(const void *kernel, const void *slots,
     const double *count =
         (const double *)slots + (read->slots ? read->slots[i] : i);
     AsapResults row = {sizeof row, 1, &i, count};
-    error = emit(context, &row);
+    if (*count > 0 || read->language == AsapLanguageSQL)
+      error = emit(context, &row);
   }
   return error;
 }

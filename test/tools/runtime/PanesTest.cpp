@@ -297,7 +297,8 @@ TEST_F(Panes, KeepTheirLabelsThroughChurn) {
   };
   auto [itemPanes, itemState] = typesOf(top);
   auto [countPanes, countState] = typesOf("exact.count");
-  const char *source = "pre.source @m range [value = [0.0, 1.0e+6]]\n";
+  const char *source = "pre.deployment lookback 2s\n"
+                       "pre.source @m range [value = [0.0, 1.0e+6]]\n";
   auto plan = parse(
       source +
       formatv("%m = pre.scan @m\n"

@@ -38,6 +38,29 @@ TEST(Store, RefusesToReadWhatItDoesNotHold) {
   EXPECT_THROW(window.compute({1001}), ReplayError);
 }
 
+TEST(Store, FreesASeriesOnlyOnceItHasStopped) {
+  Store store;
+  store.lookback = 5;
+  Scan &scan = store.scans.emplace_back(store.labels, "m",
+                                        [](const LabelSet &) { return true; });
+  // Each run reads samples that are all later than the run before.
+  scan.rawReads = scan.allReads = TimeSet::present(100, 0).extendedBack(10);
+  store.index();
+  LabelSet series = {{"__name__", "m"}};
+  int64_t time = 98;
+  double value = 1;
+  Arrival arrival{store.labels.intern(series),
+                  store.routeOf(series),
+                  {{&time, 1}, {&value, 1}}};
+  store.setPresent(100);
+  store.ingest({&arrival, 1});
+
+  store.setPresent(200);
+  EXPECT_THAT(scan.labels(), testing::ElementsAre(arrival.labels));
+  store.setPresent(300);
+  EXPECT_THAT(scan.labels(), testing::IsEmpty());
+}
+
 TEST(LabelMemo, StartsAfreshWhenNumbersAreReused) {
   LabelTable table;
   LabelMemo<size_t> sizes(table,

@@ -244,6 +244,7 @@ std::unique_ptr<Program> compile(mlir::ModuleOp module) {
     if (auto range = pre::promisedRange(source))
       program->store.promises[source.getSymName().str()] = {range->first,
                                                             range->second};
+  program->store.lookback = pre::Deployment::of(module).lookback;
   Compiler compiler(*program);
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>()))
     if (mlir::Value result = pre::QueryOp(query).getInput();

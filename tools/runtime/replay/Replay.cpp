@@ -76,21 +76,30 @@ void Replay::runAll() {
 void Replay::runQuery(size_t index, int64_t now) {
   const Query &query = program.queries[index];
   Moment at = agenda.firstMoment(query, now);
-  do {
+  // Reading the clock takes longer than a kept step does, so steps are handed
+  // over in batches.
+  constexpr size_t batchRows = 1024;
+  for (bool hasStep = true; hasStep;) {
     stopwatch.charge(&statistics.queryCpu);
-    Evaluation evaluation{query.index, now, at.time, query.kind};
-    try {
-      evaluate(index, at, evaluation);
-    } catch (const EvaluationError &error) {
-      evaluation.kind = Evaluation::Kind::Error;
-      evaluation.text = error.what();
-      ++statistics.failedEvaluations;
+    std::vector<Evaluation> batch;
+    for (size_t rows = 0; hasStep && rows < batchRows; at.time += at.step) {
+      Evaluation &evaluation =
+          batch.emplace_back(Evaluation{query.index, now, at.time, query.kind});
+      try {
+        evaluate(index, at, evaluation);
+      } catch (const EvaluationError &error) {
+        evaluation.kind = Evaluation::Kind::Error;
+        evaluation.text = error.what();
+        ++statistics.failedEvaluations;
+      }
+      rows += 1 + evaluation.elements.size() + evaluation.windows.size();
+      hasStep = at.step > 0 && at.time + at.step <= now;
     }
-    ++statistics.evaluations;
+    statistics.evaluations += batch.size();
     stopwatch.charge(nullptr);
-    observer.onEvaluation(evaluation);
-    at.time += at.step;
-  } while (at.step > 0 && at.time <= now);
+    for (const Evaluation &evaluation : batch)
+      observer.onEvaluation(evaluation);
+  }
 }
 
 void Replay::evaluate(size_t index, const Moment &at, Evaluation &evaluation) {

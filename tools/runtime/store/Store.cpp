@@ -69,13 +69,13 @@ void Store::updateHorizons(Route &route) const {
 }
 
 void Store::setPresent(int64_t now) {
-  present = now;
+  int64_t lastRun = std::exchange(present, now);
   for (PaneChain &chain : chains)
     chain.beginRun();
   for (auto &[key, route] : routes)
     updateHorizons(route);
   setLoaded(loaded);
-  freeSeriesThatAreGone();
+  freeSeriesThatAreGone(lastRun);
 }
 
 void Store::setLoaded(int64_t time) {
@@ -86,11 +86,13 @@ void Store::setLoaded(int64_t time) {
     chain.advance(present, loaded);
 }
 
-void Store::freeSeriesThatAreGone() {
+/// One that has not stopped stays, though the next run may need none of its
+/// samples so far: adding it again would sort its scans again.
+void Store::freeSeriesThatAreGone(int64_t lastRun) {
   llvm::SetVector<const Route *> changedRoutes;
   std::erase_if(live, [&](LabelId id) {
     Series &one = *series[id];
-    if (one.lastTime > one.route->neededAfter) {
+    if (one.lastTime > std::min(one.route->neededAfter, lastRun - lookback)) {
       one.samples.dropUpTo(one.route->rawAfter);
       return false;
     }

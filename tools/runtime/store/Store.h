@@ -43,6 +43,8 @@ public:
   std::deque<Scan> scans;
   std::deque<PaneChain> chains;
   std::map<std::string, ValueRange, std::less<>> promises;
+  /// A series with no sample for this long has stopped.
+  int64_t lookback = 0;
 
   /// Comes first, once it is known what each scan and level reads.
   void index();
@@ -80,7 +82,7 @@ private:
   void updateHorizons(Route &route) const;
   Series &obtain(const Arrival &arrival);
   void checkPromise(const Arrival &arrival) const;
-  void freeSeriesThatAreGone();
+  void freeSeriesThatAreGone(int64_t lastRun);
 
   std::map<std::string, std::vector<Scan *>, std::less<>> scansByMetric;
   std::vector<Scan *> namelessScans;
