@@ -45,11 +45,21 @@ static double measureNs(StringRef measure, const EngineCosts &unit) {
       .Default(unit.add);
 }
 
-/// To collect this many distinct values. Each costs up to twice as much once
-/// their hash table outgrows the processor's cache.
-static double collectingNs(double values, const EngineCosts &unit) {
-  constexpr double valuesInCache = 300'000;
-  return values * unit.distinct * std::clamp(values / valuesInCache, 1.0, 2.0);
+/// To find the distinct `values` among `rows`. Every row is looked up, and a
+/// new value costs more the less of their hash table the caches hold. The shape
+/// follows DuckDB's times from 20,000 values to 3,600,000.
+static double collectingNs(double rows, double values,
+                           const EngineCosts &unit) {
+  constexpr double lookupShare = 0.2, typicalValues = 300'000, growth = 0.4;
+  double each = std::clamp(std::pow(values / typicalValues, growth), 0.5, 2.0);
+  return (rows * lookupShare + values * each) * unit.distinct;
+}
+
+/// Merging series' states takes up to twice as long once they outgrow the
+/// cache.
+static double slowdownOver(double bytes) {
+  constexpr double bytesInCache = 8e6;
+  return std::clamp(bytes / bytesInCache, 1.0, 2.0);
 }
 
 bool CostModel::isBuiltIn(Value state) const {
@@ -113,14 +123,16 @@ double CostModel::mergeNs(Operation *merge, const Tiling &tiling) const {
   double states = rows.of(result).count;
   double ns = states * stateNs(result);
   // Over a table, each level and edge is a step of the statement.
-  double stepNs = pre::schemaOf(result).isSeries() ? 0 : unit.op;
+  bool isSeries = pre::schemaOf(result).isSeries();
+  double stepNs = isSeries ? 0 : unit.op;
   for (auto [level, groups] :
        llvm::zip(merge->getOperands().drop_front(), tiling.levels))
     for (const PaneGroup &group : groups)
       ns += std::min(group.count, 1.0) * stepNs +
             group.count * rows.of(level).count *
                 (stateNs(level, /*isStored=*/true) +
-                 costsOf(level, group.length).mergeNs);
+                 costsOf(level, group.length).mergeNs) *
+                (isSeries ? slowdownOver(bytesOf(level, group)) : 1);
   if (tiling.uncovered == 0)
     return ns;
   ns += states * unit.edge +
@@ -171,6 +183,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
                     aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
                  if (measure.getName() == "cardinality")
                    distinctNs += collectingNs(
+                       rows.of(aggregate.getInput()).rows(),
                        rows.distinctValues(aggregate, measure), unit);
                  else
                    rowNs += measureNs(measure.getName(), unit);
@@ -293,7 +306,11 @@ Usage CostModel::upkeep(Operation *op, const Context &context) const {
   if (!buildsPanes(op) || context.forBatch)
     return {};
   Value panes = op->getResult(0);
-  Usage usage = working(toCores(paneBuildNs(op), 1), context);
+  Value input = op->getOperand(0);
+  double ns = paneBuildNs(op);
+  if (isa<PanesOp>(op) && !pre::isRelation(input))
+    ns += rows.arrivalsPerMs(input) * units.series.select;
+  Usage usage = working(toCores(ns, 1), context);
   usage.stateBytes = bytesOf(panes, openPanesOf(panes));
   if (context.kept)
     usage.scannedBytes = scannedPerMs(panes) * msPerSecond;

@@ -41,11 +41,15 @@ Estimates::Estimates(ModuleOp module) : sources(module) {
         estimate.count = std::clamp(estimate.count, 1.0, maxCount);
         estimates[op.getResult(0)] = estimate;
       }
-      auto rule = dyn_cast<pre::QueryOp>(op);
-      if (rule && rule.getInput() && rule.getRecords() && rule.getEvery()) {
-        Recorded &output = outputs[*rule.getRecords()];
-        output.series += of(rule.getInput()).count;
-        output.samplesPerMs += of(rule.getInput()).count / *rule.getEvery();
+      auto query = dyn_cast<pre::QueryOp>(op);
+      if (!query || !query.getInput() || !query.getEvery())
+        continue;
+      if (!pre::isRelation(query.getInput()))
+        runsPerMs = std::max(runsPerMs, 1.0 / double(*query.getEvery()));
+      if (query.getRecords()) {
+        Recorded &output = outputs[*query.getRecords()];
+        output.series += of(query.getInput()).count;
+        output.samplesPerMs += of(query.getInput()).count / *query.getEvery();
       }
     }
     if (std::exchange(recorded, outputs) == outputs)
@@ -188,6 +192,10 @@ std::optional<double> Estimates::itemsIn(Value state) const {
   if (found == items.end())
     return std::nullopt;
   return std::max(1.0, std::min(found->second, of(state).rowsEach));
+}
+
+double Estimates::arrivalsPerMs(Value samples) const {
+  return std::min(of(samples).rowsPerMs, of(samples).count * runsPerMs);
 }
 
 double Estimates::distinctValues(pre::AggregateOp aggregate,

@@ -36,6 +36,10 @@ public:
   /// The distinct items in each of these states, if they take items.
   std::optional<double> itemsIn(mlir::Value state) const;
 
+  /// How often any of these series has new samples to take in. The runtime
+  /// takes them together, whenever a query is due.
+  double arrivalsPerMs(mlir::Value samples) const;
+
   /// The values that `measure` tells apart, in all the groups together.
   double distinctValues(pre::AggregateOp aggregate,
                         pre::MeasureAttr measure) const;
@@ -69,6 +73,8 @@ private:
   double groups(const Estimate &input, pre::ReductionAttr reduction);
 
   mlir::SymbolTable sources;
+  /// Of the most frequent query over series.
+  double runsPerMs = 0;
   llvm::DenseMap<mlir::Value, Estimate> estimates;
   /// For each build that has items, how many a state could have.
   llvm::DenseMap<mlir::Operation *, double> items;

@@ -43,7 +43,11 @@ Usage CostModel::retaining(Value value, int64_t span) const {
   if (facts.arrival == pre::Arrival::AtRest || pre::isRelation(value))
     return {};
   double samplesPerMs = rows.of(value).rowsPerMs;
-  return {.ingestCores = samplesPerMs * units.series.keep * 1e-6,
+  // Each arrival reaches its series twice: to add samples, and to drop old
+  // ones.
+  double ns = samplesPerMs * units.series.keep +
+              rows.arrivalsPerMs(value) * 2 * units.series.select;
+  return {.ingestCores = ns * 1e-6,
           .rawBytes = double(span) * samplesPerMs * rawSampleBytes};
 }
 

@@ -93,7 +93,7 @@ public:
         sizeof(sdk::Slot<State>) + sizeof(State) + bins * sizeof(Bin);
     costs.updateNs = 10 + 130 / std::max(rows, 1.0);
     // New keys cost most, and a small state brings more of them.
-    costs.mergeNs = 130 + 3 * bins + 12 * std::min(bins, 50.0);
+    costs.mergeNs = 100 + 1.2 * bins + 5 * std::min(bins, 50.0);
     costs.estimateNs = 20 + 0.5 * bins;
   }
 

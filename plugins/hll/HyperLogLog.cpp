@@ -64,7 +64,9 @@ public:
     bool sparse = items <= size / bytesPerHash;
     costs.stateBytes =
         baseBytes<State> + (sparse ? HashSet::bytesFor(items) : size);
-    costs.updateNs = sparse ? HashSet::updateNs(items, rows) : 5;
+    // Registers too start as a set, which is then emptied into them.
+    costs.updateNs = sparse ? HashSet::updateNs(items, rows)
+                            : 5 + 50 * (size / bytesPerHash) / rows;
     costs.mergeNs = 20 + (sparse ? 35 * items : 0.1 * size);
     costs.estimateNs = sparse ? 5 : 100 + 0.6 * size;
   }

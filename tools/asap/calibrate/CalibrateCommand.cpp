@@ -97,8 +97,10 @@ Result<void> Calibration::add(ModuleOp written,
                                    {[](const runtime::Evaluation &) {}});
           });
         });
-  return tables::Database::open().and_then(
-      [&](const tables::Database &database) {
+  // On tables this small, more threads add a cost that large ones do not
+  // repeat.
+  return tables::Database::open(/*threads=*/1)
+      .and_then([&](const tables::Database &database) {
         return tables::synthesize(
                    database, *written.getOps<pre::SourceOp>().begin(), schedule,
                    /*seed=*/1, /*mostRows=*/UINT32_MAX)

@@ -17,15 +17,16 @@ std::vector<std::string> probeWorkloads() {
                       series, interval, target, text));
   };
   auto sql = [&](int rate, int minutes, const char *measures,
-                 const char *target = "", int keys = 10) {
+                 const char *target = "", int keys = 10,
+                 const char *condition = "") {
     all.push_back(llvm::formatv(
         "pre.source @t table !pre.schema<relation (ts: timestamp, k: text, id: "
         "i64, v: f64) time ts> "
         "rows_per_second {0}.0 distinct [k = {4}, id = 50000] range [v = [0.1, "
         "1000.0]]\n"
         "pre.query @q every 1m {1} text sql \"SELECT k, {2} FROM t "
-        "WHERE ts >= now() - INTERVAL '{3} minutes' GROUP BY k\"\n",
-        rate, target, measures, minutes, keys));
+        "WHERE ts >= now() - INTERVAL '{3} minutes'{5} GROUP BY k\"\n",
+        rate, target, measures, minutes, keys, condition));
   };
   constexpr const char *relative = "accuracy relative<0.02, 0.01>",
                        *rank = "accuracy rank<0.02, 0.01>";
@@ -56,6 +57,8 @@ std::vector<std::string> probeWorkloads() {
   sql(250, 30, "count(DISTINCT id)", relative, 1);
   sql(100, 90, "count(*), avg(v)");
   sql(1000, 10, "min(v)");
+  // Only this tells scanning a row from taking it in.
+  sql(1000, 10, "sum(v)", "", 10, " AND id = 7");
   return all;
 }
 
