@@ -42,8 +42,8 @@ def trial(asap, seed, folder):
     cost, prices = measure.plan(asap, path)["cost"], workload["deployment"]["cost"]
     first = workload["queries"][0]
     on_tables = "sql" in first
-    span, flags = (900, ["--rows=10000000"]) if on_tables else (3600, [])
-    run = measure.replay(asap, span, workloads.SECONDS[first["every"]], path, "--synthetic", *flags)
+    flags = ["--rows=10000000"] if on_tables else []
+    run = measure.replay(asap, 3600, workloads.SECONDS[first["every"]], path, "--synthetic", *flags)
     return Figures(
         run.planned.cores, predicted_cores(cost["usage"]) / run.planned.cores,
         run.unplanned.cores, predicted_cores(cost["baseline_usage"]) / run.unplanned.cores,
