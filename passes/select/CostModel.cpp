@@ -281,9 +281,14 @@ double CostModel::paneBuildNs(Operation *op) const {
 
 double CostModel::runNs(Operation *op, const Context &context,
                         int64_t span) const {
-  return context.evaluations * (buildsPanes(op)
-                                    ? unitsFor(op).op + span * paneBuildNs(op)
-                                    : evaluationNs(op, context));
+  if (!buildsPanes(op))
+    return context.evaluations * evaluationNs(op, context);
+  double ns = double(span) * paneBuildNs(op);
+  // It reads the finer panes of its whole span at once, as a window would.
+  if (Value finer = op->getOperand(0);
+      panesOf(finer) && pre::schemaOf(finer).isSeries())
+    ns *= slowdownOver(retaining(finer, span).stateBytes);
+  return context.evaluations * (unitsFor(op).op + ns);
 }
 
 double CostModel::runsPerSecond(const Context &context) const {

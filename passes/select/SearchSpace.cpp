@@ -260,7 +260,8 @@ private:
         climb(Ladder::Batch, panes);
         continue;
       }
-      auto [wait, isNew] = waits.try_emplace({panes, missing});
+      auto [wait, isNew] =
+          waits.try_emplace({panes, missing, node.context.grid.every});
       if (isNew)
         wait->second = add(
             {.context = node.context, .runNs = costs.buildNs(panes, missing)});
@@ -479,8 +480,9 @@ private:
   DenseMap<std::pair<Operation *, int64_t>, NodeId> rawNodes;
   DenseMap<std::tuple<Ladder, Value, unsigned>, Rungs> ladders;
   DenseMap<std::pair<Value, unsigned>, NodeId> steps;
-  /// The wait for a stretch of kept panes, which costs nothing more.
-  DenseMap<std::pair<Value, int64_t>, NodeId> waits;
+  /// The wait for a stretch of kept panes, which costs nothing more. The cores
+  /// that it needs at the peak depend on the reader's cadence.
+  DenseMap<std::tuple<Value, int64_t, int64_t>, NodeId> waits;
 };
 
 } // namespace
