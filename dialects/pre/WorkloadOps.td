@@ -70,8 +70,13 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
   let description = [{
     A table has a schema, and a metric has none. `series`, `interval`, `type`,
     `rows`, `rows_per_second` and `distinct` are estimates, which decide cost.
-    `max_distinct`, `range` and `steady` are promises, which guarantees may use.
-    Each series of a `steady` metric has a sample at every `interval`.
+    `max_distinct`, `range`, `steady` and `append_only` are promises, which
+    guarantees may use. Each series of a `steady` metric has a sample at every
+    `interval`, and no row of an `append_only` table is changed or deleted.
+
+    A row arrives at the time in its table's `time` column. With `guessed_time`
+    nobody said so: the column may cut panes, and hides no row. A table with a
+    `path` is that name's parts in its engine, such as `["prod", "events"]`.
 
     ```mlir
     pre.source @latency_ms type gauge series 200 interval 100ms
@@ -82,7 +87,7 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     SymbolNameAttr:$sym_name,
     OptionalAttr<TypeAttrOf<Pre_SchemaType>>:$table,
     OptionalAttr<Pre_MetricType>:$metric_type,
-    OptionalAttr<Pre_CountAttr>:$series,
+    OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$series,
     OptionalAttr<Pre_DurationAttr>:$interval,
     OptionalAttr<Pre_CountAttr>:$rows,
     OptionalAttr<F64Attr>:$rows_per_second,
@@ -91,14 +96,19 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     OptionalAttr<DictionaryAttr>:$max_distinct,
     // Column name to a DenseF64ArrayAttr of the least and the greatest value.
     OptionalAttr<DictionaryAttr>:$range,
-    UnitAttr:$steady);
+    UnitAttr:$steady,
+    UnitAttr:$append_only,
+    UnitAttr:$guessed_time,
+    OptionalAttr<StrArrayAttr>:$path);
   let assemblyFormat = [{
     $sym_name oilist(`table` $table | `type` $metric_type | `series` $series
       | `interval` custom<Duration>($interval) | `rows` $rows
       | `rows_per_second` custom<Number>($rows_per_second)
       | `distinct` custom<Counts>($distinct)
       | `max_distinct` custom<Counts>($max_distinct)
-      | `range` custom<Ranges>($range) | `steady` $steady) attr-dict
+      | `range` custom<Ranges>($range) | `steady` $steady
+      | `append_only` $append_only | `guessed_time` $guessed_time
+      | `path` $path) attr-dict
   }];
 }
 
@@ -116,7 +126,9 @@ def Pre_QueryOp : Pre_WorkloadOp<"query", [ReadsEarlierOps]> {
     A rule has a `group`, unique across files, and either `records` a metric or
     is an `alert`. Queries that are due together run in module order. A recorded
     result takes the metric's name and the rule's `labels`, and is data for the
-    queries after it. More series than `limit` fail the evaluation.
+    queries after it. More series than `limit` fail the evaluation. An alert is
+    pending until it has held `for` that long, and then fires until it has been
+    gone for `keep_firing_for`. It is called `alert_name`, or else as the query is.
 
     ```mlir
     pre.query @p99 %estimate every 1m accuracy rank<0.01, 0.01> : !instant
@@ -137,6 +149,9 @@ def Pre_QueryOp : Pre_WorkloadOp<"query", [ReadsEarlierOps]> {
     OptionalAttr<StrAttr>:$group,
     OptionalAttr<StrAttr>:$records,
     UnitAttr:$alert,
+    OptionalAttr<StrAttr>:$alert_name,
+    OptionalAttr<Pre_DurationAttr>:$pending_for,
+    OptionalAttr<Pre_DurationAttr>:$keep_firing_for,
     // Label name to string.
     OptionalAttr<DictionaryAttr>:$labels,
     OptionalAttr<Pre_CountAttr>:$limit,
@@ -154,7 +169,9 @@ def Pre_QueryOp : Pre_WorkloadOp<"query", [ReadsEarlierOps]> {
       | `range` custom<Duration>($range) | `step` custom<Duration>($step)
       | `predictable` $predictable | `unpredictable` $unpredictable
       | `accuracy` custom<Bare>($accuracy) | `latency` custom<Duration>($latency)
-      | `group` $group | `records` $records | `alert` $alert | `labels` $labels
+      | `group` $group | `records` $records | `alert` $alert
+      | `alert_name` $alert_name | `for` custom<Duration>($pending_for)
+      | `keep_firing_for` custom<Duration>($keep_firing_for) | `labels` $labels
       | `limit` $limit | `text` custom<QueryText>($language, $text)
       | `rejected` $rejected | `guarantee` custom<Bare>($guarantee) | `notes` $notes
       | `columns` $columns)
