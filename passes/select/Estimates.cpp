@@ -133,6 +133,8 @@ Estimate Estimates::ofScan(pre::ScanOp scan) {
     if (auto rule = recorded.find(nameOf(source)); rule != recorded.end()) {
       series = rule->second.series;
       interval = series / rule->second.samplesPerMs;
+      // A server has no series of a rule that is not loaded yet.
+      hasSeries = hasSeries && *source.getSeries() > 0;
     } else if (!hasSeries || !hasInterval) {
       assumed[nameOf(source)].series = !hasSeries;
       assumed[nameOf(source)].interval = !hasInterval;

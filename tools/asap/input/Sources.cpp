@@ -27,7 +27,7 @@ static void readMetric(const std::string &name, const Field &facts,
     builder.state(slot, facts[key].get(parse), facts[key]);
   };
   state(source.type, "type", parseEnum<MetricType>);
-  state(source.series, "series", parseCount);
+  state(source.series, "series", parseWhole);
   state(source.interval, "interval", parsePeriod);
   state(source.steady, "steady", parseBool);
   if (source.steady.value_or(false) && facts["steady"] && !facts["interval"])

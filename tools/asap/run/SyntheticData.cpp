@@ -127,9 +127,10 @@ synthesize(mlir::ModuleOp module, const runtime::Schedule &schedule,
     sources[source.getSymName()] = source;
   for (const auto &[name, wants] : findWants(module)) {
     std::optional<TimeSpan> span = spanOf(*needed, name);
-    if (!span)
+    MetricSpec metric = describe(name, wants, sources.lookup(name));
+    if (!span || metric.series == 0)
       continue;
-    spec.metrics.push_back(describe(name, wants, sources.lookup(name)));
+    spec.metrics.push_back(std::move(metric));
     spec.span = {std::min(spec.span.first, span->first),
                  std::max(spec.span.last, span->last)};
   }

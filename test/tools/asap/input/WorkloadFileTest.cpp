@@ -32,7 +32,7 @@ TEST_F(WorkloadFileTest, ReadsNumbersAsTheyAreTyped) {
                   .series,
               1'000'000);
   for (std::string number :
-       {"1,000", "1.000", "1M", "1.5", "0", "-1", "1e30", ".nan"})
+       {"1,000", "1.000", "1M", "1.5", "-1", "1e30", ".nan"})
     EXPECT_THAT(
         errorsOf("sources:\n m:\n  series: " + number),
         testing::HasSubstr("w.yaml:3:11: error: 'series': expected a whole"));
