@@ -176,6 +176,12 @@ public:
         op.setAlert(true);
       else
         op.setRecords(query.rule->records);
+      if (op.getAlert() && query.rule->alertName != query.name)
+        op.setAlertName(query.rule->alertName);
+      if (query.rule->pendingFor > 0)
+        op.setPendingForAttr(getAttr(query.rule->pendingFor));
+      if (query.rule->keepFiringFor > 0)
+        op.setKeepFiringForAttr(getAttr(query.rule->keepFiringFor));
       op.setLabelsAttr(getAttr(query.rule->labels));
       if (query.rule->limit > 0)
         op.setLimitAttr(getAttr(query.rule->limit));

@@ -67,8 +67,13 @@ static void readRule(const Field &rule, Query query, Builder &builder) {
     if (isSet && alert.empty())
       field.error(field.getName() + " is for alerts, not recording rules");
   };
-  for (StringRef key : {"for", "keep_firing_for"})
-    checkAlertOnly(rule[key], rule[key].get(parseOffset).value_or(0) != 0);
+  auto readWait = [&](StringRef key) {
+    int64_t wait = rule[key].get(parseOffset).value_or(0);
+    checkAlertOnly(rule[key], wait != 0);
+    return wait;
+  };
+  query.rule->pendingFor = readWait("for");
+  query.rule->keepFiringFor = readWait("keep_firing_for");
   checkAlertOnly(rule["annotations"],
                  !rule["annotations"].getEntries().empty());
 
@@ -80,6 +85,7 @@ static void readRule(const Field &rule, Query query, Builder &builder) {
   query.text = std::move(*text);
   query.position = expr.getNode().getTextPosition();
   query.rule->records = record;
+  query.rule->alertName = alert;
   readLabels(rule["labels"], *query.rule);
   builder.addQuery(std::move(query));
 }

@@ -79,6 +79,10 @@ struct Rule {
   int64_t limit = 0;
   /// How long its group waits after each evaluation time.
   int64_t queryOffset = 0;
+  /// An alert's name, which need not be unique, and its `for` and
+  /// `keep_firing_for`.
+  std::string alertName;
+  int64_t pendingFor = 0, keepFiringFor = 0;
 };
 
 struct Query {
