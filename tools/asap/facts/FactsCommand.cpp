@@ -113,10 +113,12 @@ std::optional<Wanted> FactsCommand::findWanted() {
 void FactsCommand::warnOfAbsent(const Wanted &wanted) const {
   Wanted absent = wanted;
   for (const Source &source : sources)
-    absent.erase(source.name);
+    if (source.series != 0)
+      absent.erase(source.name);
+  // Files may hold just a part of what their server has.
   for (const std::string &name : llvm::make_first_range(absent))
-    llvm::errs() << "asap: warning: " << input::quote(name)
-                 << " has no series, and is left out\n";
+    llvm::errs() << "asap: warning: " << input::quote(name) << " has no series"
+                 << (url ? "\n" : ", and is left out\n");
 }
 
 LogicalResult FactsCommand::addMetrics() {

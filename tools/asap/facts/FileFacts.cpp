@@ -18,7 +18,10 @@ std::optional<TimeSpan> spanOf(SampleRun samples, int64_t interval) {
   auto first = std::ranges::find_if_not(samples.values, isStaleMarker);
   if (first == samples.values.end())
     return std::nullopt;
-  int64_t linger = isStaleMarker(samples.values.back()) ? 0 : interval;
+  // promtool writes a stale marker as NaN.
+  bool hasEnded =
+      first + 1 != samples.values.end() && std::isnan(samples.values.back());
+  int64_t linger = hasEnded ? 0 : interval;
   return TimeSpan{samples.times[first - samples.values.begin()],
                   samples.times.back() + linger - 1};
 }

@@ -21,18 +21,24 @@ constexpr std::chrono::seconds patience(PrometheusApi::querySeconds + 10);
 
 tl::expected<Url, std::string> parseUrl(StringRef text) {
   SmallVector<StringRef> parts;
-  unsigned port = 80;
+  bool isHttps = text.starts_with("https");
+  uint16_t port = isHttps ? 443 : 80;
   if (!Regex(R"(^(https?://)(([^/:]*):([^/]*)@)?)"
-             R"(([-A-Za-z0-9._]+|\[[0-9A-Fa-f:]+\])(:([0-9]+))?(/[^?# ]*)?$)")
+             R"(([-A-Za-z0-9._]+|\[[0-9A-Fa-f:.]+\])(:([0-9]+))?(/[^?# ]*)?$)")
            .match(text, &parts) ||
-      (!parts[7].empty() && parts[7].getAsInteger(10, port)) || port > 65535)
+      (!parts[7].empty() && parts[7].getAsInteger(10, port)))
     return tl::unexpected<std::string>(
         "expected http[s]://[USER:PASSWORD@]HOST[:PORT][/PREFIX]");
   auto decode = [](StringRef part) {
     return httplib::detail::decode_url(part.str(), false);
   };
-  return Url{(parts[1] + parts[5] + parts[6]).str(), parts[8].rtrim('/').str(),
-             decode(parts[3]), decode(parts[4])};
+  return Url{isHttps,
+             parts[5].trim("[]").str(),
+             port,
+             (parts[5] + parts[6]).str(),
+             parts[8].rtrim('/').str(),
+             decode(parts[3]),
+             decode(parts[4])};
 }
 
 tl::expected<Header, std::string> parseHeader(StringRef text) {
@@ -94,9 +100,20 @@ static std::string explain(const httplib::Response &response, StringRef body) {
          ", which is not an answer of Prometheus's API";
 }
 
+/// httplib's own reading of a URL takes only digits in an IPv6 address.
+static std::unique_ptr<httplib::ClientImpl> makeClient(const Url &url) {
+  if (url.isHttps)
+    return std::make_unique<httplib::SSLClient>(url.host, url.port);
+  return std::make_unique<httplib::ClientImpl>(url.host, url.port);
+}
+
 PrometheusApi::PrometheusApi(const Url &url, std::vector<Header> headers)
-    : url(url), headers(std::move(headers)),
-      client(std::make_unique<httplib::Client>(url.origin)) {
+    : url(url), headers(std::move(headers)), client(makeClient(url)) {
+  // On the scheme's own port, httplib would leave out an address's brackets.
+  if (none_of(this->headers, [](const Header &header) {
+        return StringRef(header.first).equals_insensitive("Host");
+      }))
+    this->headers.emplace_back("Host", url.authority);
   client->set_connection_timeout(std::chrono::seconds(10));
   client->set_read_timeout(patience);
   if (!url.user.empty())
@@ -109,7 +126,9 @@ tl::expected<json::Value, PrometheusApi::Failure>
 PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
   std::string path = url.prefix + "/api/v1/" + endpoint, body;
   auto fail = [&](const std::string &cause, int status = 0) {
-    return tl::unexpected(Failure{url.origin + path + ": " + cause, status});
+    return tl::unexpected(Failure{(url.isHttps ? "https://" : "http://") +
+                                      url.authority + path + ": " + cause,
+                                  status});
   };
 
   std::this_thread::sleep_until(rested);
@@ -135,6 +154,11 @@ PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
   if (response->status != 200 || !fields ||
       fields->getString("status") != "success")
     return fail(explain(*response, body), response->status);
+  // VictoriaMetrics says so when a storage node did not answer.
+  if (fields->getBoolean("isPartial") == true)
+    return fail("the answer is partial, so counts would be too low: measure "
+                "again when all of the server's storage is up",
+                response->status);
   if (const json::Array *warnings = fields->getArray("warnings"))
     for (const json::Value &warning : *warnings)
       errs() << "asap: warning: the server says: "

@@ -12,14 +12,19 @@
 #include <tl/expected.hpp>
 
 namespace httplib {
-class Client;
+class ClientImpl;
 } // namespace httplib
 
 namespace asap::facts {
 
 struct Url {
-  /// `scheme://host:port`, and the path before `/api`. Neither holds a secret.
-  std::string origin, prefix;
+  bool isHttps;
+  /// An IPv6 address has no brackets here.
+  std::string host;
+  int port;
+  /// The host and the port as they were written, and the path before `/api`.
+  /// Neither holds a secret.
+  std::string authority, prefix;
   std::string user, password;
 };
 /// Reads `http[s]://[USER:PASSWORD@]HOST[:PORT][/PREFIX]`.
@@ -44,14 +49,15 @@ public:
   PrometheusApi(const Url &url, std::vector<Header> headers);
   ~PrometheusApi();
 
-  /// The `data` of the answer at `/api/v1/ENDPOINT`. Prints its warnings.
+  /// The `data` of the answer at `/api/v1/ENDPOINT`, which is null if it has
+  /// none. Prints its warnings. A partial answer is a failure.
   tl::expected<llvm::json::Value, Failure> get(const std::string &endpoint,
                                                const Parameters &parameters);
 
 private:
   Url url;
   std::vector<Header> headers;
-  std::unique_ptr<httplib::Client> client;
+  std::unique_ptr<httplib::ClientImpl> client;
   std::chrono::steady_clock::time_point rested;
 };
 

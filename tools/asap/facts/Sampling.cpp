@@ -19,9 +19,11 @@ std::vector<std::string> familiesOf(StringRef metric) {
   return {metric.str()};
 }
 
-/// `counter`, `gauge`, or empty if nothing says.
-static StringRef declaredType(StringRef metric,
-                              const Declarations &declarations) {
+bool isNamedAsCounter(StringRef metric) {
+  return familiesOf(metric).size() > 1;
+}
+
+StringRef declaredType(StringRef metric, const Declarations &declarations) {
   auto typeOf = [&](const std::string &family) {
     auto found = declarations.find(family);
     return found == declarations.end() ? StringRef() : StringRef(found->second);
@@ -82,10 +84,10 @@ void Sampling::describe(Source &source,
   // refute that type, but only a declaration or a name can establish it.
   StringRef declared = declaredType(source.name, declarations);
   bool fallsOften = falls > 1 && falls * 10 > rises;
-  bool isNamedAsCounter = familiesOf(source.name).size() > 1;
   if (least < 0 || declared == "gauge" || (declared.empty() && fallsOften))
     source.type = "gauge";
-  else if (declared == "counter" || (isNamedAsCounter && rises > 0))
+  else if (declared == "counter" ||
+           (isNamedAsCounter(source.name) && rises > 0))
     source.type = "counter";
   else if (rises > 0)
     source.remarks.emplace_back(

@@ -25,6 +25,11 @@ using Declarations = std::map<std::string, std::string>;
 /// The families that could declare `metric`: itself, and its name without a
 /// suffix such as `_total`.
 std::vector<std::string> familiesOf(llvm::StringRef metric);
+/// Whether it ends in `_total`, `_bucket` or `_count`.
+bool isNamedAsCounter(llvm::StringRef metric);
+/// `counter`, `gauge`, or empty if nothing says.
+llvm::StringRef declaredType(llvm::StringRef metric,
+                             const Declarations &declarations);
 
 class Sampling {
 public:

@@ -17,6 +17,8 @@ using prometheus::spellLabel, prometheus::spellString;
 
 constexpr size_t maxUnnamedMetrics = 500, maxLabels = 32, sampledSeries = 3;
 constexpr int64_t sampledSpan = 3 * lookback;
+/// How far back to look for a metric that has no series at present.
+constexpr int64_t sparseSpan = msPerDay;
 
 /// Ends the measurement. It passes through no frame but this file's.
 struct Stop : std::runtime_error {
@@ -51,7 +53,8 @@ bool fromJSON(const json::Value &json, Element &element, json::Path path) {
 }
 
 struct QueryData {
-  std::vector<Element> result;
+  /// Some servers write an empty list as null.
+  std::optional<std::vector<Element>> result;
 };
 
 bool fromJSON(const json::Value &json, QueryData &data, json::Path path) {
@@ -92,8 +95,8 @@ public:
   Survey(PrometheusApi &api, std::optional<int64_t> at);
 
   Wanted listMetrics();
-  std::optional<Source> measure(const std::string &metric,
-                                std::optional<std::set<std::string>> labels);
+  Source measure(const std::string &metric,
+                 std::optional<std::set<std::string>> labels);
 
 private:
   template <typename T>
@@ -108,9 +111,12 @@ private:
   /// The number of elements of `vector`.
   int64_t count(const std::string &vector);
   std::vector<std::string> list(const std::string &endpoint,
-                                PrometheusApi::Parameters with);
+                                PrometheusApi::Parameters with, int64_t span);
   Declarations findDeclarations(const std::string &metric);
-  Sampling sample(const std::string &all);
+  /// Reads `span` of a few of the series in `vector`. `labelNames` has every
+  /// label of their metric.
+  Sampling sample(const std::string &vector, ArrayRef<std::string> labelNames,
+                  int64_t span);
 
   PrometheusApi &api;
   int64_t time;
@@ -122,9 +128,9 @@ Survey::Survey(PrometheusApi &api, std::optional<int64_t> at)
   if (at)
     return;
   auto now = get<QueryData>("query", {{"query", "vector(1)"}});
-  if (now.result.empty())
+  if (!now.result || now.result->empty())
     throw Stop("the server gives no result for vector(1)");
-  time = std::llround(now.result[0].value.seconds * msPerSecond);
+  time = std::llround(now.result->front().value.seconds * msPerSecond);
 }
 
 std::vector<Element> Survey::query(const std::string &text) {
@@ -132,8 +138,10 @@ std::vector<Element> Survey::query(const std::string &text) {
              "query",
              {{"query", text},
               {"time", formatUnixSeconds(time)},
-              {"timeout", std::to_string(PrometheusApi::querySeconds) + "s"}})
-      .result;
+              {"timeout", std::to_string(PrometheusApi::querySeconds) + "s"},
+              // Thanos would otherwise count without the stores that are down.
+              {"partial_response", "false"}})
+      .result.value_or(std::vector<Element>());
 }
 
 int64_t Survey::count(const std::string &vector) {
@@ -145,8 +153,9 @@ int64_t Survey::count(const std::string &vector) {
 }
 
 std::vector<std::string> Survey::list(const std::string &endpoint,
-                                      PrometheusApi::Parameters with) {
-  with.emplace("start", formatUnixSeconds(time - lookback));
+                                      PrometheusApi::Parameters with,
+                                      int64_t span) {
+  with.emplace("start", formatUnixSeconds(time - span));
   with.emplace("end", formatUnixSeconds(time));
   // Some servers write an empty list as null.
   return get<std::optional<std::vector<std::string>>>(endpoint, with)
@@ -154,7 +163,7 @@ std::vector<std::string> Survey::list(const std::string &endpoint,
 }
 
 Wanted Survey::listMetrics() {
-  std::vector<std::string> names = list("label/__name__/values", {});
+  std::vector<std::string> names = list("label/__name__/values", {}, lookback);
   if (names.size() > maxUnnamedMetrics)
     throw Stop(formatv("the server has {0} metrics, and more than {1} would "
                        "be a heavy load: give a workload, or name some with "
@@ -178,9 +187,12 @@ Declarations Survey::findDeclarations(const std::string &metric) {
       break;
     if (!data)
       throw Stop(data.error().message);
-    std::vector<Metadata> targets =
-        decode<std::map<std::string, std::vector<Metadata>>>(
-            *data, "metadata")[family];
+    // With none to give, servers answer `{}`, `[]`, null or no `data` at all.
+    const json::Object *families = data->getAsObject();
+    if (!families || !families->getArray(family))
+      continue;
+    auto targets =
+        decode<std::vector<Metadata>>(*families->get(family), "metadata");
     if (!targets.empty() &&
         all_equal(map_range(targets, [](const Metadata &m) { return m.type; })))
       declarations[family] = targets[0].type;
@@ -188,14 +200,19 @@ Declarations Survey::findDeclarations(const std::string &metric) {
   return declarations;
 }
 
-Sampling Survey::sample(const std::string &all) {
+Sampling Survey::sample(const std::string &vector,
+                        ArrayRef<std::string> labelNames, int64_t span) {
   Sampling sampling;
   // The greatest series of a counter are the likeliest to have risen.
   std::vector<Element> some =
-      query(formatv("topk({0}, {1})", sampledSeries, all));
-  for (const Element &chosen : ArrayRef(some).take_front(sampledSeries)) {
-    for (const Element &series : query(selector(chosen.labels) + "[" +
-                                       formatDuration(sampledSpan) + "]")) {
+      query(formatv("topk({0}, {1})", sampledSeries, vector));
+  for (Element &chosen : MutableArrayRef(some).take_front(sampledSeries)) {
+    // A selector also matches series that have more labels, as a total's parts
+    // do, unless it says that those are empty.
+    for (const std::string &name : labelNames)
+      chosen.labels.try_emplace(name);
+    for (const Element &series :
+         query(selector(chosen.labels) + "[" + formatDuration(span) + "]")) {
       std::vector<int64_t> times;
       std::vector<double> values;
       for (auto [seconds, value] : series.values) {
@@ -211,19 +228,27 @@ Sampling Survey::sample(const std::string &all) {
   return sampling;
 }
 
-std::optional<Source>
-Survey::measure(const std::string &metric,
-                std::optional<std::set<std::string>> labels) {
+Source Survey::measure(const std::string &metric,
+                       std::optional<std::set<std::string>> labels) {
   std::string all = selector({{std::string(metricNameLabel), metric}});
   Source source{.name = metric, .series = count(all)};
-  if (source.series == 0)
-    return std::nullopt;
-  sample(all).describe(source, findDeclarations(metric));
-
-  if (!labels) {
-    std::vector<std::string> names = list("labels", {{"match[]", all}});
-    labels.emplace(names.begin(), names.end());
+  std::string vector = all;
+  int64_t span = sampledSpan;
+  // A metric that is sampled seldom has no series most of the time.
+  if (source.series == 0) {
+    span = sparseSpan;
+    vector = "last_over_time(" + all + "[" + formatDuration(span) + "])";
+    source.series = count(vector);
+    if (source.series == 0)
+      return source;
+    source.remarks.emplace_back(
+        "It has no series at present. These are the last day's.");
   }
+  std::vector<std::string> names = list("labels", {{"match[]", all}}, span);
+  sample(vector, names, span).describe(source, findDeclarations(metric));
+
+  if (!labels)
+    labels.emplace(names.begin(), names.end());
   std::erase_if(*labels, std::not_fn(isCountable));
   if (labels->size() > maxLabels) {
     source.remarks.push_back(formatv("Only {0} of its {1} labels are counted.",
@@ -231,7 +256,8 @@ Survey::measure(const std::string &metric,
     labels->erase(std::next(labels->begin(), maxLabels), labels->end());
   }
   for (const std::string &label : *labels) {
-    std::string groups = "count by (" + spellLabel(label) + ") (" + all + ")";
+    std::string groups =
+        "count by (" + spellLabel(label) + ") (" + vector + ")";
     if (int64_t values = source.series == 1 ? 1 : count(groups))
       source.distinct[label] = values;
   }
@@ -246,8 +272,7 @@ measureServer(PrometheusApi &api, const std::optional<Wanted> &wanted,
   Survey survey(api, time);
   std::vector<Source> sources;
   for (const auto &[metric, labels] : wanted ? *wanted : survey.listMetrics())
-    if (std::optional<Source> source = survey.measure(metric, labels))
-      sources.push_back(std::move(*source));
+    sources.push_back(survey.measure(metric, labels));
   return sources;
 } catch (const Stop &stop) {
   return tl::unexpected(stop.what());

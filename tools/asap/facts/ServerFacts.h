@@ -9,8 +9,9 @@
 
 namespace asap::facts {
 
-/// Measures the wanted metrics that have series at `time`, which defaults to
-/// the server's present. If `wanted` is null it measures all, but refuses many.
+/// Measures the wanted metrics at `time`, which defaults to the server's
+/// present. One that the server lacks has 0 series. If `wanted` is null it
+/// measures all, but refuses many.
 tl::expected<std::vector<Source>, std::string>
 measureServer(PrometheusApi &api, const std::optional<Wanted> &wanted,
               std::optional<int64_t> time);

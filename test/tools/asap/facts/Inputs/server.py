@@ -1,6 +1,6 @@
 """server.py FAULT COMMAND...: runs the command against a stand-in for Prometheus on loopback.
 
-`HOST` in the command becomes its address. It writes each request to standard error, and
+`HOST` and `PORT` in the command become its own. It writes each request to standard error, and
 answers just the forms of query that `asap facts` sends. FAULT is `none`, or a key of `FAULTS`.
 """
 
@@ -32,6 +32,14 @@ SERIES = [
     *(series("queue.depth", 5, lambda i: i % 4, without="x", **{"service.name": name})
       for name in "ab"),
 ]
+# These are found only by name: a total beside its parts, and a metric of an hourly job.
+UNLISTED = [
+    series("bytes", 15, lambda i: 16000 * i, job="disk"),
+    *({**SERIES[0], "metric": {"__name__": "bytes", "job": "disk", "part": str(part)}}
+      for part in range(16000)),
+    *({"metric": {"__name__": "backup_size", "db": db},
+       "values": [[NOW - 3600 * hours, "7"] for hours in [3, 2, 1]]} for db in "ab"),
+]
 TYPES = {"http_requests_total": "counter", "latency": "histogram", "disk_used": "gauge"}
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 
@@ -41,10 +49,11 @@ def label_of(text):
 
 
 def select(selector):
-    matchers = re.findall(rf"(\w+|{QUOTED})=({QUOTED})", selector)
-    return [one for one in SERIES
-            if all(one["metric"].get(label_of(name)) == json.loads(value)
-                   for name, value in matchers)]
+    matchers = [(label_of(name), json.loads(value))
+                for name, value in re.findall(rf"(\w+|{QUOTED})=({QUOTED})", selector)]
+    reach = 86400 if "[1d]" in selector else 300
+    return [one for one in SERIES + UNLISTED if one["values"][-1][0] > NOW - reach
+            and all(one["metric"].get(name, "") == value for name, value in matchers)]
 
 
 def evaluate(query):
@@ -56,13 +65,13 @@ def evaluate(query):
     # Prometheus 2.42 reads no label that is spelled as this keyword.
     if match := re.fullmatch(rf"count\(count by \((?!without\))(\w+|{QUOTED})\) \((.*)\)\)", query):
         return count({one["metric"].get(label_of(match[1])) for one in select(match[2])})
-    if match := re.fullmatch(r"count\((\{.*)\)", query):
+    if match := re.fullmatch(r"count\((.*)\)", query):
         return count(select(match[1]))
     if match := re.fullmatch(r"topk\((\d+), (.*)\)", query):
         ranked = sorted(select(match[2]), key=lambda one: -float(one["values"][-1][1]))
         return [{"metric": one["metric"], "value": one["values"][-1]}
                 for one in ranked[:int(match[1])]]
-    return select(re.fullmatch(r"(\{.*\})\[15m\]", query)[1])
+    return select(re.fullmatch(r"\{.*\}\[(15m|1d)\]", query)[0])
 
 
 def data_at(endpoint, parameters):
@@ -72,7 +81,8 @@ def data_at(endpoint, parameters):
         name = parameters["metric"]
         return {name: [{"type": TYPES[name]}]} if name in TYPES else {}
     if endpoint == "labels":
-        return sorted({name for one in select(parameters["match[]"]) for name in one["metric"]})
+        found = select(parameters["match[]"] + "[1d]")
+        return sorted({name for one in found for name in one["metric"]})
     return sorted({one["metric"]["__name__"] for one in SERIES})
 
 
@@ -94,6 +104,12 @@ FAULTS = {
     "none": at(None, None),
     "password": needs_password,
     "no-metadata": at("metadata", lambda: (404, "page not found")),
+    "no-data": at("metadata", lambda: (200, '{"status": "success"}')),
+    "null-data": at("metadata", lambda: success(None)),
+    "list-data": at("metadata", lambda: success([])),
+    "null-result": at("query", lambda: success({"result": None})),
+    "node-down": at("query", lambda: success({"result": []}, isPartial=True)),
+    "whole": at("labels", lambda: success(["job"], isPartial=False)),
     "many": at("label/__name__/values", lambda: success([f"m{i}" for i in range(501)])),
     "wide": at("labels", lambda: success([f"l{i:02}" for i in range(40)])),
     "partial": at("labels", lambda: success(["job"], warnings=["a store is down"])),
@@ -130,5 +146,5 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
 threading.Thread(target=server.serve_forever, daemon=True).start()
-host = f"127.0.0.1:{server.server_port}"
-sys.exit(subprocess.call([word.replace("HOST", host) for word in sys.argv[2:]]))
+sys.exit(subprocess.call([word.replace("HOST", "127.0.0.1:PORT")
+                          .replace("PORT", str(server.server_port)) for word in sys.argv[2:]]))
