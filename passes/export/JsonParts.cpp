@@ -1,5 +1,6 @@
 #include "passes/export/JsonParts.h"
 
+#include "dialects/asap/accuracy/Guarantee.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include <cmath>
@@ -283,9 +284,7 @@ void JsonWriter::members(pre::SortKeyAttr key) {
 }
 
 void JsonWriter::members(pre::AccuracyAttr accuracy) {
-  attribute("metric", accuracy.getMetric()
-                          ? StringRef(nameOf(*accuracy.getMetric()))
-                          : "any");
+  attribute("metric", StringRef(nameOf(metricOf(accuracy))));
   if (accuracy.isExact())
     return;
   writeNumber("error", accuracy.getError());

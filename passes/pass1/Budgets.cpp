@@ -34,31 +34,20 @@ public:
 
   bool isEmpty() const { return chosen.empty(); }
 
+  /// The one statistic that could be estimated, or empty if there are several.
+  StringRef onlyStatistic() const {
+    return chosen.size() == 1 && chosen.front().second.size() == 1
+               ? chosen.front().second[0].statistic
+               : "";
+  }
+
   void addBudgets(Budgets &budgets) {
-    std::optional<ErrorMetric> metric = target.getMetric();
-    SmallVector<ErrorMetric, 2> metrics = {
-        metric.value_or(ErrorMetric::Relative)};
-    if (!metric && chosen.size() == 1 && chosen.front().second.size() == 1)
-      metrics = defaultMetrics(chosen.front().second[0].statistic);
+    ErrorMetric metric = metricOf(target);
+    if (Derived whole = composeAt(metric, smallest).worst(); !whole)
+      return query.addNote(whole.error());
 
-    // A budget names no metric only if every default one would do.
-    double error = target.getError();
-    SmallVector<ErrorMetric, 2> usable;
-    std::string why;
-    for (ErrorMetric each : metrics) {
-      if (Derived whole = composeAt(each, smallest).worst(); !whole) {
-        why = whole.error();
-        continue;
-      }
-      usable.push_back(each);
-      error = std::min(error, largestError(each));
-    }
-    if (usable.empty())
-      return query.addNote(why);
-    if (metrics.size() == 1 || usable.size() < metrics.size())
-      metric = usable.back();
-
-    Uncertainty whole = composeAt(usable.back(), error);
+    double error = largestError(metric);
+    Uncertainty whole = composeAt(metric, error);
     bool wholeResult = target.getScope() == pre::Scope::Result;
     double values = 0;
     for (auto &[op, reliance] : whole.sources)
@@ -227,6 +216,20 @@ Budgets pushBudgets(ModuleOp module) {
     Split(query, accuracy).addBudgets(budgets);
   }
   return budgets;
+}
+
+SmallVector<ErrorMetric> weakerMetricsFor(pre::QueryOp query,
+                                          const GuaranteeAnalysis &accuracy) {
+  if (!query.getInput() || query.getTarget().getMetric())
+    return {};
+  StringRef name = Split(query, accuracy).onlyStatistic();
+  llvm::SmallSetVector<ErrorMetric, 2> metrics;
+  for (const Family *family : familiesOf(query.getContext()).families())
+    if (const Family::Statistic *statistic = family->findStatistic(name);
+        statistic && statistic->metric != ErrorMetric::Exact &&
+        statistic->metric != ErrorMetric::Relative)
+      metrics.insert(statistic->metric);
+  return SmallVector<ErrorMetric>(metrics.getArrayRef());
 }
 
 } // namespace asap

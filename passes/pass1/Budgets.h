@@ -13,6 +13,11 @@ namespace asap {
 /// with another are copied first.
 Budgets pushBudgets(mlir::ModuleOp module);
 
+/// If the query's target states no metric, the others in which some family
+/// bounds the error of its answer.
+llvm::SmallVector<ErrorMetric>
+weakerMetricsFor(pre::QueryOp query, const GuaranteeAnalysis &accuracy);
+
 } // namespace asap
 
 #endif // ASAP_PASSES_PASS1_BUDGETS_H

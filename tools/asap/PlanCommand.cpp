@@ -8,6 +8,7 @@
 #include "tools/asap/report/PlanGraph.h"
 #include "tools/asap/report/Terminal.h"
 #include "tools/asap/report/TextReport.h"
+#include "tools/asap/report/WeakerMetrics.h"
 #include "tools/asap/report/WhyReport.h"
 
 namespace asap {
@@ -42,6 +43,8 @@ public:
     auto explained = findAsked();
     if (!explained)
       return reportFailure(explained.error());
+    if (asked.empty() && (format == "text" || format == "html"))
+      tryWeakerMetrics(session.getModule(), session.getRules());
     llvm::for_each(*explained, requestExplanation);
     if (format == "html")
       prepareHtmlReport(session.getModule());

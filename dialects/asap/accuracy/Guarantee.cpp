@@ -3,7 +3,6 @@
 #include "dialects/asap/Items.h"
 #include "dialects/asap/Windows.h"
 #include "dialects/asap/accuracy/Rescoring.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -30,29 +29,13 @@ bool isExact(Value value) {
   return !anyUpstream(value, llvm::IsaPred<SummaryEstimateOp>);
 }
 
-SmallVector<ErrorMetric, 2> defaultMetrics(StringRef statistic) {
-  using enum ErrorMetric;
-  if (statistic == "quantile")
-    return {Rank, Relative};
-  if (statistic == "topk" || statistic == "frequency")
-    return {L1, L2};
-  if (statistic == "entropy")
-    return {Absolute, Relative};
-  return {Relative};
-}
-
 std::optional<std::string>
 refuseMetric(const Family &family, StringRef statistic, AccuracyAttr budget) {
   ErrorMetric metric = family.findStatistic(statistic)->metric;
-  SmallVector<ErrorMetric, 2> accepted = defaultMetrics(statistic);
-  if (budget.getMetric())
-    accepted = {*budget.getMetric()};
-  if (llvm::is_contained(accepted, metric))
+  if (metric == metricOf(budget))
     return std::nullopt;
-  auto names = llvm::map_to_vector(
-      accepted, [](ErrorMetric one) { return StringRef(nameOf(one)); });
   return formatv("{0} bounds {1} error, and the target is {2}", family.name(),
-                 nameOf(metric), llvm::join(names, " or "));
+                 nameOf(metric), nameOf(metricOf(budget)));
 }
 
 tl::expected<SmallVector<FamilyAttr>, std::string>

@@ -101,9 +101,10 @@ mlir::Operation *answerOf(mlir::Value result);
 /// each score, and no item that is left out beats a returned one by twice that.
 bool isEstimatedTopK(mlir::Value result);
 
-/// The metrics in which a target that names none accepts the error of
-/// `statistic`.
-llvm::SmallVector<ErrorMetric, 2> defaultMetrics(llvm::StringRef statistic);
+/// A target that states no metric is relative to the true value.
+inline ErrorMetric metricOf(pre::AccuracyAttr target) {
+  return target.getMetric().value_or(ErrorMetric::Relative);
+}
 
 /// Why the error that `family` bounds cannot serve `budget`, if it cannot.
 std::optional<std::string> refuseMetric(const Family &family,

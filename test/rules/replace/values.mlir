@@ -6,12 +6,21 @@
 pre.deployment families ["kll", "ddsketch"]
 pre.source @m interval 100ms range [value = [0.1, 1000.0]]
 
-// With no metric named, a quantile takes either kind of error.
-// CHECK-DAG: asap.summary_agg {{.*}} per_entity ddsketch<alpha = 0.01>(value)
-// CHECK-DAG: asap.summary_agg {{.*}} per_entity kll<k = 269>(value)
-// CHECK: by QuantileFromSummary, %{{[0-9]+}} by QuantileFromSummary] within any<0.01, 0.01>
-// CHECK: pre.query @either
-pre.query @either every 1m accuracy any<0.01, 0.01> text promql "quantile_over_time(0.9, m[5m])"
+// Each metric takes the families that bound it, and no metric is relative.
+// CHECK: pre.source @m
+// CHECK-NOT: kll<
+// CHECK: asap.summary_agg {{.*}} per_entity ddsketch<alpha = 0.01>(value)
+// CHECK-NOT: kll<
+// CHECK: by QuantileFromSummary] within relative<0.01, 0.01>
+// CHECK: pre.query @unstated
+pre.query @unstated every 1m accuracy any<0.01, 0.01> text promql "quantile_over_time(0.9, m[5m])"
+
+// CHECK-NOT: ddsketch<
+// CHECK: asap.summary_agg {{.*}} per_entity kll<k = 269>(value)
+// CHECK-NOT: ddsketch<
+// CHECK: by QuantileFromSummary] within rank<0.01, 0.01>
+// CHECK: pre.query @rank
+pre.query @rank every 1m accuracy rank<0.01, 0.01> text promql "quantile_over_time(0.9, m[6m])"
 
 // CHECK-NOT: kll<
 // CHECK: asap.summary_agg {{.*}} by [job] ddsketch<alpha = 0.02>(value)

@@ -56,7 +56,7 @@ public:
     if (random.oneIn(3)) {
       text += itemQueries();
       // Few of those can read the measured heap's panes, and this one can.
-      text += query(" every 1m accuracy any<0.2, 0.01, measured>",
+      text += query(" every 1m accuracy l1<0.2, 0.01, measured>",
                     "topk by (job) (3, sum_over_time(hits[2m]))");
     }
     return text;
@@ -208,8 +208,8 @@ private:
       return random.pick({" by (job, path) (", " by (job, code, path) (",
                           " without (instance) ("});
     };
-    auto ask = [&](const Text &promql) {
-      return query(cat({schedule(), " accuracy any<",
+    auto ask = [&](const Text &metric, const Text &promql) {
+      return query(cat({schedule(), " accuracy ", metric, "<",
                         random.pick({"0.05", "0.2", "0.4"}), ", 0.01",
                         random.oneIn(4) ? ">" : ", measured>"}),
                    promql);
@@ -218,14 +218,15 @@ private:
     Text ranked = random.pick({total(), cat({"sum", items(), total(), ")"}),
                                cat({"sum", items(), "rate(", samples(), "))"}),
                                cat({"count", items(), "hits)"})});
-    return cat(
-        {"pre.source @hits type counter series 1000 interval 100ms "
-         "max_distinct [__series__ = 100000] range [value = [0.0, "
-         "1.0e+12]]\n",
-         ask(cat({"topk", groups, " (", random.pick({"1", "3", "20"}), ", ",
-                  ranked, ")"})),
-         ask(cat({"count", groups, " (", random.pick({"count", "group", "max"}),
-                  items(), random.pick({Text("hits"), total()}), "))"}))});
+    return cat({"pre.source @hits type counter series 1000 interval 100ms "
+                "max_distinct [__series__ = 100000] range [value = [0.0, "
+                "1.0e+12]]\n",
+                ask(random.pick({"l1", "l1", "l2"}),
+                    cat({"topk", groups, " (", random.pick({"1", "3", "20"}),
+                         ", ", ranked, ")"})),
+                ask("any", cat({"count", groups, " (",
+                                random.pick({"count", "group", "max"}), items(),
+                                random.pick({Text("hits"), total()}), "))"}))});
   }
 
   /// A chain of rules, of which any may run before the one that it reads.

@@ -11,7 +11,7 @@ namespace asap::test {
 static bool meetsTarget(const runtime::Guarantee &given,
                         pre::AccuracyAttr target) {
   return given.metric == ErrorMetric::Exact ||
-         (target.getMetric().value_or(given.metric) == given.metric &&
+         (target.getMetric().value_or(ErrorMetric::Relative) == given.metric &&
           given.error <= target.getError() &&
           given.failure <= target.getFailure());
 }

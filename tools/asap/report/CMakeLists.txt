@@ -1,6 +1,6 @@
 target_sources(asap PRIVATE
   Explorer.cpp HtmlReport.cpp Layouts.cpp Overview.cpp PlanGraph.cpp
-  Terminal.cpp TextReport.cpp WhyReport.cpp Words.cpp)
+  Terminal.cpp TextReport.cpp WeakerMetrics.cpp WhyReport.cpp Words.cpp)
 
 # The HTML report carries its style and its script.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.css Page.js)

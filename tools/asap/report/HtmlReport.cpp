@@ -221,6 +221,7 @@ private:
                        ? "Every answer is exact."
                        : words::count(exact, "answer is", "answers are") +
                              " exact.");
+    llvm::append_range(items, llvm::map_range(plan.weakerMetrics, escaped));
     return section("Guarantees", list(items), "half");
   }
 

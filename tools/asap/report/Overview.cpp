@@ -3,6 +3,7 @@
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "passes/select/Predictions.h"
 #include "rules/engine/Readers.h"
+#include "tools/asap/report/WeakerMetrics.h"
 #include "tools/asap/report/Words.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,6 +17,8 @@ using llvm::formatv;
 
 /// A smaller gap is well inside the error of the predictions.
 constexpr double notableGap = 1e-3;
+/// A smaller saving is not worth a weaker guarantee.
+constexpr double notableSaving = 0.1;
 
 double numberIn(Attribute dictionary, StringRef key) {
   return cast<DictionaryAttr>(dictionary)
@@ -27,6 +30,13 @@ bool isCluster(const Overview &overview) {
   return overview.facts.model == pre::CostModelKind::Cluster;
 }
 
+/// `3 times less` or `20% less`.
+std::string howMuchLess(double cost, double other) {
+  return cost > 0 && other >= 1.5 * cost
+             ? words::number(other / cost) + " times less"
+             : words::number(100 * (1 - cost / other)) + "% less";
+}
+
 std::string savingOf(const Overview &overview) {
   double cost = overview.cost, baseline = overview.baseline;
   if (isCluster(overview))
@@ -35,12 +45,9 @@ std::string savingOf(const Overview &overview) {
                        : "One run of each takes {0} in all, against {1} as "
                          "written.",
                    overview.inGoalUnit(cost), overview.inGoalUnit(baseline));
-  if (cost > 0 && baseline >= 1.5 * cost)
-    return "The plan costs " + words::number(baseline / cost) +
-           " times less than running them as written.";
   if (baseline > 1.001 * cost)
-    return "The plan costs " + words::number(100 * (1 - cost / baseline)) +
-           "% less than running them as written.";
+    return "The plan costs " + howMuchLess(cost, baseline) +
+           " than running them as written.";
   if (cost > 1.001 * baseline)
     return "The plan costs more than running them as written, which " +
            std::string(llvm::any_of(overview.planned,
@@ -195,6 +202,20 @@ Overview::Query describeQuery(pre::QueryOp query, SmallVector<std::string> read,
   return result;
 }
 
+void addWeakerMetrics(Overview &overview, ModuleOp module) {
+  for (const auto &[metric, cost, names] : weakerPlansOf(module)) {
+    if (cost > (1 - notableSaving) * overview.cost)
+      continue;
+    std::string who = names.size() == 1
+                          ? cast<StringAttr>(names[0]).str()
+                          : words::count(names.size(), "query", "queries");
+    overview.weakerMetrics.push_back(
+        formatv("With metric: {0} for {1}, the plan would cost {2}. {3}",
+                nameOf(metric), who, howMuchLess(cost, overview.cost),
+                words::weaknessOf(metric)));
+  }
+}
+
 } // namespace
 
 Overview::Overview(ModuleOp module) : facts(pre::Deployment::of(module)) {
@@ -221,6 +242,7 @@ Overview::Overview(ModuleOp module) : facts(pre::Deployment::of(module)) {
   if (planned.empty())
     return;
   saving = savingOf(*this);
+  addWeakerMetrics(*this, module);
   if (double bound = plan.getLowerBound().convertToDouble();
       bound < cost * (1 - notableGap))
     gap = "The search stopped early: a plan may exist that is up to " +

@@ -57,6 +57,8 @@ struct Overview {
   std::vector<Query> planned;
   std::vector<pre::QueryOp> rejected;
   std::vector<std::string> assumptions;
+  /// A sentence for each weaker metric that would save much, best first.
+  std::vector<std::string> weakerMetrics;
 
   /// The queries that take most CPU over time as written, first.
   std::vector<const Query *> costliest() const;

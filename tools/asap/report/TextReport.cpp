@@ -59,6 +59,7 @@ private:
         printStores("Built by queries, and kept between their runs", false);
       printShared();
       printQueries();
+      printWeakerMetrics(plan.weakerMetrics);
     }
     if (!plan.rejected.empty())
       os << "\nNot planned\n";
@@ -133,10 +134,16 @@ private:
     });
   }
 
+  void printWeakerMetrics(ArrayRef<std::string> sentences) {
+    for (const std::string &sentence : sentences)
+      paragraph(os << '\n', "", sentence);
+  }
+
   void printShort() {
     if (!plan.planned.empty()) {
       printLargestStores();
       printCostliest();
+      printWeakerMetrics(ArrayRef(plan.weakerMetrics).take_front());
     }
     std::vector<std::string> rejections, warnings;
     llvm::append_range(rejections, llvm::map_range(plan.rejected, rejection));

@@ -86,4 +86,17 @@ std::optional<std::string> caution(pre::QueryOp query) {
          "be an extreme value; ask for metric: relative to bound the value";
 }
 
+StringRef weaknessOf(ErrorMetric metric) {
+  switch (metric) {
+  case ErrorMetric::Rank:
+    return "That bounds a quantile's rank, and not its value.";
+  case ErrorMetric::L1:
+    return "That error is a share of the total over all items.";
+  case ErrorMetric::L2:
+    return "That error is a share of the L2 norm over all items.";
+  default:
+    return "That error is in the value's own unit, however small the value.";
+  }
+}
+
 } // namespace asap::words

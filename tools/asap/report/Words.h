@@ -13,6 +13,9 @@ std::string guarantee(pre::QueryOp query);
 /// Why that guarantee says less than it seems to, if it does.
 std::optional<std::string> caution(pre::QueryOp query);
 
+/// A sentence on how `metric` promises less than a relative error.
+llvm::StringRef weaknessOf(ErrorMetric metric);
+
 } // namespace asap::words
 
 #endif // ASAP_TOOLS_ASAP_REPORT_WORDS_H
