@@ -1,10 +1,13 @@
 include(DuckDB.cmake)
+pkg_check_modules(Decompressors REQUIRED IMPORTED_TARGET zlib libzstd)
 
 asap_add_library(ASAPDatabase
   SOURCES Database.cpp Vectors.cpp
   LINK ASAPDuckDB ASAPLLVM)
 
 asap_add_library(ASAPTableRuntime MLIR
-  SOURCES Check.cpp Kernels.cpp Promises.cpp Store.cpp SyntheticRows.cpp
+  SOURCES Check.cpp Compressed.cpp CsvFile.cpp Kernels.cpp ParquetFile.cpp
+          Promises.cpp Store.cpp SyntheticRows.cpp
           TableFile.cpp TableRuntime.cpp TextValues.cpp
-  LINK ASAPDatabase ASAPInterpreter ASAPReference ASAPSQL ASAPSqlEmitter)
+  LINK ASAPDatabase ASAPInterpreter ASAPReference ASAPSQL ASAPSqlEmitter
+       ASAPToolSupport PkgConfig::Decompressors)

@@ -1,6 +1,7 @@
 #include "tools/runtime/tables/TableFile.h"
 
 #include "passes/frontend/sql/Schema.h"
+#include "tools/runtime/tables/Compressed.h"
 #include "tools/runtime/tables/Promises.h"
 #include "tools/runtime/tables/Quote.h"
 #include "tools/runtime/tables/TextValues.h"
@@ -9,22 +10,13 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using llvm::formatv;
 
 namespace asap::tables {
 namespace {
-
-constexpr size_t maxColumns = 2000;
-
-tl::unexpected<std::string> fail(const std::string &place, const Twine &cause) {
-  return tl::unexpected((place + ": error: " + cause).str());
-}
-
-tl::unexpected<std::string> refuseWidth(const std::string &path) {
-  return fail(path, "it has more than " + Twine(maxColumns) + " columns");
-}
 
 std::string unnamed(size_t index) { return "column" + std::to_string(index); }
 
@@ -37,7 +29,8 @@ std::string show(StringRef value) {
 
 /// The line on which a record starts, counted from 1 with the header, which
 /// DuckDB's readers do not tell.
-size_t lineOfCsvRecord(StringRef text, uint64_t record, bool countsBlankLines) {
+size_t lineOfCsvRecord(StringRef text, uint64_t record, bool countsBlankLines,
+                       bool hasQuoting) {
   size_t line = 0;
   bool isQuoted = false;
   for (StringRef rest : llvm::split(text, text.contains('\n') ? '\n' : '\r')) {
@@ -45,7 +38,7 @@ size_t lineOfCsvRecord(StringRef text, uint64_t record, bool countsBlankLines) {
     if (!isQuoted && (countsBlankLines || !rest.rtrim('\r').empty()) &&
         --record == 0)
       break;
-    isQuoted ^= rest.count('"') % 2 != 0;
+    isQuoted ^= hasQuoting && rest.count('"') % 2 != 0;
   }
   return line;
 }
@@ -65,29 +58,29 @@ size_t lineOfJsonRecord(StringRef text, uint64_t record) {
   return 1 + text.take_front(i).count('\n');
 }
 
-/// How to declare a column that DuckDB describes as `type`.
-std::string declarationOf(StringRef type) {
-  if (type.ends_with("]"))
-    return "text";
-  if (type.starts_with("TIMESTAMP"))
-    return "timestamp";
-  if (type == "UBIGINT" || type == "HUGEINT")
-    return "hugeint";
-  if (type.ends_with("INT") || type.ends_with("INTEGER"))
-    return "bigint";
-  if (type == "DOUBLE")
-    return "double precision";
-  if (type.starts_with("DECIMAL") ||
-      llvm::is_contained({"BOOLEAN", "FLOAT", "DATE", "INTERVAL"}, type))
-    return type.str();
-  return "text";
-}
-
 sql::DataType dataTypeOf(const std::string &declaration) {
   return sql::parseColumns("c " + declaration)->columns[0].type;
 }
 
 } // namespace
+
+tl::unexpected<std::string> TableFile::fail(const std::string &place,
+                                            const Twine &cause) {
+  return tl::unexpected((place + ": error: " + cause).str());
+}
+
+tl::unexpected<std::string> TableFile::refuseWidth() const {
+  return fail(path, "it has more than " + Twine(maxColumns) + " columns");
+}
+
+std::string TableFile::quotePath(StringRef absolute) {
+  // DuckDB would take these characters for a pattern.
+  std::string pattern;
+  for (char c : absolute)
+    pattern += StringRef("*?[").contains(c) ? std::string{'[', c, ']'}
+                                            : std::string{c};
+  return quoteText(pattern);
+}
 
 tl::expected<Rows, std::string>
 TableFile::query(const std::string &statement) const {
@@ -142,78 +135,23 @@ std::string TableFile::locate(const Value &record) const {
   if (format == Format::Parquet || isCompressed || !file)
     return formatv("{0}: row {1}", path, number);
   StringRef text = (*file)->getBuffer();
-  return formatv("{0}:{1}", path,
-                 format == Format::Json
-                     ? lineOfJsonRecord(text, number)
-                     : lineOfCsvRecord(text, number + 1, columns.size() == 1));
-}
-
-Status TableFile::openCsv(const std::string &file) {
-  // Left to itself the sniffer skips rows, or gives up the delimiter, to make a
-  // ragged file fit.
-  std::string fixed = R"(quote = '"', escape = '"', comment = '', skip = 0)";
-  auto sniffed = query(formatv(
-      "SELECT Delimiter, len(Columns) FROM sniff_csv({0}, {1}, header = true, "
-      "all_varchar = true, ignore_errors = true)",
-      file, fixed));
-  if (!sniffed)
-    return tl::unexpected(sniffed.error());
-  if (sniffed->rows[0][1].number > maxColumns)
-    return refuseWidth(path);
-  hasSemicolons = sniffed->rows[0][0].text == ";";
-  SmallVector<std::string> fields, filled;
-  while (fields.size() < static_cast<size_t>(sniffed->rows[0][1].number)) {
-    std::string field = sql::storedColumn(fields.size());
-    fields.push_back(field + ": 'VARCHAR'");
-    filled.push_back("trim(" + field + ") <> ''");
-    columns.push_back({"", field, field});
-  }
-  std::string reader = formatv(
-      "read_csv({0}, {1}, delim = {2}, columns = {3}, auto_detect = false, "
-      "allow_quoted_nulls = false, hive_partitioning = false, header = ",
-      file, fixed, quoteText(sniffed->rows[0][0].text),
-      "{" + llvm::join(fields, ", ") + "}");
-  rows = reader + "true)";
-  isFilled = llvm::join(filled, " OR ");
-
-  auto header =
-      query("FROM " + reader + "false, ignore_errors = true) LIMIT 1");
-  if (!header)
-    return tl::unexpected(header.error());
-  if (header->rows.empty() ||
-      llvm::all_of(header->rows[0], std::mem_fn(&Value::isNull)))
-    return fail(path + ":1", "the first line must name the columns");
-  const Row &names = header->rows[0];
-  // `a, b` in the header shows that the space belongs to the separator.
-  bool isSpaced = names.size() > 1 && names[1].text.starts_with(' ');
-  for (auto [column, name] : llvm::zip(columns, names)) {
-    column.name = name.isNull() ? "" : StringRef(name.text).trim().str();
-    if (isSpaced)
-      column.text = "nullif(ltrim(" + column.text + "), '')";
-  }
-  // A separator at the end of each line makes no column.
-  while (columns.size() > 1 && columns.back().name.empty()) {
-    auto values = query(formatv("FROM {0} WHERE trim({1}) <> '' LIMIT 1", rows,
-                                columns.back().text));
-    if (!values)
-      return tl::unexpected(values.error());
-    if (!values->rows.empty())
-      break;
-    columns.pop_back();
-  }
-  // A fault in the rows explains a header that was not what it seemed.
-  return query("FROM " + rows + " LIMIT 1").map([](const Rows &) {});
+  return formatv(
+      "{0}:{1}", path,
+      format == Format::Json
+          ? lineOfJsonRecord(text, number)
+          : lineOfCsvRecord(text, number + 1, columns.size() == 1, hasQuoting));
 }
 
 Status TableFile::openJson(const std::string &file) {
   std::string options = file + ", format = 'auto', hive_partitioning = false";
+  jsonRecords = "read_json_objects(" + options + ")";
   auto keys =
       query(formatv("SELECT key FROM (SELECT unnest(keys) AS key, min(record) "
                     "AS first, generate_subscripts(keys, 1) AS place FROM "
                     "(SELECT json_keys(json) AS keys, row_number() OVER () AS "
-                    "record FROM read_json_objects({0})) GROUP BY keys) "
+                    "record FROM {0}) GROUP BY keys) "
                     "GROUP BY key ORDER BY min([first, place]) LIMIT {1}",
-                    options, maxColumns + 1));
+                    jsonRecords, maxColumns + 1));
   if (!keys)
     return tl::unexpected(keys.error());
   SmallVector<std::string> fields, aliases;
@@ -234,25 +172,24 @@ Status TableFile::openJson(const std::string &file) {
   return {};
 }
 
-Status TableFile::openParquet(const std::string &file) {
-  rows = "read_parquet(" + file + ", hive_partitioning = false)";
-  return query("DESCRIBE FROM " + rows).map([&](const Rows &described) {
-    SmallVector<std::string> aliases;
-    for (const Row &column : described.rows) {
-      std::string field =
-          aliases.emplace_back(sql::storedColumn(columns.size()));
-      // Writers often leave text unmarked.
-      std::string text =
-          column[1].text == "BLOB"
-              ? formatv("coalesce(try(decode({0})), CAST({0} AS VARCHAR))",
-                        field)
-                    .str()
-              : "CAST(" + field + " AS VARCHAR)";
-      columns.push_back(
-          {column[0].text, field, text, declarationOf(column[1].text)});
-    }
-    rows += " AS t(" + llvm::join(aliases, ", ") + ")";
-  });
+Status TableFile::checkJsonDigits(const Column &column, Type type) const {
+  // A shorter number survives a double.
+  std::string pattern = '"' + llvm::Regex::escape(column.name) +
+                        R"("\s*:\s*(-?\d[\d.]{15,}([eE][-+]?\d+)?))";
+  auto lost = query(formatv(
+      "SELECT record, written FROM (SELECT row_number() OVER () AS record, "
+      "regexp_extract(json, {0}, 1) AS written FROM {1}) WHERE written <> '' "
+      "AND ({2}) IS DISTINCT FROM ({3}) LIMIT 1",
+      quoteText(pattern), jsonRecords, parseAs(type, "written"),
+      parseAs(type, "(CAST(written AS JSON) ->> '$')")));
+  if (!lost)
+    return tl::unexpected(lost.error());
+  if (lost->rows.empty())
+    return {};
+  return fail(locate(lost->rows[0][0]),
+              formatv("{0} in the column {1} has more digits than a JSON "
+                      "number keeps: write it as a string",
+                      show(lost->rows[0][1].text), show(column.name)));
 }
 
 tl::expected<TableFile, std::string> TableFile::open(const Database &database,
@@ -265,16 +202,14 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
   absolute = path;
   if (std::error_code error = llvm::sys::fs::make_absolute(absolute))
     return fail(path, "cannot read it: " + error.message());
-  // DuckDB would take these characters for a pattern.
-  std::string pattern;
-  for (char c : absolute)
-    pattern += StringRef("*?[").contains(c) ? std::string{'[', c, ']'}
-                                            : std::string{c};
 
   TableFile file(database, path);
-  std::string lower = StringRef(path).lower(), quoted = quoteText(pattern);
+  std::string lower = StringRef(path).lower(), quoted = quotePath(absolute);
   StringRef name = lower;
-  file.isCompressed = name.consume_back(".gz") || name.consume_back(".zst");
+  auto *checkWhole = name.consume_back(".gz")    ? checkGzip
+                     : name.consume_back(".zst") ? checkZstd
+                                                 : nullptr;
+  file.isCompressed = checkWhole;
   StringRef extension = name.rsplit('.').second;
   if (llvm::is_contained({"json", "jsonl", "ndjson"}, extension))
     file.format = Format::Json;
@@ -283,14 +218,17 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
   else if (!llvm::is_contained({"csv", "tsv", "txt"}, extension))
     return fail(path, "a table's name must end in .csv, .tsv, .txt, .json, "
                       ".jsonl, .ndjson or .parquet");
-  Status opened = file.format == Format::Csv    ? file.openCsv(quoted)
+  if (Status whole = checkWhole ? checkWhole(path) : Status(); !whole)
+    return fail(path, "cannot decompress it: " + whole.error());
+  Status opened = file.format == Format::Csv
+                      ? file.openCsv(quoted, extension == "tsv")
                   : file.format == Format::Json ? file.openJson(quoted)
                                                 : file.openParquet(quoted);
   if (!opened)
     return tl::unexpected(opened.error());
 
   if (file.columns.size() > maxColumns)
-    return refuseWidth(path);
+    return file.refuseWidth();
   llvm::StringSet<> seen;
   for (auto [index, column] : llvm::enumerate(file.columns)) {
     if (column.name.empty())
@@ -404,7 +342,8 @@ TableFile::inferTypes(MLIRContext *context,
   for (size_t i : open)
     if ((*shares)[i].number >= 0.5)
       warn(i, obstacles[i],
-           "of {0}; numbers are written as 1234.5, dates as 2024-05-31, and "
+           "of {0}; numbers are written as 1234.5, dates as 2024-05-31, times "
+           "in whole microseconds, and "
            "NULL as nothing");
   return types;
 }
@@ -462,10 +401,24 @@ Status TableFile::createTable(StringRef table, pre::SchemaType schema) const {
                           llvm::join(llvm::to_vector(names), ", "),
                           columns.size() > 20 ? "..." : ""));
     }
+    if (column->excess == Column::WideDecimal &&
+        !isa<FloatType>(field.getType()))
+      return fail(path, "the column " + show(name) +
+                            " is a decimal of more than 38 digits: declare it "
+                            "as double precision, or leave it out");
+    if (format == Format::Json && isa<pre::DecimalType>(field.getType()))
+      if (Status kept = checkJsonDigits(*column, field.getType()); !kept)
+        return kept;
     Conversion &to =
         conversions.emplace_back(Conversion{&*column, field.getType()});
     if (isa<pre::TextType>(to.type)) {
       to.value = column->text;
+    } else if (column->excess == Column::Nanoseconds &&
+               isa<pre::TimestampType>(to.type)) {
+      to.isLost = formatv("isfinite({0}) AND epoch_ns({0}) % 1000 <> 0",
+                          column->stored);
+      to.value = formatv("CASE WHEN NOT ({0}) THEN CAST({1} AS TIMESTAMP) END",
+                         to.isLost, column->stored);
     } else if (format == Format::Parquet &&
                sql::toType(schema.getContext(),
                            dataTypeOf(column->declaration)) == to.type) {

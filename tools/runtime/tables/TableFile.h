@@ -35,14 +35,32 @@ private:
     std::string stored, text;
     /// What Parquet says that it is, as in CREATE TABLE.
     std::string declaration;
+    /// Parquet has more digits for it than its declaration holds.
+    enum { None, Nanoseconds, WideDecimal } excess = None;
   };
+  static constexpr size_t maxColumns = 2000;
+
+  static tl::unexpected<std::string> fail(const std::string &place,
+                                          const llvm::Twine &cause);
+  tl::unexpected<std::string> refuseWidth() const;
+  /// A path as SQL, for DuckDB's readers.
+  static std::string quotePath(llvm::StringRef absolute);
 
   TableFile(Database database, std::string path)
       : database(std::move(database)), path(std::move(path)) {}
 
-  Status openCsv(const std::string &file);
+  // Each `file` comes from `quotePath`.
+  struct CsvLayout;
+  tl::expected<CsvLayout, std::string> findSeparator(const std::string &file,
+                                                     bool isTsv) const;
+  Status chooseQuoting(CsvLayout &layout) const;
+  Status readHeader(const CsvLayout &layout);
+  Status openCsv(const std::string &file, bool isTsv);
   Status openJson(const std::string &file);
-  Status openParquet(const std::string &file);
+  Status openParquet(std::string file);
+  /// Fails at a JSON number in `column` that is a value of the decimal `type`
+  /// only once DuckDB has rounded it to a double.
+  Status checkJsonDigits(const Column &column, mlir::Type type) const;
   /// How to declare each column.
   tl::expected<std::vector<std::string>, std::string>
   inferTypes(mlir::MLIRContext *context,
@@ -67,6 +85,12 @@ private:
   bool isCompressed = false;
   /// As spreadsheets save CSV where the comma is the decimal mark.
   bool hasSemicolons = false;
+  /// Whether a CSV field may stand in quotes.
+  bool hasQuoting = true;
+  /// The JSON text of each record, as a table expression.
+  std::string jsonRecords;
+  /// Removes the copy that is read in the file's place, if there is one.
+  std::shared_ptr<void> copy;
   /// A table expression, and what each of its rows meets unless it is empty.
   std::string rows, isFilled = "true";
   std::vector<Column> columns;

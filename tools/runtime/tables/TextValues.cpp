@@ -15,12 +15,28 @@ static std::string matches(const std::string &text, StringRef pattern) {
 
 static std::string parseTimestamp(const std::string &text) {
   return formatv(
-      "CASE WHEN {1} THEN TRY_CAST({0} AS TIMESTAMP) "
+      "CASE WHEN {3} THEN NULL WHEN {1} THEN TRY_CAST({0} AS TIMESTAMP) "
       "WHEN {2} THEN CAST(try(CAST({0} AS TIMESTAMPTZ)) AS TIMESTAMP) END",
       text,
       matches(text,
               R"(\s*\d{4}[-/]\d\d?[-/]\d\d?([ T][\d:.]+(Z|\+00(:?00)?)?)?\s*)"),
-      matches(text, R"(\s*\d{4}[-/]\d\d?[-/]\d\d?[ T].*)"));
+      matches(text, R"(\s*\d{4}[-/]\d\d?[-/]\d\d?[ T].*)"),
+      // The casts would drop what is finer than a microsecond.
+      matches(text, R"([^.]*\.\d{6}0*[1-9].*)"));
+}
+
+/// The digits of a number from its first to its last that is not 0.
+static std::string significantDigits(const std::string &text) {
+  return formatv(R"(trim(regexp_replace({0}, '[eE].*|\D', '', 'g'), '0'))",
+                 text);
+}
+
+static std::string parseList(pre::ListType type, const std::string &text) {
+  std::string texts = formatv("TRY_CAST({0} AS VARCHAR[])", text);
+  std::string values = formatv("list_transform({0}, lambda element: {1})",
+                               texts, parseAs(type.getElement(), "element"));
+  return formatv("CASE WHEN list_count({0}) = list_count({1}) THEN {0} END",
+                 values, texts);
 }
 
 std::string parseAs(Type type, const std::string &text) {
@@ -36,17 +52,23 @@ std::string parseAs(Type type, const std::string &text) {
   if (isa<FloatType>(type))
     return formatv("CASE WHEN NOT isinf({0}) OR {1} ILIKE '%inf%' THEN {0} END",
                    value, text);
+  // Equal doubles prove the numbers equal only up to 15 digits.
   if (pre::isNumeric(type))
     return formatv("CASE WHEN CAST(CAST({0} AS VARCHAR) AS DOUBLE) = "
-                   "TRY_CAST({1} AS DOUBLE) THEN {0} END",
-                   value, text);
-  // TRY_CAST would put NULL in place of an element that does not fit.
-  return formatv("try(CAST({0} AS {1}))", text, name);
+                   "TRY_CAST({1} AS DOUBLE) THEN CASE WHEN strlen({1}) <= 15 "
+                   "THEN {0} WHEN CAST({0} AS VARCHAR) = {1} THEN {0} "
+                   "WHEN {2} = {3} THEN {0} END END",
+                   value, text, significantDigits(text),
+                   significantDigits("CAST(" + value + " AS VARCHAR)"));
+  if (auto list = dyn_cast<pre::ListType>(type))
+    return parseList(list, text);
+  return value;
 }
 
 std::string describeSpelling(Type type) {
   if (isa<pre::TimestampType>(type))
-    return "a time such as 2024-05-31 12:00:00, with or without a zone";
+    return "a time such as 2024-05-31 12:00:00, with or without a zone, in "
+           "whole microseconds";
   if (isa<pre::DateType>(type))
     return "a date such as 2024-05-31";
   if (isa<FloatType>(type))
@@ -63,20 +85,25 @@ SmallVector<Guess> guessesFor(MLIRContext *context, const std::string &text,
   // one.
   std::string whole = matches(token, R"(\s*[-+]?(0|[1-9]\d*)\s*)");
   std::string code = matches(token, R"(\s*[-+]?(0\d.*|\d{17,})\s*)");
+  std::string isRounded =
+      formatv("{0} AND TRY_CAST({1} AS HUGEINT) <> TRY_CAST(TRY_CAST({1} AS "
+              "DOUBLE) AS HUGEINT)",
+              whole, token);
   auto parses = [&](Type type, const std::string &from) {
     return "(" + parseAs(type, from) + ") IS NOT NULL";
   };
-  return {{"boolean", matches(token, R"((?i)\s*(true|false)\s*)")},
-          {"bigint", formatv("{0} AND TRY_CAST({1} AS BIGINT) IS NOT NULL",
-                             whole, token)},
-          {"hugeint", formatv("{0} AND TRY_CAST({1} AS HUGEINT) IS NOT NULL",
-                              whole, token)},
-          {"double precision",
-           formatv("NOT {0} AND NOT contains({1}, '_') AND {2}", code, token,
-                   parses(Float64Type::get(context), token))},
-          {"date", formatv("NOT contains({0}, ':') AND {1}", text,
-                           parses(pre::DateType::get(context), text))},
-          {"timestamp", parses(pre::TimestampType::get(context), text)}};
+  return {
+      {"boolean", matches(token, R"((?i)\s*(true|false)\s*)")},
+      {"bigint",
+       formatv("{0} AND TRY_CAST({1} AS BIGINT) IS NOT NULL", whole, token)},
+      {"hugeint",
+       formatv("{0} AND TRY_CAST({1} AS HUGEINT) IS NOT NULL", whole, token)},
+      {"double precision",
+       formatv("NOT {0} AND NOT ({1}) AND NOT contains({2}, '_') AND {3}", code,
+               isRounded, token, parses(Float64Type::get(context), token))},
+      {"date", formatv("NOT contains({0}, ':') AND {1}", text,
+                       parses(pre::DateType::get(context), text))},
+      {"timestamp", parses(pre::TimestampType::get(context), text)}};
 }
 
 std::string fitsThousandsPoints(const std::string &text) {
