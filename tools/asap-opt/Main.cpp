@@ -6,6 +6,7 @@
 #include "passes/Pipeline.h"
 #include "tools/asap-opt/LLVMOptions.h"
 #include "tools/support/Files.h"
+#include "tools/support/InputFiles.h"
 #include "tools/support/OutOfMemory.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -53,6 +54,8 @@ int main(int argc, char **argv) {
       "Runs the stages of the ASAP planner on the dialects pre and asap.\n"
       "--help-hidden adds the options that every MLIR tool has.\n");
   rules = {ruleFiles, disabled};
+  asap::protectInput(inputName);
+  llvm::for_each(ruleFiles, asap::protectInput);
 
   auto families = asap::Registry::load(plugins);
   if (!families)

@@ -1,6 +1,7 @@
 #include "tools/asap/Flags.h"
 
 #include "tools/asap/input/Field.h"
+#include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -74,6 +75,21 @@ std::string Flags::describeUnknown(StringRef name) const {
          (nearest.empty() ? "" : "; did you mean " + quote(nearest) + "?");
 }
 
+static bool namesFile(StringRef valueName) {
+  return valueName.contains("FILE") || valueName == "PATH" ||
+         valueName == "DIR";
+}
+
+/// A flag that names a file reads it, unless it is `-o` or starts with
+/// `--write-`.
+static void protectNamedFile(StringRef name, StringRef valueName,
+                             StringRef value) {
+  if (namesFile(valueName) && name != "-o" && !name.starts_with("--write-"))
+    protectInput(
+        (valueName.starts_with("NAME=") ? value.split('=').second : value)
+            .str());
+}
+
 Usage Flags::parse(ArrayRef<StringRef> arguments) const {
   StringSet<> seen;
   bool onlyOperands = false;
@@ -111,6 +127,7 @@ Usage Flags::parse(ArrayRef<StringRef> arguments) const {
     }
     if (Usage usage = flag->handler(value); !usage)
       return tl::unexpected(flag->name + ": " + usage.error());
+    protectNamedFile(name, flag->valueName, value);
   }
   return {};
 }
@@ -133,7 +150,7 @@ static Completions completeValue(StringRef valueName, StringRef lead,
                                  StringRef value) {
   Completions result;
   for (StringRef form : split(valueName, '|')) {
-    if (form.contains("FILE") || form == "PATH" || form == "DIR")
+    if (namesFile(form))
       result.files = true;
     else if (form.starts_with(value) && !form.empty() && isLower(form.front()))
       result.words.push_back({(lead + form).str(), ""});

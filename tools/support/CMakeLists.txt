@@ -1,3 +1,3 @@
 asap_add_library(ASAPToolSupport
-  SOURCES Files.cpp OutOfMemory.cpp
+  SOURCES Files.cpp InputFiles.cpp OutOfMemory.cpp
   LINK ASAPLLVM)

@@ -1,5 +1,7 @@
 #include "tools/support/Files.h"
 
+#include "tools/support/InputFiles.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
@@ -56,6 +58,9 @@ std::error_code writeFile(const std::string &path,
     raw_fd_ostream os(path, error);
     return error ? error : writeAll(os, write);
   }
+
+  if (std::error_code error = refuseIfInput(path))
+    return error;
 
   // What a link points to is replaced, and keeps its permissions.
   SmallString<128> target;

@@ -1,6 +1,7 @@
 #include "tools/asap/export/Folder.h"
 
 #include "tools/support/Files.h"
+#include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,9 +17,6 @@ namespace fs = std::filesystem;
 namespace asap {
 namespace {
 
-/// Lists the files that an export wrote, one a line.
-constexpr const char *listName = ".asap-export";
-
 bool isThere(const fs::path &path) {
   return fs::exists(fs::symlink_status(path));
 }
@@ -26,9 +24,9 @@ bool isThere(const fs::path &path) {
 /// Only files inside the folder, whatever its list says.
 std::set<std::string> filesOfEarlierExport(const fs::path &folder) {
   std::set<std::string> names;
-  std::ifstream list(folder / listName);
+  std::ifstream list(folder / exportListName);
   if (list)
-    names.insert(listName);
+    names.insert(exportListName);
   for (std::string line; std::getline(list, line);) {
     fs::path name = llvm::StringRef(line).rtrim('\r').str();
     if (name.is_relative() && !llvm::is_contained(name, "..") &&
@@ -115,7 +113,8 @@ writeExport(const std::string &folderName,
             const std::map<std::string, std::string> &given) try {
   fs::path folder = folderName;
   std::map<std::string, std::string> files = given;
-  files[listName] = llvm::join(llvm::make_first_range(given), "\n") + "\n";
+  files[exportListName] =
+      llvm::join(llvm::make_first_range(given), "\n") + "\n";
 
   Uninterrupted uninterrupted;
   Changes changes;
@@ -126,6 +125,12 @@ writeExport(const std::string &folderName,
       return tl::unexpected("'" + (folder / name).string() +
                             "' is in the way, and no export wrote it: move it, "
                             "or name another folder");
+
+  for (const std::string &name : earlier)
+    if (refuseIfInput(folder / name))
+      return tl::unexpected("'" + (folder / name).string() +
+                            "' is one of this command's inputs: name another "
+                            "folder");
 
   const fs::path &scratch = changes.makeScratch(folder);
   for (const auto &[name, text] : files)

@@ -101,10 +101,25 @@ void Builder::addQuery(Query query) {
   queryBytes += countBytes(query);
   workload.queries.push_back(std::move(query));
   if (isFull())
-    messages.error(workload.queries.back().position,
-                   "a workload has at most " + Twine(maxQueries) +
-                       " queries, and " + Twine(maxQueryBytes / mebibyte) +
-                       " MiB of their texts and labels");
+    reportFull();
+}
+
+void Builder::reportFull() {
+  messages.error(workload.queries.back().position,
+                 "a workload has at most " + Twine(maxQueries) +
+                     " queries, and " + Twine(maxQueryBytes / mebibyte) +
+                     " MiB of their texts and labels");
+}
+
+void Builder::tryOrSkip(function_ref<void()> read) {
+  size_t count = workload.queries.size(), bytes = queryBytes;
+  if (isFull() || messages.tryOrSkip(read))
+    return;
+  // Passing a limit is the fault of no one file.
+  if (isFull())
+    return reportFull();
+  workload.queries.resize(count);
+  queryBytes = bytes;
 }
 
 void Builder::addWrittenQuery(Query query) {

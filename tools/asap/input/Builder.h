@@ -51,6 +51,9 @@ public:
   void addQuery(Query query);
   /// The same, for a query that has only the variables that are given.
   void addWrittenQuery(Query query);
+  /// Calls `read`, and takes back its queries if it reports an error, which
+  /// becomes a warning.
+  void tryOrSkip(llvm::function_ref<void()> read);
   /// Whether a limit has been passed, so that reading on is pointless.
   bool isFull() const;
 
@@ -60,6 +63,7 @@ public:
   Workload finish();
 
 private:
+  void reportFull();
   void checkAgreement(const void *slot, bool agrees, const Field &field);
 
   Messages &messages;

@@ -3,6 +3,7 @@
 #include "dialects/IRLimits.h"
 #include "tools/asap/input/Limits.h"
 #include "tools/asap/input/WorkloadFile.h"
+#include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -68,6 +69,9 @@ public:
   Classifier(bool isNamed, Messages &messages)
       : isNamed(isNamed), messages(messages) {}
 
+  /// Whether the file is the output of `asap plan --format json`.
+  bool isPlan = false;
+
   Contents read(const std::string &path) {
     std::string name = path == "-" ? "<stdin>" : path;
     std::string extension = getExtension(path);
@@ -90,6 +94,8 @@ public:
       readYaml(name, *text);
     else if (hasUTF16ByteOrderMark(ArrayRef(bare.data(), bare.size())))
       messages.error({name, 1, 1}, "the file is UTF-16; save it as UTF-8");
+    else if (isIR && !isNamed && !looksLikeIR(bare))
+      skip({name}, "IR with no query, source or deployment");
     else if (isIR)
       readIR(name, bare);
     else
@@ -140,11 +146,17 @@ private:
       contents.yaml.reset();
   }
 
-  void addRules(const Node &root, StringRef name,
+  void addRules(const Node &root, bool isInManifest = false,
                 Document::Kind kind = Document::Kind::Rules) {
     if (const Node *action = findHelmScalar(root))
       return refuseHelm(action->getPosition());
-    contents.documents.push_back({kind, Field(&root, name.str(), messages)});
+    Field rules(&root, isInManifest ? "'spec'" : "a rule file", messages);
+    // Operators add keys of their own to a manifest.
+    if (isInManifest && rules["groups"])
+      noteOtherKeys(root, {"groups"});
+    else
+      rules.checkKeys({"groups"}, {"namespace"});
+    contents.documents.push_back({kind, rules});
   }
 
   static bool isDashboard(const Node &root) {
@@ -174,13 +186,18 @@ private:
         classify(item.getNode());
     } else if (kind != "PrometheusRule" && kind != "VMRule") {
       skip(root.getPosition(), "a manifest of kind " + quote(kind));
-    } else if (manifest.checkKeys(
-                   {"apiVersion", "kind", "metadata", "spec", "status"})) {
-      if (manifest.require("spec"))
-        addRules(*spec, "'spec'",
-                 kind == "VMRule" ? Document::Kind::VictoriaRules
-                                  : Document::Kind::Rules);
+    } else if (manifest.require("spec")) {
+      noteOtherKeys(root, {"apiVersion", "kind", "metadata", "spec", "status"});
+      addRules(*spec, /*isInManifest=*/true,
+               kind == "VMRule" ? Document::Kind::VictoriaRules
+                                : Document::Kind::Rules);
     }
+  }
+
+  void noteOtherKeys(const Node &mapping, ArrayRef<StringRef> keys) {
+    for (auto [key, value] : mapping.entries)
+      if (!is_contained(keys, key->text))
+        skip(key->getPosition(), "the key " + quote(key->text));
   }
 
   /// Allows for misspelling, so that it is reported and not skipped.
@@ -188,6 +205,46 @@ private:
     return any_of(root.entries, [&](Node::Entry entry) {
       return !findNearest(entry.key->text, keys).empty();
     });
+  }
+
+  /// Whether `key`, or a misspelling of it, has a list in which some item has
+  /// one of `itemKeys`.
+  static bool hasItemWith(const Node &root, StringRef key,
+                          ArrayRef<StringRef> itemKeys) {
+    return any_of(root.entries, [&](Node::Entry entry) {
+      return !findNearest(entry.key->text, key).empty() &&
+             any_of(entry.value->items, [&](const Node *item) {
+               return hasKeyNear(*item, itemKeys);
+             });
+    });
+  }
+
+  /// Other tools' files have `groups`, `rules`, `sources` and `include` too, so
+  /// one that nobody named is ours only if it has more of our shape.
+  void classifyFound(const Node &root) {
+    Position at = root.getPosition();
+    if (hasItemWith(root, "queries", {"promql", "metricsql", "sql"}))
+      return addWorkload(root);
+    if (hasItemWith(root, "groups", {"rules"}))
+      return addRules(root);
+    if (hasItemWith(root, "rules", {"expr"}) ||
+        (root.find("spec") && root.find("spec")->find("groups")))
+      return refuse(at, misplacedRules);
+
+    const Node *version = root.find("version");
+    if (!hasKeyNear(root, getWorkloadKeys().drop_front()) ||
+        root.find("apiVersion") || (version && !parseVersion(version->text)))
+      return skip(at, "a document that is neither a workload nor rules");
+    for (auto [key, value] : root.entries)
+      if (findNearest(key->text, getWorkloadKeys()).empty())
+        return refuse(key->getPosition(),
+                      "a workload file has no key " + quote(key->text));
+    addWorkload(root);
+  }
+
+  void addWorkload(const Node &root) {
+    contents.documents.push_back(
+        {Document::Kind::Workload, Field(&root, "a workload file", messages)});
   }
 
   void classify(const Node &root) {
@@ -206,27 +263,26 @@ private:
     for (const Node *dashboard : {&root, root.find("dashboard")})
       if (dashboard && isDashboard(*dashboard))
         return addDashboard(*dashboard);
-    if (root.find("nodes") && root.find("edges"))
+    if (root.find("nodes") && root.find("edges")) {
+      isPlan = root.find("queries") != nullptr;
       return refuse(at, "a plan in JSON is not an input; one in MLIR is");
-    if (root.find("rules") || root.find("spec"))
-      return messages.error(at, "rules belong in a list under 'groups', and a "
-                                "manifest needs its 'kind'");
-    if (hasKeyNear(root, {"groups"}) && !root.find("queries"))
-      return addRules(root, "a rule file");
-
-    // Many other files have a `version`, and a Helm chart has `sources` too.
-    if (isNamed ? hasKeyNear(root, getWorkloadKeys())
-                : hasKeyNear(root, getWorkloadKeys().drop_front()) &&
-                      !root.find("apiVersion"))
-      contents.documents.push_back({Document::Kind::Workload,
-                                    Field(&root, "a workload file", messages)});
-    else if (isNamed)
+    }
+    if (!isNamed)
+      classifyFound(root);
+    else if (root.find("rules") || root.find("spec"))
+      messages.error(at, misplacedRules);
+    else if (hasKeyNear(root, {"groups"}) && !root.find("queries"))
+      addRules(root);
+    else if (hasKeyNear(root, getWorkloadKeys()))
+      addWorkload(root);
+    else
       messages.error(at, "expected a workload file (with 'queries'), a rule "
                          "file (with 'groups'), a PrometheusRule manifest or a "
                          "dashboard (with 'panels')");
-    else
-      skip(at, "a document that is neither a workload nor rules");
   }
+
+  static constexpr const char *misplacedRules =
+      "rules belong in a list under 'groups', and a manifest needs its 'kind'";
 
   bool isNamed;
   Messages &messages;
@@ -235,7 +291,17 @@ private:
 } // namespace
 
 Contents readContents(StringRef path, bool isNamed, Messages &messages) {
-  return Classifier(isNamed, messages).read(path.str());
+  Classifier classifier(isNamed, messages);
+  Contents contents;
+  auto read = [&] { contents = classifier.read(path.str()); };
+  if (isNamed)
+    read();
+  else if (!messages.tryOrSkip(read))
+    contents = {};
+  // A plan that was written into its own input folder may be written again.
+  if (!classifier.isPlan)
+    protectInput(path.str());
+  return contents;
 }
 
 } // namespace asap::input

@@ -35,6 +35,23 @@ void Messages::add(Severity severity, const Position &at, const Twine &text) {
     messages.push_back({Severity::Note, at, "further errors are not shown"});
 }
 
+bool Messages::tryOrSkip(function_ref<void()> read) {
+  Messages earlier = std::exchange(*this, {});
+  read();
+  std::vector<Message> reported =
+      std::exchange(*this, std::move(earlier)).take();
+  auto error = find_if(reported, [](const Message &message) {
+    return message.severity == Severity::Error;
+  });
+  if (error != reported.end()) {
+    add(Severity::Warning, error->position, "skipped: " + error->text);
+    return false;
+  }
+  for (const auto &[severity, position, text] : reported)
+    add(severity, position, text);
+  return true;
+}
+
 std::string quote(StringRef text) {
   StringRef shown =
       text.take_front(80).take_until([](unsigned char c) { return c < ' '; });

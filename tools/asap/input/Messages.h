@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_ASAP_INPUT_MESSAGES_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 
@@ -45,6 +46,9 @@ public:
   void error(const Position &at, const llvm::Twine &text) {
     add(Severity::Error, at, text);
   }
+  /// Calls `read`, and returns whether it reported no error. Otherwise all that
+  /// it reported gives way to one warning, that its input is skipped.
+  bool tryOrSkip(llvm::function_ref<void()> read);
   unsigned getErrorCount() const { return errorCount; }
   std::vector<Message> take() { return std::move(messages); }
 

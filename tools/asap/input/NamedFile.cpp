@@ -1,6 +1,7 @@
 #include "tools/asap/input/NamedFile.h"
 
 #include "tools/asap/input/Limits.h"
+#include "tools/support/InputFiles.h"
 
 #include <filesystem>
 
@@ -14,7 +15,9 @@ std::unique_ptr<YamlFile> readNamedFile(const std::string &path,
     messages.error(at, why);
     return nullptr;
   };
-  Parsed<std::string> text = readFile(path == "-" ? "./-" : path, maxTextBytes);
+  std::string onDisk = path == "-" ? "./-" : path;
+  protectInput(onDisk);
+  Parsed<std::string> text = readFile(onDisk, maxTextBytes);
   if (!text)
     return fail(namedAt, "cannot read '" + path + "': " + text.error());
   auto file = parseYaml(path, *text);

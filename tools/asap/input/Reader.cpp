@@ -6,6 +6,7 @@
 #include "tools/asap/input/Sources.h"
 #include "tools/asap/input/WorkloadFile.h"
 #include "tools/asap/input/dashboard/Dashboard.h"
+#include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -25,6 +26,8 @@ struct File {
   /// The files that each of its includes reaches.
   std::vector<std::pair<Include, std::vector<File *>>> includes;
   bool isOpen = true;
+  /// By the command line or an include, and not only found in a folder.
+  bool isNamed = false;
   /// What includes give its queries, and the include that last added to it.
   Settings defaults;
   Position defaultsPosition;
@@ -72,15 +75,12 @@ public:
         builder.addQuery(std::move(query));
       }
       for (const Document &document : file->contents.documents) {
-        if (document.kind == Document::Kind::Workload)
-          readWorkloadFile(document.root, defaults, builder);
-        else if (document.kind == Document::Kind::Dashboard)
-          readDashboard(document.root, defaults, builder);
-        else if (document.kind == Document::Kind::VictoriaRules)
-          readRuleFile(document.root,
-                       Settings{Language::MetricsQL}.over(defaults), builder);
+        auto read = [&] { readDocument(document, defaults, builder); };
+        // What a workload file states may change what other queries mean.
+        if (file->isNamed || document.kind == Document::Kind::Workload)
+          read();
         else
-          readRuleFile(document.root, defaults, builder);
+          builder.tryOrSkip(read);
       }
     }
     for (const auto &[language, text] : inputs.texts)
@@ -100,6 +100,19 @@ public:
   }
 
 private:
+  static void readDocument(const Document &document, const Settings &defaults,
+                           Builder &builder) {
+    if (document.kind == Document::Kind::Workload)
+      readWorkloadFile(document.root, defaults, builder);
+    else if (document.kind == Document::Kind::Dashboard)
+      readDashboard(document.root, defaults, builder);
+    else if (document.kind == Document::Kind::VictoriaRules)
+      readRuleFile(document.root, Settings{Language::MetricsQL}.over(defaults),
+                   builder);
+    else
+      readRuleFile(document.root, defaults, builder);
+  }
+
   void noteUnusedValues(const GivenValues &given) {
     std::vector<StringRef> known(given.known.begin(), given.known.end());
     for (const auto &[name, values] : given.values) {
@@ -131,7 +144,7 @@ private:
     }
     if (sys::fs::is_directory(status)) {
       std::set<sys::fs::UniqueID> folders = {status.getUniqueID()};
-      return openFolder(path, folders, found);
+      return openFolder(path, folders, found, /*isNamed=*/true);
     }
     File &file = openFile(path, status.getUniqueID(), /*isNamed=*/true);
     if (!file.isOpen)
@@ -143,27 +156,37 @@ private:
     messages.error(include->position, "includes form a cycle: " + cycle + path);
   }
 
+  void skipUnreadable(const std::string &path, std::error_code error) {
+    messages.add(Severity::Warning, {path},
+                 "skipped: cannot read it: " + error.message());
+  }
+
   /// `folders` are those already entered, which links may lead back to.
   void openFolder(const std::string &path, std::set<sys::fs::UniqueID> &folders,
-                  std::vector<File *> &found) {
+                  std::vector<File *> &found, bool isNamed) {
     std::vector<std::string> children;
     std::error_code error;
     for (fs::directory_iterator entry(path, error), end; !error && entry != end;
          entry.increment(error))
       if (!entry->path().filename().string().starts_with('.'))
         children.push_back(entry->path().string());
-    if (error)
+    if (error && isNamed)
       return messages.error({path}, "cannot read it: " + error.message());
+    if (error)
+      return skipUnreadable(path, error);
     llvm::sort(children);
 
     for (const std::string &child : children) {
       sys::fs::file_status status;
       error = sys::fs::status(child, status);
       if (sys::fs::is_directory(status)) {
-        if (folders.insert(status.getUniqueID()).second)
-          openFolder(child, folders, found);
+        if (sys::fs::exists(child + "/" + exportListName))
+          messages.add(Severity::Note, {child},
+                       "skipped a folder that 'asap export' wrote");
+        else if (folders.insert(status.getUniqueID()).second)
+          openFolder(child, folders, found, /*isNamed=*/false);
       } else if (error && hasInputExtension(child)) {
-        messages.error({child}, "cannot read it: " + error.message());
+        skipUnreadable(child, error);
       } else if (sys::fs::is_regular_file(status) && hasInputExtension(child)) {
         // A file may include the folder that it is in.
         File &file = openFile(child, status.getUniqueID(), /*isNamed=*/false);
@@ -176,6 +199,7 @@ private:
   File &openFile(const std::string &path, sys::fs::UniqueID id, bool isNamed) {
     auto [entry, isNew] = files.try_emplace(id);
     File &file = entry->second;
+    file.isNamed |= isNamed;
     if (!isNew)
       return file;
     file.path = path;

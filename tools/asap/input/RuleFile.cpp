@@ -141,7 +141,6 @@ void readRuleFile(const Field &document, const Settings &defaults,
       "extra_filter_labels", "headers", "notifier_headers", "params", "tenant",
       "type"};
 
-  document.checkKeys({"groups"}, {"namespace"});
   StringMap<unsigned> lines;
   for (const Field &group : document["groups"].getItems("a group")) {
     if (!group.checkKeys(

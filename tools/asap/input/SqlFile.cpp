@@ -3,14 +3,14 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace asap::input {
 namespace {
-/// What the statements that ask for no rows start with. One that starts with
-/// another word is taken for a query, so that a misspelling is reported.
+/// What common statements that ask for no rows start with.
 constexpr StringRef commands[] = {
     "ALTER",   "ANALYZE",  "ATTACH", "BEGIN",   "CALL",    "CHECKPOINT",
     "COMMENT", "COMMIT",   "COPY",   "CREATE",  "DELETE",  "DESCRIBE",
@@ -40,6 +40,46 @@ private:
   size_t reached = 0;
 };
 
+/// The word that starts a statement which asks for no rows, in upper case. It
+/// is empty for a query, and for a misspelled one, which is thus reported.
+std::string commandOf(StringRef statement) {
+  std::string word = statement.take_while(isAlpha).upper();
+  bool isQuery = !is_contained(commands, word) &&
+                 !findNearest(word, {"SELECT", "WITH", "FROM", "VALUES",
+                                     "TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE"})
+                      .empty();
+  return isQuery ? "" : word;
+}
+
+/// Blanks what only psql reads in a dump: its own commands, such as `\connect`,
+/// and the rows after `COPY ... FROM stdin`. Neither ends with a semicolon.
+std::string withoutPsqlLines(StringRef text) {
+  std::string kept = text.str();
+  bool isInRows = false, isBetweenStatements = true;
+  for (StringRef whole : split(text, '\n')) {
+    StringRef line = whole.trim();
+    if (isInRows || (isBetweenStatements && line.starts_with("\\"))) {
+      std::fill_n(kept.begin() + (whole.begin() - text.begin()), whole.size(),
+                  ' ');
+      isInRows &= line != "\\.";
+    } else if (!line.empty() && !line.starts_with("--")) {
+      isInRows = isBetweenStatements && line.starts_with("COPY ") &&
+                 line.ends_with(" FROM stdin;");
+      isBetweenStatements = line.ends_with(";");
+    }
+  }
+  return kept;
+}
+
+/// Whether a `CREATE TABLE` has `AS` before any list of columns.
+bool takesColumnsFromQuery(StringRef statement) {
+  auto tokens = sql::scan(statement);
+  auto first = find_if(*tokens, [](const sql::Token &token) {
+    return token.isAny({"as", "("});
+  });
+  return first != tokens->end() && first->is("as");
+}
+
 Query makeQuery(StringRef text, Position position) {
   // Messages take every line of a query to start in the same column.
   std::string margin;
@@ -62,7 +102,8 @@ bool looksLikeSql(StringRef text) {
 SqlFile readSqlFile(const std::string &path, StringRef text,
                     Messages &messages) {
   Locator locate(path, text);
-  auto statements = sql::split(text);
+  std::string script = withoutPsqlLines(text);
+  auto statements = sql::split(script);
   if (!statements) {
     messages.error(locate(statements.error().position),
                    statements.error().message);
@@ -72,26 +113,22 @@ SqlFile readSqlFile(const std::string &path, StringRef text,
     messages.add(Severity::Note, {path}, "skipped an empty file");
 
   SqlFile file;
-  MapVector<StringRef, std::pair<Position, unsigned>> skipped;
+  MapVector<std::string, std::pair<Position, unsigned>, StringMap<unsigned>>
+      skipped;
   for (const auto &[kind, offset, statement] : *statements) {
     Position position = locate(offset);
-    const StringRef *command =
-        find(commands, statement.take_while(isAlpha).upper());
-    if (kind == sql::Statement::Kind::CreateTable) {
-      auto table = sql::parseCreateTable(statement);
-      if (table) {
+    std::string command = commandOf(statement);
+    if (kind == sql::Statement::Kind::CreateTable &&
+        !takesColumnsFromQuery(statement)) {
+      // A large schema may well have a table that no query needs. A query that
+      // does is rejected.
+      if (auto table = sql::parseCreateTable(statement))
         file.tables.emplace_back(std::move(*table), position);
-        continue;
-      }
-      // A large schema may well have a table that no query needs.
-      const auto &[inStatement, why] = table.error();
-      if (why.starts_with("not supported"))
-        messages.add(Severity::Warning, locate(offset + inStatement),
-                     "skipped a table: " + why);
       else
-        messages.error(locate(offset + inStatement), why);
-    } else if (command != std::end(commands)) {
-      ++skipped.try_emplace(*command, position, 0).first->second.second;
+        messages.add(Severity::Warning, locate(offset + table.error().position),
+                     "skipped a table: " + table.error().message);
+    } else if (!command.empty()) {
+      ++skipped.try_emplace(command, position, 0).first->second.second;
     } else {
       file.queries.push_back(makeQuery(statement, position));
     }
@@ -99,8 +136,7 @@ SqlFile readSqlFile(const std::string &path, StringRef text,
 
   for (const auto &[command, where] : skipped) {
     const auto &[first, count] = where;
-    std::string text = "skipped " + std::to_string(count) + " " +
-                       command.str() +
+    std::string text = "skipped " + std::to_string(count) + " " + command +
                        (count == 1 ? " statement" : " statements");
     if (command == "ALTER")
       messages.add(Severity::Warning, first,
