@@ -1,5 +1,7 @@
 #include "tools/asap/input/SqlFile.h"
 
+#include "passes/frontend/sql/Tokens.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -62,7 +62,7 @@ TableFile::findSeparator(const std::string &file, bool isTsv) const {
     return tl::unexpected(lines.error());
   StringRef header = lines->rows.empty() ? StringRef() : lines->rows[0][0].text;
   std::map<char, size_t> counts = countSeparators(header);
-  if (isTsv && counts.contains('\t'))
+  if (isTsv && (counts.empty() || counts.contains('\t')))
     counts = {{'\t', counts['\t']}};
   CsvLayout layout{.file = file, .hasQuotedHeader = header.contains('"')};
   // With an odd number of quotes, a name may go on in the next line.
