@@ -1,5 +1,6 @@
 #include "passes/pass1/Budgets.h"
 
+#include "dialects/pre/AlertMetrics.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -206,9 +207,16 @@ Budgets pushBudgets(ModuleOp module) {
         Split(query, accuracy).isEmpty())
       continue;
     // A scan with no source reads every metric.
-    if (query.getRecords() &&
-        (scanned.contains("") || scanned.contains(*query.getRecords()))) {
+    auto isRead = [&](StringRef metric) {
+      return scanned.contains("") || scanned.contains(metric);
+    };
+    if (query.getRecords() && isRead(*query.getRecords())) {
       query.addNote("other queries read the metric that it records, and would "
+                    "inherit its error");
+      continue;
+    }
+    if (query.getAlert() && llvm::any_of(pre::alertMetrics, isRead)) {
+      query.addNote("other queries may read its state in ALERTS, and would "
                     "inherit its error");
       continue;
     }

@@ -2,9 +2,10 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "tools/runtime/compile/Compile.h"
+#include "tools/runtime/data/MemorySource.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/replay/Agenda.h"
 #include "tools/runtime/replay/Replay.h"
+#include "tools/runtime/replay/WarmUp.h"
 
 namespace asap::runtime {
 
@@ -12,28 +13,60 @@ tl::expected<Statistics, std::string> replay(mlir::ModuleOp module,
                                              const SampleSource &source,
                                              const Schedule &schedule,
                                              const Observer &observer) try {
-  return run(*compile(module), source, schedule, observer);
+  std::set<size_t> fullyWarmed;
+  while (true)
+    if (auto statistics =
+            run(*compile(module), source, schedule, observer, fullyWarmed))
+      return *statistics;
 } catch (const ReplayError &error) {
   return tl::unexpected(error.what());
 } catch (const std::bad_alloc &) {
   return tl::unexpected<std::string>("the replay ran out of memory");
 }
 
+/// Widens `span` to hold all that the scan will read.
+static void addReads(TimeSpan &span, const Scan &scan,
+                     const Schedule &schedule) {
+  span = {std::min(span.first, scan.allReads.earliestEver() + 1),
+          std::max(span.last, scan.allReads.latest(schedule.end))};
+}
+
+constexpr TimeSpan noTimes = {never, -never};
+
 tl::expected<std::map<std::string, TimeSpan>, std::string>
 findNeededSpans(mlir::ModuleOp module, const Schedule &schedule) try {
   std::unique_ptr<Program> program = compile(module);
+  MemorySource none;
   Agenda agenda(program->queries, schedule);
-  agenda.prepare(*program);
+  warmUp(*program, agenda, History(program->queries, none, schedule.start),
+         schedule.rulesSince.value_or(schedule.start));
   std::map<std::string, TimeSpan> spans;
-  for (const Scan &scan : program->store.scans) {
-    if (scan.allReads.empty())
-      continue;
-    TimeSpan &span =
-        spans.try_emplace(scan.metric.value_or(""), TimeSpan{never, -never})
-            .first->second;
-    span.first =
-        std::min(span.first, scan.allReads.earliest(agenda.next()) + 1);
-    span.last = std::max(span.last, scan.allReads.latest(schedule.end));
+  for (const Scan &scan : program->store.scans)
+    if (!scan.allReads.empty())
+      addReads(
+          spans.try_emplace(scan.metric.value_or(""), noTimes).first->second,
+          scan, schedule);
+  return spans;
+} catch (const ReplayError &error) {
+  return tl::unexpected(error.what());
+}
+
+tl::expected<std::vector<std::optional<TimeSpan>>, std::string>
+findNeededSpans(mlir::ModuleOp module, const SampleSource &source,
+                const Schedule &schedule) try {
+  std::unique_ptr<Program> program = compile(module);
+  Agenda agenda(program->queries, schedule);
+  warmUp(*program, agenda, History(program->queries, source, schedule.start),
+         schedule.rulesSince.value_or(source.span().first));
+  program->store.index();
+  std::vector<std::optional<TimeSpan>> spans;
+  for (const LabelSet &series : source.series()) {
+    std::optional<TimeSpan> &span = spans.emplace_back();
+    if (const Route *route = program->store.routeOf(series)) {
+      span = noTimes;
+      for (const Scan *scan : route->scans)
+        addReads(*span, *scan, schedule);
+    }
   }
   return spans;
 } catch (const ReplayError &error) {

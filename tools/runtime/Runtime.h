@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <tl/expected.hpp>
 
 namespace mlir {
@@ -34,6 +35,9 @@ struct Schedule {
   int64_t step = 0;
   /// Ascending.
   std::vector<int64_t> instants;
+  /// Rules warm up before `start`, on their grids, as if they had run since
+  /// this time. It defaults to that of the source's first sample.
+  std::optional<int64_t> rulesSince;
 };
 
 /// The result of one query at one time. Copies are cheap and outlive the
@@ -49,6 +53,11 @@ struct Evaluation {
     std::vector<int64_t> times;
     std::vector<double> values;
   };
+  struct Alert {
+    /// With the rule's labels and `alertname`.
+    std::shared_ptr<const LabelSet> labels;
+    bool isFiring;
+  };
 
   /// Its place among the module's `pre.query` ops, rejected ones included.
   size_t query;
@@ -62,13 +71,17 @@ struct Evaluation {
   std::vector<Window> windows;
   /// The string, or why the evaluation failed.
   std::string text;
+  /// For an alerting rule, whose `elements` are its expression's: the alerts
+  /// that are pending or firing.
+  std::optional<std::vector<Alert>> alerts;
 };
 
 /// CPU times are the calling thread's, in seconds, and leave out the callback.
 struct Statistics {
   /// Pulling samples from the source.
   double loadingCpu = 0;
-  /// Storing samples and building panes, up to the first run and after it.
+  /// Storing samples and building panes, up to the first run and after it. The
+  /// backfill includes the rules' warm-up, which no other figure counts.
   double backfillCpu = 0, ingestionCpu = 0;
   double queryCpu = 0;
 
@@ -101,9 +114,15 @@ tl::expected<Statistics, std::string> replay(mlir::ModuleOp module,
                                              const Observer &observer);
 
 /// The samples that a replay would need of each metric that it reads. The name
-/// is empty for selectors that name no metric.
+/// is empty for selectors that name no metric. Rules warm up only if the
+/// schedule has `rulesSince`.
 tl::expected<std::map<std::string, TimeSpan>, std::string>
 findNeededSpans(mlir::ModuleOp module, const Schedule &schedule);
+
+/// The same for each of the source's series, or nothing if no query selects it.
+tl::expected<std::vector<std::optional<TimeSpan>>, std::string>
+findNeededSpans(mlir::ModuleOp module, const SampleSource &source,
+                const Schedule &schedule);
 
 } // namespace asap::runtime
 

@@ -59,6 +59,8 @@ public:
       text += query(" every 1m accuracy l1<0.2, 0.01, measured>",
                     "topk by (job) (3, sum_over_time(hits[2m]))");
     }
+    if (random.oneIn(6))
+      text += alertAndReader();
     return text;
   }
 
@@ -219,8 +221,9 @@ private:
                                cat({"sum", items(), "rate(", samples(), "))"}),
                                cat({"count", items(), "hits)"})});
     return cat({"pre.source @hits type counter series 1000 interval 100ms "
-                "max_distinct [__series__ = 100000] range [value = [0.0, "
-                "1.0e+12]]\n",
+                "max_distinct [__series__ = 100000]",
+                // With no range, some samples are NaN, infinite or negative.
+                random.oneIn(2) ? "\n" : " range [value = [0.0, 1.0e+12]]\n",
                 ask(random.pick({"l1", "l1", "l2"}),
                     cat({"topk", groups, " (", random.pick({"1", "3", "20"}),
                          ", ", ranked, ")"})),
@@ -249,6 +252,18 @@ private:
     for (int64_t i = std::ssize(rules) - 1; i > 0; --i)
       std::swap(rules[i], rules[random.below(i + 1)]);
     return llvm::join(rules, "");
+  }
+
+  /// An alert that may wait, and a window over its state.
+  Text alertAndReader() {
+    Text every = cat({" every ", random.pick(cadences), " group \"alerts\""});
+    return cat(
+        {query(cat({every, " alert alert_name \"High\"",
+                    random.pick({"", " for 2m", " for 10m"}),
+                    random.pick({"", "", " keep_firing_for 3m"})}),
+               "max_over_time(latency[2m]) > 40"),
+         query(every, cat({"sum by (alertstate) (count_over_time(ALERTS[",
+                           random.pick({"5m", "15m"}), "]))"}))});
   }
 
   Random random;

@@ -16,6 +16,10 @@ llvm::json::Value jsonText(llvm::StringRef text) {
   return llvm::json::fixUTF8(text);
 }
 
+static const char *stateOf(const Evaluation::Alert &alert) {
+  return alert.isFiring ? "firing" : "pending";
+}
+
 void printText(llvm::raw_ostream &os, llvm::StringRef query,
                const Evaluation &evaluation) {
   os << query << " at " << formatTime(evaluation.time);
@@ -38,6 +42,9 @@ void printText(llvm::raw_ostream &os, llvm::StringRef query,
     for (size_t i = 0; i < times.size(); ++i)
       os << "\n    " << formatTime(times[i]) << ' ' << formatNumber(values[i]);
   }
+  if (evaluation.alerts)
+    for (const Evaluation::Alert &alert : *evaluation.alerts)
+      os << "\n  " << stateOf(alert) << ' ' << formatSeries(*alert.labels);
   os << '\n';
 }
 
@@ -53,13 +60,16 @@ void printJson(llvm::raw_ostream &os, llvm::StringRef query,
     json.rawValue(formatUnixSeconds(ms));
     json.value(jsonText(value));
   };
+  auto labelSet = [&](llvm::StringRef key, const LabelSet &labels) {
+    json.attributeObject(key, [&] {
+      for (const auto &[name, value] : labels)
+        json.attribute(*jsonText(name).getAsString(), jsonText(value));
+    });
+  };
   auto series = [&](const LabelSet &labels, llvm::StringRef key,
                     llvm::json::OStream::Block contents) {
     json.object([&] {
-      json.attributeObject("metric", [&] {
-        for (const auto &[name, value] : labels)
-          json.attribute(*jsonText(name).getAsString(), jsonText(value));
-      });
+      labelSet("metric", labels);
       json.attributeArray(key, contents);
     });
   };
@@ -84,6 +94,14 @@ void printJson(llvm::raw_ostream &os, llvm::StringRef query,
             });
         });
     });
+    if (evaluation.alerts)
+      json.attributeArray("alerts", [&] {
+        for (const Evaluation::Alert &alert : *evaluation.alerts)
+          json.object([&] {
+            labelSet("labels", *alert.labels);
+            json.attribute("state", stateOf(alert));
+          });
+      });
   });
   os << '\n';
 }

@@ -1,5 +1,6 @@
 #include "tools/asap/run/SyntheticData.h"
 
+#include "dialects/pre/AlertMetrics.h"
 #include "dialects/pre/Facts.h"
 #include "tools/asap/run/WantedLabels.h"
 #include "tools/runtime/data/Synthetic.h"
@@ -109,6 +110,35 @@ tl::expected<void, std::string> checkMemory(const SyntheticSpec &spec,
           .str());
 }
 
+/// The metrics that the workload's own rules write.
+std::set<std::string> findWritten(mlir::ModuleOp module) {
+  std::set<std::string> written;
+  for (auto rule : module.getOps<pre::QueryOp>()) {
+    if (rule.getInput() && rule.getRecords())
+      written.insert(rule.getRecords()->str());
+    if (rule.getInput() && rule.getAlert())
+      for (std::string_view metric : pre::alertMetrics)
+        written.emplace(metric);
+  }
+  return written;
+}
+
+/// A window that is partly empty costs less than it would in production.
+void warnOfShortWarmUp(mlir::ModuleOp module,
+                       const std::set<std::string> &written,
+                       runtime::Schedule schedule) {
+  std::optional<int64_t> since =
+      std::exchange(schedule.rulesSince, std::nullopt);
+  for (const auto &[name, span] :
+       runtime::findNeededSpans(module, schedule).value_or(Spans()))
+    if (since && span.first < *since && written.contains(name))
+      llvm::errs() << "asap: warning: '" << name << "' is read "
+                   << formatDuration(schedule.start - span.first + 1)
+                   << " back, but on synthetic data rules have run for only "
+                   << formatDuration(schedule.start - *since)
+                   << ", so those windows are partly empty and cost less\n";
+}
+
 } // namespace
 
 tl::expected<std::unique_ptr<SampleSource>, std::string>
@@ -125,10 +155,12 @@ synthesize(mlir::ModuleOp module, const runtime::Schedule &schedule,
   llvm::StringMap<pre::SourceOp> sources;
   for (auto source : module.getOps<pre::SourceOp>())
     sources[source.getSymName()] = source;
+  std::set<std::string> written = findWritten(module);
+  warnOfShortWarmUp(module, written, schedule);
   for (const auto &[name, wants] : findWants(module)) {
     std::optional<TimeSpan> span = spanOf(*needed, name);
     MetricSpec metric = describe(name, wants, sources.lookup(name));
-    if (!span || metric.series == 0)
+    if (!span || metric.series == 0 || written.contains(name))
       continue;
     spec.metrics.push_back(std::move(metric));
     spec.span = {std::min(spec.span.first, span->first),

@@ -3,9 +3,14 @@
 #ifndef ASAP_TOOLS_ASAP_RUN_SYNTHETICDATA_H
 #define ASAP_TOOLS_ASAP_RUN_SYNTHETICDATA_H
 
+#include "dialects/pre/Duration.h"
 #include "tools/runtime/Runtime.h"
 
 namespace asap::run {
+
+/// How long before the start the rules begin. Generated data has no beginning,
+/// and a month of warm-up would take far longer than the replay.
+inline constexpr int64_t syntheticWarmUp = msPerDay;
 
 /// Enough history for every window of the schedule. Refuses a workload whose
 /// windows would not fit in this machine's memory.

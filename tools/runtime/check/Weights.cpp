@@ -60,6 +60,9 @@ Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
     group.norm = guarantee.metric == ErrorMetric::L1
                      ? group.norm + std::abs(item.weight)
                      : std::hypot(group.norm, item.weight);
+    // As an infinite weight does, NaN leaves no bound on the others' errors.
+    if (std::isnan(group.norm))
+      group.norm = INFINITY;
     for (; have != found.end() && have->name < item.name; ++have)
       miss("there is no item " + have->name, 1);
     if (have != found.end() && have->name == item.name) {
@@ -88,7 +91,9 @@ Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
     const Weighed *rival = group.heaviestLeftOut;
     double score = hasScores ? distance(*estimate, *item, group.norm) : 0;
     double membership =
-        rival ? excess(rival->weight, item->weight, group.norm) / 2 : 0;
+        rival && std::isfinite(group.norm)
+            ? excess(rival->weight, item->weight, group.norm) / 2
+            : 0;
     total.worstError = std::max({total.worstError, score, membership});
     if (!guarantee.allows(score))
       miss(describe(*estimate, *item), 0);

@@ -232,9 +232,7 @@ void Compiler::addQuery(pre::QueryOp op, size_t index) {
   query.range = op.getRange().value_or(0);
   query.step = op.getStep().value_or(0);
   query.limit = op.getLimit().value_or(0);
-  query.records = op.getRecords().value_or("").str();
-  if (op.getLabels())
-    query.labels = labelsOf(op.getLabelsAttr());
+  describeRule(op, query);
   program.queries.push_back(std::move(query));
 }
 
@@ -250,6 +248,7 @@ std::unique_ptr<Program> compile(mlir::ModuleOp module) {
     if (mlir::Value result = pre::QueryOp(query).getInput();
         result && !pre::schemaOf(result).isRelation())
       compiler.addQuery(query, index);
+  compiler.linkRules();
   return program;
 }
 

@@ -18,9 +18,12 @@ static std::optional<StateKeys::Items> itemsOf(PanesOp op) {
   if (!items)
     refuse(op,
            "the series runtime cannot run asap.panes with " + items.error());
-  return StateKeys::Items{
-      groupingOf(op.getReduction()), *items->item, !op.getUpdate().getColumn(),
-      op.getFamily().getFamily().holdsAllGroups(), items->maxItems};
+  return StateKeys::Items{groupingOf(op.getReduction()),
+                          *items->item,
+                          !op.getUpdate().getColumn(),
+                          op.getFamily().getFamily().holdsAllGroups(),
+                          items->maxItems,
+                          OddWeightTest(op.getFamily().getFamily())};
 }
 
 Node *Compiler::lower(PanesOp op) {

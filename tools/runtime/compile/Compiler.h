@@ -1,6 +1,7 @@
 // The state of one compilation. CompilePre.cpp lowers the ops of the `pre`
 // dialect; CompileStates.cpp lowers those of `asap` and walks the queries,
-// leaving window summaries and stores to CompileWindows.cpp.
+// leaving window summaries and stores to CompileWindows.cpp, and what rules
+// write to CompileRules.cpp.
 
 #ifndef ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
 #define ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
@@ -29,8 +30,11 @@ public:
       : program(program), context(program.context) {}
 
   void addQuery(pre::QueryOp op, size_t index);
+  /// Finds the readers of each rule's outputs. Call after the last query.
+  void linkRules();
 
 private:
+  static void describeRule(pre::QueryOp op, Query &query);
   void visit(mlir::Operation *op);
 
   // What the node that is being made reads.

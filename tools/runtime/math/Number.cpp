@@ -27,13 +27,20 @@ std::string formatDecimal(double value) {
   return text;
 }
 
-std::string formatNumber(double value) {
+/// Uses an exponent unless the size is at least `low` and below `high`.
+static std::string formatWithin(double value, double low, double high) {
   double size = std::abs(value);
   if (std::isnormal(size) || std::fpclassify(size) == FP_SUBNORMAL)
-    if (size < 1e-6 || size >= 1e21)
+    if (size < low || size >= high)
       return shortest(value, std::chars_format::scientific);
   return formatDecimal(value);
 }
+
+std::string formatNumber(double value) {
+  return formatWithin(value, 1e-6, 1e21);
+}
+
+std::string formatAsGo(double value) { return formatWithin(value, 1e-4, 1e6); }
 
 std::optional<double> parseBound(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-"))

@@ -16,6 +16,9 @@ std::string formatDecimal(double value);
 /// The same, but with an exponent below 1e-6 and from 1e21.
 std::string formatNumber(double value);
 
+/// As Go's templates print it: 999999, but 1e+06.
+std::string formatAsGo(double value);
+
 /// Reads a bucket's `le` label.
 std::optional<double> parseBound(std::string_view text);
 

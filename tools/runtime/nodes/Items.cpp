@@ -4,7 +4,28 @@
 #include "tools/runtime/nodes/Aggregates.h"
 #include "tools/runtime/store/StateKeys.h"
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
 namespace asap::runtime {
+
+/// Takes out all the weight of each item that has an odd one, so that the rest
+/// of it does not hold a place in the family's ranking.
+static std::vector<OddWeight> setAside(std::vector<double> &weights,
+                                       const LabelColumn &groups,
+                                       const LabelColumn &items,
+                                       OddWeightTest isOdd) {
+  llvm::DenseSet<std::pair<LabelId, LabelId>> oddItems;
+  for (auto [weight, group, item] : llvm::zip(weights, groups, items))
+    if (isOdd(weight))
+      oddItems.insert({group, item});
+  std::vector<OddWeight> odd;
+  if (!oddItems.empty())
+    for (auto [weight, group, item] : llvm::zip(weights, groups, items))
+      if (oddItems.contains({group, item}))
+        odd.push_back({group, item, std::exchange(weight, 0)});
+  return odd;
+}
 
 Compute<States> summarizeItems(Context &context, VectorNode &input,
                                const Grouping &grouping,
@@ -19,6 +40,10 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     Groups groups(table, groupOfRow);
     bool isShared = kernel->family().holdsAllGroups();
 
+    std::vector<double> weights =
+        update.weight ? std::vector(rows->size(), *update.weight)
+                      : rows->values;
+    std::vector<OddWeight> odd;
     std::vector<int64_t> groupIds, itemIds;
     std::vector<AsapColumn> columns;
     if (isShared) {
@@ -28,14 +53,12 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     if (update.item) {
       const LabelColumn &items = toItems(rows->labels);
       checkItemCounts(table, groups, items, update.maxItems);
+      odd =
+          setAside(weights, groupOfRow, items, OddWeightTest(kernel->family()));
       itemIds.assign(items.begin(), items.end());
       columns.push_back({AsapTypeInt64, itemIds.data(), nullptr});
     }
 
-    std::vector<double> constants(update.weight ? rows->size() : 0,
-                                  update.weight.value_or(0));
-    const std::vector<double> &weights =
-        update.weight ? constants : rows->values;
     std::vector<AsapRun> runs;
     for (size_t row = 0; row < rows->size(); ++row) {
       size_t slot = isShared ? 0 : groups.ofRow[row];
@@ -46,29 +69,31 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     if (isShared)
       groups.labels.assign(runs.size(), LabelTable::empty);
     StateArray states(kernel, groups.labels.size());
-    // A counter that is not a number spoils only the windows that hold it.
     if (!runs.empty())
-      if (auto done = states.update(runs, nullptr, columns, isShared); !done)
-        throw EvaluationError(done.error());
+      check(states.update(runs, nullptr, columns, isShared));
     return share(States{at.time - 1, at.time, false, std::move(groups.labels),
-                        std::move(states)});
+                        std::move(states), std::move(odd)});
   };
+}
+
+LabelId itemOf(const LabelTable &table, const ItemColumn &column, size_t row) {
+  if (row >= column.integers.size() || !table.holds(column.integers[row]))
+    throw ReplayError("a family returned an item that it was not given");
+  return LabelId(column.integers[row]);
+}
+
+LabelId withItem(LabelTable &table, LabelId group, LabelId item) {
+  LabelSet all = table[group];
+  for (const auto &[name, value] : table[item])
+    setLabel(all, name, value);
+  return table.intern(all);
 }
 
 void addItemLabels(LabelTable &table, const Estimates &rows,
                    LabelColumn &labels) {
-  if (rows.items.empty())
-    return;
-  for (size_t row = 0; row < labels.size(); ++row) {
-    LabelSet all = table[labels[row]];
-    for (const ItemColumn &column : rows.items) {
-      if (row >= column.integers.size() || !table.holds(column.integers[row]))
-        throw ReplayError("a family returned an item that it was not given");
-      for (const auto &[name, value] : table[LabelId(column.integers[row])])
-        setLabel(all, name, value);
-    }
-    labels[row] = table.intern(all);
-  }
+  for (const ItemColumn &column : rows.items)
+    for (size_t row = 0; row < labels.size(); ++row)
+      labels[row] = withItem(table, labels[row], itemOf(table, column, row));
 }
 
 } // namespace asap::runtime

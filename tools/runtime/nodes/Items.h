@@ -25,6 +25,11 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
                                const ItemUpdate &update,
                                std::shared_ptr<Kernel> kernel);
 
+/// The label set that one row of a family's result names.
+LabelId itemOf(const LabelTable &table, const ItemColumn &column, size_t row);
+/// The labels of a group and of one of its items, together.
+LabelId withItem(LabelTable &table, LabelId group, LabelId item);
+
 /// Adds to the labels of each result row those of its group and its item.
 void addItemLabels(LabelTable &table, const Estimates &rows,
                    LabelColumn &labels);

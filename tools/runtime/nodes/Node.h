@@ -6,6 +6,7 @@
 
 #include "plugins/host/StateArray.h"
 #include "tools/runtime/Runtime.h"
+#include "tools/runtime/store/OddWeights.h"
 #include "tools/runtime/store/Scan.h"
 
 namespace asap::runtime {
@@ -42,6 +43,7 @@ struct States {
   bool perSeries;
   LabelColumn labels;
   StateArray states;
+  std::vector<OddWeight> oddWeights;
 };
 
 /// An evaluation time, and the range of the query that asks.

@@ -10,9 +10,6 @@
 
 namespace asap::runtime {
 
-namespace {
-
-/// NaN comes last in either direction.
 std::weak_ordering compareValues(double a, double b, bool descending) {
   if (std::isnan(a) || std::isnan(b))
     return std::isnan(a) <=> std::isnan(b);
@@ -21,6 +18,8 @@ std::weak_ordering compareValues(double a, double b, bool descending) {
   return (a < b) != descending ? std::weak_ordering::less
                                : std::weak_ordering::greater;
 }
+
+namespace {
 
 /// Takes the leading run of digits, or of anything else, off `text`.
 llvm::StringRef takeRun(llvm::StringRef &text) {

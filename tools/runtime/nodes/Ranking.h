@@ -7,6 +7,9 @@
 
 namespace asap::runtime {
 
+/// NaN comes last in either direction.
+std::weak_ordering compareValues(double a, double b, bool descending);
+
 struct SortKey {
   /// Without one, the key is the value.
   std::optional<std::string> label;

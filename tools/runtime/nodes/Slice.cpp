@@ -23,8 +23,10 @@ Compute<States> sliceStates(Context &context, StatesNode &input, LabelTest test,
     std::iota(to.begin(), to.end(), 0);
     StateArray states(kernel, to.size());
     check(states.merge(all->states, to, from));
+    std::vector<OddWeight> odd = all->oddWeights;
+    std::erase_if(odd, [&](OddWeight one) { return !passes({one.group})[0]; });
     return share(States{all->start, all->end, all->perSeries, std::move(labels),
-                        std::move(states)});
+                        std::move(states), std::move(odd)});
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "tools/runtime/nodes/Aggregates.h"
 #include "tools/runtime/nodes/Items.h"
+#include "tools/runtime/nodes/OddRanking.h"
 #include "tools/runtime/store/StateKeys.h"
 #include <llvm/ADT/STLExtras.h>
 #include <numeric>
@@ -84,6 +85,7 @@ Compute<States> mergeStates(Context &context, std::vector<StatesNode *> inputs,
       for (size_t slot : from)
         to[slot] = slots.find(part->labels[slot]);
       check(result.states.merge(part->states, to, from));
+      llvm::append_range(result.oddWeights, part->oddWeights);
       result.end = std::max(result.end, part->end);
     }
     return share(std::move(result));
@@ -106,8 +108,12 @@ Compute<States> rollUpStates(Context &context, StatesNode &input,
     std::vector<size_t> to(groups.ofRow.begin(), groups.ofRow.end());
     StateArray states(kernel, groups.labels.size());
     check(states.merge(finer->states, to, firstSlots(to.size())));
+    std::vector<OddWeight> odd = finer->oddWeights;
+    for (OddWeight &one : odd)
+      one.group = toGroups({one.group})[0];
     return share(States{finer->start, finer->end, false,
-                        std::move(groups.labels), std::move(states)});
+                        std::move(groups.labels), std::move(states),
+                        std::move(odd)});
   };
 }
 
@@ -131,8 +137,12 @@ Compute<States> subtractStates(Context &context, StatesNode &lhs,
         from.push_back(slot);
       }
     check(states.subtract(part->states, to, from));
+    std::vector<OddWeight> odd = whole->oddWeights;
+    for (const OddWeight &taken : part->oddWeights)
+      if (auto found = llvm::find(odd, taken); found != odd.end())
+        odd.erase(found);
     return share(States{whole->start, whole->end, whole->perSeries,
-                        whole->labels, std::move(states)});
+                        whole->labels, std::move(states), std::move(odd)});
   };
 }
 
@@ -144,6 +154,8 @@ Compute<Vector> readStates(Context &context, StatesNode &input,
           dropName = mapLabels(context.labels, withoutName),
           estimates = Estimates()](const Moment &at) mutable {
     Shared<States> rows = input.at(at);
+    if (!rows->oddWeights.empty() && statistic == "topk")
+      return share(rankWithOddWeights(context.labels, *rows, arguments[0]));
     check(rows->states.estimate({statistic,
                                  arguments,
                                  {rows->start, rows->end, 0, 1},

@@ -107,6 +107,7 @@ Shared<States> WindowMerger::merge(const Moment &at) {
     mergeWhole(result.states, result.start, result.end);
   else
     tile(result.states, result.start, result.end, levels.size());
+  result.oddWeights = chain.keys.oddWeightsIn(result.start, result.end);
   return share(std::move(result));
 }
 
@@ -187,9 +188,7 @@ void WindowMerger::addRaw(StateArray &states, int64_t start, int64_t end) {
     seriesOfRuns.push_back(series.labels);
     context.statistics.samplesRead += samples.size();
   }
-  if (std::string error = keys.update(states, runs, seriesOfRuns);
-      !error.empty())
-    throw EvaluationError(error);
+  keys.update(states, runs, seriesOfRuns);
 }
 
 } // namespace

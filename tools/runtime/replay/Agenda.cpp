@@ -1,6 +1,7 @@
 #include "tools/runtime/replay/Agenda.h"
 
 #include "dialects/pre/Duration.h"
+#include "tools/runtime/data/Time.h"
 #include "tools/runtime/math/EvaluationError.h"
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,6 +22,10 @@ Schedule Schedule::overRange(int64_t start, int64_t end, int64_t step) {
   return {Kind::Range, start, end, step};
 }
 
+int64_t nextOnGrid(int64_t from, int64_t period, int64_t phase) {
+  return phase - floorToMultiple(phase - from, period);
+}
+
 Agenda::Agenda(const std::vector<Query> &queries, const Schedule &schedule)
     : queries(queries), schedule(schedule) {
   if (schedule.start > schedule.end)
@@ -31,22 +36,34 @@ Agenda::Agenda(const std::vector<Query> &queries, const Schedule &schedule)
       (schedule.step <= 0 || schedule.step > maxDuration))
     throw ReplayError("a range needs a step above 0 and within 292 years");
   for (size_t i = 0; i < queries.size(); ++i)
-    if (int64_t time = firstRunFrom(queries[i], schedule.start); time != never)
+    firstRun = std::min(firstRun, firstRunOf(i));
+  setWarmUps(std::vector(queries.size(), never));
+}
+
+void Agenda::setWarmUps(std::vector<int64_t> times) {
+  constexpr int64_t mostRuns = 1'000'000'000;
+  warmUps = std::move(times);
+  due = {};
+  for (size_t i = 0; i < queries.size(); ++i) {
+    if (warmUps[i] != never &&
+        (schedule.start - warmUps[i]) / queries[i].every > mostRuns)
+      throw ReplayError("a rule needs more than " + std::to_string(mostRuns) +
+                        " runs to warm up from " + formatTime(warmUps[i]) +
+                        "; give it a longer interval");
+    if (int64_t time = std::min(warmUps[i], firstRunOf(i)); time != never)
       due.emplace(time, i);
+  }
 }
 
 int64_t Agenda::firstRunFrom(const Query &query, int64_t from) const {
-  auto onGrid = [&](int64_t period, int64_t phase) {
-    return phase - floorToMultiple(phase - from, period);
-  };
   int64_t time = schedule.end;
   if (schedule.kind == Schedule::Kind::Instants) {
     auto found = std::ranges::lower_bound(schedule.instants, from);
     time = found == schedule.instants.end() ? never : *found;
   } else if (schedule.kind == Schedule::Kind::Range) {
-    time = onGrid(schedule.step, schedule.start);
+    time = nextOnGrid(from, schedule.step, schedule.start);
   } else if (query.every) {
-    time = onGrid(query.every, query.phase);
+    time = nextOnGrid(from, query.every, query.phase);
   }
   return time >= from && time <= schedule.end ? time : never;
 }
@@ -54,7 +71,10 @@ int64_t Agenda::firstRunFrom(const Query &query, int64_t from) const {
 size_t Agenda::take() {
   auto [time, index] = due.top();
   due.pop();
-  if (int64_t again = firstRunFrom(queries[index], time + 1); again != never)
+  int64_t again = time + queries[index].every;
+  if (!isWarmUp(again))
+    again = firstRunFrom(queries[index], std::max(time + 1, schedule.start));
+  if (again != never)
     due.emplace(again, index);
   return index;
 }
@@ -65,16 +85,19 @@ Moment Agenda::firstMoment(const Query &query, int64_t now) const {
   return {now - query.range, now - query.range, now, query.step};
 }
 
-Demand Agenda::demandOf(const Query &query) const {
+Demand Agenda::demandOf(size_t index) const {
+  const Query &query = queries[index];
   if (schedule.kind == Schedule::Kind::Range)
-    return {TimeSet::present(schedule.step, schedule.start),
+    return {TimeSet::present(schedule.step, schedule.start, firstRun),
             TimeSet::fixed(schedule.start), TimeSet::fixed(schedule.end)};
   TimeSet runs;
   if (schedule.kind == Schedule::Kind::Cadence)
-    runs =
-        TimeSet::present(query.every, query.every ? query.phase : schedule.end);
+    runs = TimeSet::present(query.every,
+                            query.every ? query.phase : schedule.end, firstRun);
   for (int64_t time : schedule.instants)
-    runs.add(TimeSet::present(0, time));
+    runs.add(TimeSet::present(0, time, firstRun));
+  if (warmUps[index] != never)
+    runs.add(TimeSet::present(query.every, query.phase, warmUps[index]));
   TimeSet starts = runs.shifted(-query.range);
   if (!query.range)
     return {runs, starts, runs};
@@ -83,13 +106,13 @@ Demand Agenda::demandOf(const Query &query) const {
           runs};
 }
 
-void Agenda::prepare(Program &program) const {
+void Agenda::passDemand(Program &program) const {
   program.context.lastRun = schedule.end;
-  for (const Query &query : queries) {
+  for (auto [index, query] : llvm::enumerate(queries)) {
     Node *root =
         query.vector ? static_cast<Node *>(query.vector) : query.matrix;
-    if (root && firstRunFrom(query, schedule.start) != never)
-      root->demand.add(demandOf(query));
+    if (root && std::min(warmUps[index], firstRunOf(index)) != never)
+      root->demand.add(demandOf(index));
   }
   for (const std::unique_ptr<Node> &node : llvm::reverse(program.nodes)) {
     if (node->demand.times.empty())
@@ -98,7 +121,6 @@ void Agenda::prepare(Program &program) const {
     for (Node *input : node->inputs)
       input->demand.add(below);
   }
-  program.store.index();
 }
 
 } // namespace asap::runtime

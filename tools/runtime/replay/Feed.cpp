@@ -7,25 +7,15 @@ namespace asap::runtime {
 /// Few enough samples to stay in the cache until they are stored.
 static constexpr size_t samplesPerDelivery = 1 << 15;
 
-Feed::Feed(Program &program, const SampleSource &source, int64_t start,
+Feed::Feed(Program &program, const SampleSource &source, const History &history,
            Stopwatch &stopwatch)
     : store(program.store), statistics(program.context.statistics),
       source(source), cursor(source.replay()), stopwatch(stopwatch),
       span(source.span()) {
-  for (const Query &query : program.queries)
-    if (!query.records.empty())
-      recorded.try_emplace(query.records);
   const std::vector<LabelSet> &series = source.series();
-  for (size_t i = 0; i < series.size(); ++i) {
-    const Route *route = store.routeOf(series[i]);
-    if (!route)
-      continue;
-    auto metric = recorded.find(labelValue(series[i], metricNameLabel));
-    if (metric != recorded.end())
-      metric->second.push_back(&series[i]);
-    selected.push_back(
-        {i, route, metric == recorded.end() ? never : start - 1});
-  }
+  for (size_t i = 0; i < series.size(); ++i)
+    if (const Route *route = store.routeOf(series[i]))
+      selected.push_back({i, route, history.cutoffOf(i)});
 }
 
 void Feed::loadUpTo(int64_t until, const std::function<void(double)> &onBatch) {
@@ -40,20 +30,19 @@ void Feed::loadUpTo(int64_t until, const std::function<void(double)> &onBatch) {
     loadBatch(time);
     onBatch(double(time - first) / double(last - first));
   }
-  stopwatch.charge(storingCpu());
+  stopwatch.charge(&statistics.ingestionCpu);
   loaded = std::max(loaded, until);
   store.setLoaded(loaded);
-  backfilling = false;
 }
 
 void Feed::loadBatch(int64_t until) {
   stopwatch.charge(&statistics.loadingCpu);
   for (size_t i = 0; i < selected.size(); ++i) {
     auto [index, route, cutoff] = selected[i];
-    if (loaded >= cutoff)
+    if (loaded >= cutoff || route->neededAfter > until)
       continue;
     if (route->neededAfter > loaded)
-      cursor->skip(index, std::min(route->neededAfter, until));
+      cursor->skip(index, route->neededAfter);
     SampleRun run = cursor->pull(index, std::min(until, cutoff));
     if (run.times.empty())
       continue;
@@ -70,7 +59,7 @@ void Feed::loadBatch(int64_t until) {
 }
 
 void Feed::deliver() {
-  stopwatch.charge(storingCpu());
+  stopwatch.charge(&statistics.ingestionCpu);
   auto &ids = labelIds.get(store.labels);
   ids.resize(selected.size());
   std::vector<Arrival> arrivals;
@@ -85,8 +74,7 @@ void Feed::deliver() {
     from += count;
   }
   store.ingest(arrivals);
-  (backfilling ? statistics.samplesBackfilled : statistics.samplesIngested) +=
-      from;
+  statistics.samplesIngested += from;
   pulled.clear();
   times.clear();
   values.clear();

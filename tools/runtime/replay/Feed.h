@@ -4,25 +4,18 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_FEED_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_FEED_H
 
-#include "tools/runtime/replay/Program.h"
+#include "tools/runtime/replay/History.h"
 #include "tools/runtime/replay/Stopwatch.h"
 
 namespace asap::runtime {
 
 class Feed {
 public:
-  /// From `start` on, rules supply the metrics that they record.
-  Feed(Program &program, const SampleSource &source, int64_t start,
+  Feed(Program &program, const SampleSource &source, const History &history,
        Stopwatch &stopwatch);
 
-  /// Loads up to `until`, as part of the backfill if it is the first call.
-  /// `onBatch` takes the share that is done.
+  /// Loads up to `until`. `onBatch` takes the share that is done.
   void loadUpTo(int64_t until, const std::function<void(double)> &onBatch);
-
-  /// The source's series of each recorded metric.
-  using History =
-      std::map<std::string, std::vector<const LabelSet *>, std::less<>>;
-  const History &history() const { return recorded; }
 
 private:
   struct Selected {
@@ -34,9 +27,6 @@ private:
 
   void loadBatch(int64_t until);
   void deliver();
-  double *storingCpu() {
-    return backfilling ? &statistics.backfillCpu : &statistics.ingestionCpu;
-  }
 
   Store &store;
   Statistics &statistics;
@@ -45,11 +35,9 @@ private:
   Stopwatch &stopwatch;
   TimeSpan span;
   std::vector<Selected> selected;
-  History recorded;
   /// For each selected series, once it has had a sample.
   PerGeneration<std::vector<std::optional<LabelId>>> labelIds;
   int64_t loaded = -never;
-  bool backfilling = true;
 
   /// Copies of what was pulled, since a cursor's runs do not last.
   struct Pulled {

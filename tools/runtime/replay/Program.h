@@ -8,6 +8,21 @@
 
 namespace asap::runtime {
 
+struct AlertingRule {
+  std::string name;
+  int64_t pendingFor = 0, keepFiringFor = 0;
+  /// How long after each evaluation time the rule really runs.
+  int64_t queryOffset = 0;
+};
+
+/// A metric that a rule writes.
+struct RuleOutput {
+  /// The name and the labels that all of its series have.
+  LabelSet labels;
+  /// The scans that may select some of them.
+  std::vector<const Scan *> readers;
+};
+
 struct Query {
   /// Its place among the module's queries.
   size_t index;
@@ -20,9 +35,12 @@ struct Query {
   /// Zero stands for none.
   int64_t every = 0, phase = 0, range = 0, step = 0;
   size_t limit = 0;
-  /// The metric that it records, if any, and the labels that it then sets.
+  /// A rule either records a metric or is an alert, and sets these labels.
   std::string records;
+  std::optional<AlertingRule> alert;
   std::vector<Label> labels;
+  /// The recorded metric, or `ALERTS` and then `ALERTS_FOR_STATE`.
+  std::vector<RuleOutput> outputs;
 };
 
 struct Program {

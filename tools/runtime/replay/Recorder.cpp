@@ -5,13 +5,12 @@
 
 namespace asap::runtime {
 
-Recorder::Recorder(Program &program, const Feed::History &history,
-                   int64_t start)
-    : program(program), history(history), start(start) {
+Recorder::Recorder(Program &program, const History &history)
+    : program(program), history(history) {
   Store &store = program.store;
   for (size_t i = 0; i < program.queries.size(); ++i) {
     const Query &query = program.queries[i];
-    if (query.records.empty())
+    if (query.outputs.empty())
       continue;
     auto relabel = [&query](LabelSet labels) {
       setLabel(labels, metricNameLabel, query.records);
@@ -24,7 +23,6 @@ Recorder::Recorder(Program &program, const Feed::History &history,
     };
     rules.emplace(
         i, Rule{mapLabels(store.labels, relabel), {store.labels, route}});
-    ++yetToRecord[query.records];
   }
 }
 
@@ -37,15 +35,18 @@ Shared<Vector> Recorder::relabel(size_t rule, const Vector &result) {
 LabelColumn Recorder::findEnded(size_t rule, const LabelColumn &current) {
   Store &store = program.store;
   std::optional<LabelColumn> &previous = rules.at(rule).previous;
-  const std::string &metric = program.queries[rule].records;
-  LabelColumn ended = previous.value_or(LabelColumn());
-  // History that none of the metric's rules carries on ends here.
-  if (!previous && --yetToRecord[metric] == 0)
-    for (const LabelSet *labels : history.at(metric))
-      if (LabelId id = store.labels.intern(*labels);
-          store.lastTimeOf(id) < start)
+  bool isFirst = !previous;
+  LabelColumn ended = std::exchange(previous, current).value_or(LabelColumn());
+  // History that none of its rules carries on ends here.
+  auto hasRecorded = [&](size_t other) {
+    return rules.at(other).previous.has_value();
+  };
+  if (isFirst)
+    for (const History::Series *series : history.seriesOf(rule))
+      if (LabelId id = store.labels.intern(*series->labels);
+          store.lastTimeOf(id) <= series->lastTime &&
+          llvm::all_of(series->rules, hasRecorded))
         ended.push_back(id);
-  previous = current;
   LabelIndex &present = store.labels.scratchIndex();
   for (LabelId id : current)
     present.insert(id, 0);
@@ -57,6 +58,8 @@ LabelColumn Recorder::findEnded(size_t rule, const LabelColumn &current) {
 }
 
 void Recorder::record(size_t rule, const Vector &result, int64_t now) {
+  if (now < history.takeoverOf(rule))
+    return;
   Store &store = program.store;
   Vector samples{result.labels, result.values};
   for (LabelId id : findEnded(rule, result.labels))

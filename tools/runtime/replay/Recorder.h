@@ -1,24 +1,22 @@
-// Makes the results of recording rules data for the queries that follow.
+// Makes the results of rules data for the queries that follow.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
 
-#include "tools/runtime/replay/Feed.h"
+#include "tools/runtime/replay/History.h"
 
 namespace asap::runtime {
 
 class Recorder {
 public:
-  /// `history` is the series that the source had of each recorded metric before
-  /// the replay's `start`.
-  Recorder(Program &program, const Feed::History &history, int64_t start);
+  Recorder(Program &program, const History &history);
 
   /// Gives the result of the program's query `rule` that rule's name and
   /// labels. Fails the evaluation if two series then have the same.
   Shared<Vector> relabel(size_t rule, const Vector &result);
 
-  /// Stores a relabelled result at `now`, and marks as stale the series that
-  /// the rule gave last time and no longer does.
+  /// Stores a rule's output at `now`, and marks as stale the series that it
+  /// gave last time and no longer does. Does nothing while the data has that.
   void record(size_t rule, const Vector &result, int64_t now);
 
   /// Adds the label sets that must outlive their generation.
@@ -35,11 +33,8 @@ private:
   LabelColumn findEnded(size_t rule, const LabelColumn &current);
 
   Program &program;
-  const Feed::History &history;
-  int64_t start;
+  const History &history;
   std::map<size_t, Rule> rules;
-  /// For each metric, how many of its rules have yet to record.
-  std::map<std::string, size_t> yetToRecord;
 };
 
 } // namespace asap::runtime

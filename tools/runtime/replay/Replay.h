@@ -5,11 +5,17 @@
 
 #include "tools/runtime/replay/Program.h"
 
+#include <set>
+
 namespace asap::runtime {
 
-/// Throws `ReplayError`.
-Statistics run(Program &program, const SampleSource &source,
-               const Schedule &schedule, const Observer &observer);
+/// Throws `ReplayError`. An alert whose first run in the warm-up fails still
+/// has the state of earlier runs. It is then added to `fullyWarmed`, nothing is
+/// observed or returned, and the caller must run a fresh program.
+std::optional<Statistics> run(Program &program, const SampleSource &source,
+                              const Schedule &schedule,
+                              const Observer &observer,
+                              std::set<size_t> &fullyWarmed);
 
 } // namespace asap::runtime
 

@@ -7,7 +7,7 @@ int64_t PaneChain::owedAfter(int64_t now) const {
                                   : never;
 }
 
-void PaneChain::beginRun() {
+void PaneChain::beginRun(bool isWarmUp) {
   if (filling == Filling::EachRun) {
     filledUpTo = -never;
     for (const std::unique_ptr<PaneLevel> &level : levels)
@@ -15,7 +15,7 @@ void PaneChain::beginRun() {
   } else if (filling == Filling::Kept && runs == 1) {
     filledUpTo = loadedUpTo;
   }
-  ++runs;
+  runs += !isWarmUp;
 }
 
 void PaneChain::stage(LabelId series, Samples samples) {
@@ -28,6 +28,7 @@ void PaneChain::stage(LabelId series, Samples samples) {
 void PaneChain::advance(int64_t now, int64_t loaded) {
   present = now;
   loadedUpTo = loaded;
+  keys.dropOddWeightsUpTo(neededFrom(now));
   levels[0]->advance(now, std::min(loaded, filledUpTo));
 }
 

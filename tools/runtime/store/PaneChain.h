@@ -45,8 +45,9 @@ public:
   /// It has yet to take in the raw samples after this.
   int64_t owedAfter(int64_t now) const;
 
-  /// Comes before anything else is done for a run.
-  void beginRun();
+  /// Comes before anything else is done for a run. The backfill lasts through
+  /// the rules' warm-up.
+  void beginRun(bool isWarmUp);
   /// Takes what is due to it of new samples, which must stay valid until
   /// `flush`.
   void stage(LabelId series, Samples samples);

@@ -1,7 +1,6 @@
 #include "tools/runtime/store/PaneLevel.h"
 
 #include "dialects/pre/Duration.h"
-#include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/store/PaneChain.h"
 
 #include <numeric>
@@ -63,10 +62,6 @@ size_t PaneLevel::OpenPane::slotOf(LabelId key) {
 }
 
 void PaneLevel::OpenPane::absorb(const Pane &later) {
-  if (error.empty())
-    error = later.error;
-  if (!error.empty())
-    return;
   const LabelColumn &labels = later.layout->labels;
   if (labels == layout->labels && later.counts.empty())
     return check(states.merge(later.states));
@@ -121,9 +116,7 @@ void PaneLevel::flush() {
       for (const AsapRun &run : pane->staged)
         pane->counts[run.slot] += run.count;
     }
-    if (pane->error.empty())
-      pane->error =
-          chain.keys.update(pane->states, pane->staged, pane->stagedSeries);
+    chain.keys.update(pane->states, pane->staged, pane->stagedSeries);
     pane->staged.clear();
     pane->stagedSeries.clear();
   }
@@ -131,8 +124,6 @@ void PaneLevel::flush() {
 }
 
 void PaneLevel::keep(int64_t start, Pane pane) {
-  if (!pane.error.empty())
-    pane.states.resize(0);
   pane.stateBytes = pane.states.bytes();
   pane.layoutBytes = pane.counts.size() * sizeof(uint64_t);
   auto next = closed.lower_bound(start);
@@ -160,7 +151,7 @@ PaneLevel::Pane PaneLevel::take(Panes::iterator at) {
   Pane &held = at->second;
   Pane pane{held.extent ? disk.read(*held.extent, chain.kernel)
                         : std::move(held.states),
-            held.layout, held.error, std::move(held.counts)};
+            held.layout, std::move(held.counts)};
   drop(at);
   return pane;
 }
@@ -224,8 +215,6 @@ void PaneLevel::findRows(Layout &layout, const LabelIndex *&rows) {
 
 size_t PaneLevel::apply(StateArray &states, const Pane &pane,
                         const LabelIndex *&rows, bool subtracts) {
-  if (!pane.error.empty())
-    throw EvaluationError(pane.error);
   Layout &layout = *pane.layout;
   uint64_t version = chain.scan.version();
   if (std::exchange(layout.version, version) != version)

@@ -101,8 +101,6 @@ protected:
   struct Pane {
     StateArray states;
     std::shared_ptr<Layout> layout = std::make_shared<Layout>();
-    /// Why a window that holds it has no answer, if it has none.
-    std::string error;
     /// The samples in each slot, if the chain counts them.
     std::vector<uint64_t> counts;
     /// Once it is closed: its share of memory, and its states if they are on

@@ -5,7 +5,6 @@
 #include "tools/runtime/math/Number.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <numeric>
 
 namespace asap::runtime {
 
@@ -68,22 +67,42 @@ const LabelIndex &StateKeys::indexRows() {
   return index;
 }
 
-std::string StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
-                              const LabelColumn &series) {
-  if (!items || runs.empty()) {
-    if (!runs.empty())
-      check(states.update(runs));
-    return {};
-  }
+double StateKeys::weigh(const AsapRun &run, LabelId series) {
+  double total = 0;
+  for (size_t i = 0; i < run.count; ++i)
+    if (items->isOdd(run.values[i]))
+      oddWeights[run.times[i]][series] = run.values[i];
+    else
+      total += run.values[i];
+  return total;
+}
+
+std::vector<OddWeight> StateKeys::oddWeightsIn(int64_t start, int64_t end) {
+  std::vector<OddWeight> found;
+  for (auto at = oddWeights.upper_bound(start);
+       at != oddWeights.end() && at->first <= end; ++at)
+    for (auto [series, weight] : at->second)
+      found.push_back({namesOf(series).group, namesOf(series).item, weight});
+  return found;
+}
+
+void StateKeys::dropOddWeightsUpTo(int64_t time) {
+  oddWeights.erase(oddWeights.begin(), oddWeights.upper_bound(time));
+}
+
+void StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
+                       const LabelColumn &series) {
+  if (runs.empty())
+    return;
+  if (!items)
+    return check(states.update(runs));
   // A series is one item throughout, so a run goes in as one weight.
   std::vector<double> weights(runs.size());
   std::vector<int64_t> groupIds(runs.size()), itemIds(runs.size());
   std::vector<AsapRun> totals;
   for (size_t i = 0; i < runs.size(); ++i) {
     const AsapRun &run = runs[i];
-    weights[i] = items->counts
-                     ? double(run.count)
-                     : std::accumulate(run.values, run.values + run.count, 0.0);
+    weights[i] = items->counts ? double(run.count) : weigh(run, series[i]);
     Names named = namesOf(series[i]);
     groupIds[i] = named.group;
     itemIds[i] = named.item;
@@ -95,9 +114,8 @@ std::string StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
       {{AsapTypeInt64, groupIds.data(), nullptr},
        {AsapTypeInt64, itemIds.data(), nullptr}}};
   bool withGroup = items->holdsAllGroups;
-  auto done = states.update(
-      totals, nullptr, std::span(columns).last(withGroup ? 2 : 1), withGroup);
-  return done ? std::string() : done.error();
+  check(states.update(totals, nullptr,
+                      std::span(columns).last(withGroup ? 2 : 1), withGroup));
 }
 
 void StateKeys::listLabels(LabelColumn &live) {

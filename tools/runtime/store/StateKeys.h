@@ -5,7 +5,10 @@
 #define ASAP_TOOLS_RUNTIME_STORE_STATEKEYS_H
 
 #include "plugins/host/StateArray.h"
+#include "tools/runtime/store/OddWeights.h"
 #include "tools/runtime/store/Scan.h"
+
+#include <map>
 
 namespace asap::runtime {
 
@@ -25,6 +28,7 @@ public:
     /// One state, with no labels, then takes every series.
     bool holdsAllGroups;
     double maxItems;
+    OddWeightTest isOdd;
   };
 
   StateKeys(LabelTable &table, Scan &scan, std::optional<Items> items)
@@ -42,11 +46,13 @@ public:
     return items ? rows->ofRow[member] : member;
   }
 
-  /// Adds runs of samples, each of the series at its place in `series`. A
-  /// weight that a family refuses spoils only the windows that hold it, so the
-  /// reason is returned. Any other failure stops the replay.
-  std::string update(StateArray &states, std::span<const AsapRun> runs,
-                     const LabelColumn &series);
+  /// Adds runs of samples, each of the series at its place in `series`.
+  /// Samples that are odd weights are set aside.
+  void update(StateArray &states, std::span<const AsapRun> runs,
+              const LabelColumn &series);
+  /// Those that were set aside in (start, end].
+  std::vector<OddWeight> oddWeightsIn(int64_t start, int64_t end);
+  void dropOddWeightsUpTo(int64_t time);
 
   /// Adds the label sets that states know by their numbers.
   void listLabels(LabelColumn &live);
@@ -56,11 +62,15 @@ private:
     LabelId group, item;
   };
   Names namesOf(LabelId series);
+  /// The total of the samples that are not set aside.
+  double weigh(const AsapRun &run, LabelId series);
 
   LabelTable &table;
   Scan &scan;
   std::optional<Items> items;
   PerGeneration<llvm::DenseMap<LabelId, Names>> names;
+  /// By time and series, since a sample may go into several states.
+  std::map<int64_t, std::map<LabelId, double>> oddWeights;
   /// As of this version of the scan.
   std::optional<Groups> rows;
   uint64_t version = 0;

@@ -68,10 +68,10 @@ void Store::updateHorizons(Route &route) const {
     route.rawAfter = std::min(route.rawAfter, chain->owedAfter(present));
 }
 
-void Store::setPresent(int64_t now) {
+void Store::setPresent(int64_t now, bool isWarmUp) {
   int64_t lastRun = std::exchange(present, now);
   for (PaneChain &chain : chains)
-    chain.beginRun();
+    chain.beginRun(isWarmUp);
   for (auto &[key, route] : routes)
     updateHorizons(route);
   setLoaded(loaded);

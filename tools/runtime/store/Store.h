@@ -59,7 +59,7 @@ public:
 
   /// Makes `now`, which never goes back, the time of the next run. Drops what
   /// only earlier runs could need.
-  void setPresent(int64_t now);
+  void setPresent(int64_t now, bool isWarmUp = false);
   /// Stops the replay if a sample breaks a promise.
   void ingest(std::span<const Arrival> arrivals);
   /// Says that the source has no more samples up to `time`.

@@ -6,9 +6,10 @@
 
 namespace asap::runtime {
 
-TimeSet TimeSet::present(int64_t period, int64_t phase) {
+TimeSet TimeSet::present(int64_t period, int64_t phase, int64_t from) {
   TimeSet set;
   set.following = {0, 0};
+  set.followingFrom = from;
   return set.onGrid(period, phase);
 }
 
@@ -28,6 +29,7 @@ void TimeSet::add(const TimeSet &other) {
   };
   cover(following, other.following);
   cover(pinned, other.pinned);
+  followingFrom = std::min(followingFrom, other.followingFrom);
   period = std::gcd(std::gcd(period, other.period), phase - other.phase);
 }
 
@@ -36,6 +38,8 @@ TimeSet TimeSet::shifted(int64_t by) const {
   for (Interval *part : {&set.following, &set.pinned})
     if (!part->empty())
       *part = {part->first + by, part->last + by};
+  if (!following.empty())
+    set.followingFrom += by;
   return set;
 }
 
@@ -44,6 +48,8 @@ TimeSet TimeSet::extendedBack(int64_t length, int64_t step) const {
   for (Interval *part : {&set.following, &set.pinned})
     if (!part->empty())
       part->first -= length;
+  if (!following.empty())
+    set.followingFrom -= length;
   return set;
 }
 

@@ -20,8 +20,10 @@ class TimeSet {
 public:
   /// No times.
   TimeSet() = default;
-  /// The present, when that is `phase` past a multiple of `period`.
-  static TimeSet present(int64_t period, int64_t phase);
+  /// The present, when that is `phase` past a multiple of `period` and no
+  /// earlier than `from`.
+  static TimeSet present(int64_t period, int64_t phase,
+                         int64_t from = -maxTime);
   static TimeSet fixed(int64_t time);
 
   bool empty() const { return following.empty() && pinned.empty(); }
@@ -35,9 +37,12 @@ public:
 
   /// `never` and `-never` if there are none.
   int64_t earliest(int64_t now) const {
-    return std::min(following.empty() ? never : now + following.first,
+    return std::min(following.empty()
+                        ? never
+                        : std::max(now + following.first, followingFrom),
                     pinned.first);
   }
+  int64_t earliestEver() const { return std::min(followingFrom, pinned.first); }
   int64_t latest(int64_t now) const {
     return std::max(following.empty() ? -never : now + following.last,
                     pinned.last);
@@ -51,6 +56,8 @@ private:
     bool empty() const { return first > last; }
   };
   Interval following, pinned;
+  /// None of the times that follow the present is before this.
+  int64_t followingFrom = never;
   /// A period of 0 makes a grid of one time.
   int64_t period = 0, phase = 0;
 };

@@ -93,8 +93,7 @@ PaneLevel::Span ExponentialHistogram::wholeIn(Span span) const {
 void ExponentialHistogram::join(Panes::iterator earlier, const Pane &later) {
   int64_t start = earlier->first;
   Pane old = take(earlier);
-  if (old.error.empty() && later.error.empty() &&
-      old.layout->labels == later.layout->labels && !chain.countsSamples) {
+  if (old.layout->labels == later.layout->labels && !chain.countsSamples) {
     check(old.states.merge(later.states));
     return keep(start, std::move(old));
   }

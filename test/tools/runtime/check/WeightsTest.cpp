@@ -45,6 +45,20 @@ TEST(TopK, NoChanceExcusesTheWrongNumberOfItems) {
   EXPECT_EQ(check({{"a", 40}, {"b", 30}, {"e", 1}, {"z", 0}}).unmatched, 1U);
 }
 
+TEST(TopK, NaNLiftsTheBoundOfItsOwnGroupAndMustStayNaN) {
+  auto misses = [](std::vector<Weighed> found) {
+    return compareTopK(std::move(found),
+                       {{"a", NAN, "x"}, {"b", 30, "x"}, {"e", 1, "y"}}, 2,
+                       {ErrorMetric::L1, 0.05, 0.01})
+        .misses;
+  };
+  EXPECT_EQ(misses({{"a", NAN}, {"b", 50}, {"e", 1}}), 0U);
+  EXPECT_EQ(misses({{"a", 5}, {"b", 30}, {"e", 1}}), 1U);
+  EXPECT_EQ(misses({{"a", NAN}, {"b", NAN}, {"e", 1}}), 1U);
+  EXPECT_EQ(misses({{"a", NAN}, {"b", 30}, {"e", 2}}), 1U);
+  EXPECT_EQ(misses({{"b", 30}, {"e", 1}}), 1U);
+}
+
 TEST(Frequencies, ErrByAShareOfTheNorm) {
   auto misses = [](std::vector<Weighed> found) {
     return compareFrequencies(std::move(found), {{"g", 3, "", 100}},

@@ -1,0 +1,57 @@
+// The alerts of one alerting rule, which go from pending to firing as
+// Prometheus's do.
+
+#ifndef ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
+#define ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
+
+#include "tools/runtime/replay/LabelTemplate.h"
+#include "tools/runtime/replay/Program.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace asap::runtime {
+
+inline constexpr std::string_view alertNameLabel = "alertname",
+                                  alertStateLabel = "alertstate";
+
+class Alerts {
+public:
+  Alerts(const Query &query, LabelTable &table);
+  Alerts(const Alerts &) = delete;
+  Alerts &operator=(const Alerts &) = delete;
+
+  /// Takes the result of the rule's expression at `now`. Fails the evaluation
+  /// if two series make one alert, or there are more alerts than the limit.
+  void update(const Vector &result, int64_t now);
+
+  std::vector<Evaluation::Alert> list() const;
+  /// Their samples of `ALERTS` and `ALERTS_FOR_STATE`, where those are read.
+  Vector samples();
+
+  /// Adds the label sets that must outlive their generation.
+  void listRemembered(LabelColumn &live) const;
+
+private:
+  struct State {
+    int64_t activeSince, lastSeen;
+    bool isFiring = false;
+    /// The first evaluation that lacked it, while it keeps firing.
+    int64_t missingSince = never;
+  };
+
+  LabelSet labelsOf(const LabelSet &series, double value) const;
+  /// Maps an alert to its series in one of the rule's outputs.
+  LabelMap mapToSeries(const RuleOutput &output, std::string_view state);
+
+  const Query &query;
+  const AlertingRule &rule;
+  LabelTable &table;
+  std::vector<std::pair<std::string, LabelTemplate>> templates;
+  bool labelsReadValue = false;
+  LabelMap toAlerts, toPending, toFiring, toForState;
+  llvm::MapVector<LabelId, State> active;
+};
+
+} // namespace asap::runtime
+
+#endif // ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
