@@ -2,6 +2,7 @@
 
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/SqlTypes.h"
+#include "dialects/pre/SqlUuid.h"
 
 using namespace mlir;
 
@@ -12,7 +13,8 @@ std::optional<std::string> whyNotItems(pre::SchemaType rows,
   for (pre::ColumnAttr column : columns) {
     Type type = rows.lookup(column);
     if (!pre::isNumeric(type) && !type.isInteger(1) &&
-        !isa<pre::TextType, pre::DateType, pre::TimestampType>(type))
+        !isa<pre::TextType, pre::UuidType, pre::DateType, pre::TimestampType>(
+            type))
       return "a summary cannot tell values of '" + pre::toString(column) +
              "' apart, since it is " + pre::spellType(type);
   }

@@ -10,7 +10,7 @@ asap_tablegen(Types.td Types -gen-typedef -typedefs-dialect=pre)
 asap_add_library(ASAPPreDialect MLIR
   SOURCES Attributes.cpp Dialect.cpp Expr.cpp ExprSyntax.cpp ExprTypes.cpp
           Facts.cpp Functions.cpp Measures.cpp OpSupport.cpp Ops.cpp Syntax.cpp
-          RelationalOps.cpp Relations.cpp SqlFunctions.cpp SqlTypes.cpp
-          TypeSyntax.cpp Types.cpp WorkloadOps.cpp ${ASAP_GENERATED}
+          RelationalOps.cpp Relations.cpp SqlFailures.cpp SqlFunctions.cpp
+          SqlTypes.cpp TypeSyntax.cpp Types.cpp WorkloadOps.cpp ${ASAP_GENERATED}
   LINK ASAPDuration ASAPFamilyHost MLIRInferTypeOpInterface
        MLIRSideEffectInterfaces PkgConfig::RE2)

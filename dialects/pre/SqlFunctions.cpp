@@ -25,6 +25,15 @@ constexpr SqlFunction functions[] = {
     {"round", "n|i", '0'},
     // The // operator, which truncates the quotient of two integers.
     {"divide", "ii", 'c', Sometimes},
+    // The same integer, or an error if the SQL type of this name cannot hold
+    // it.
+    {"tinyint", "i", '0'},
+    {"smallint", "i", '0'},
+    {"integer", "i", '0'},
+    {"utinyint", "i", '0'},
+    {"usmallint", "i", '0'},
+    {"uinteger", "i", '0'},
+    {"ubigint", "i", '0'},
     {"sign", "n", 'i'},
     {"sqrt", "n", 'f'},
     {"exp", "n", 'f'},

@@ -19,6 +19,12 @@ bool isNumeric(Type type) {
          isa<DecimalType>(type);
 }
 
+std::pair<unsigned, unsigned> digitsOf(Type type) {
+  if (auto decimal = dyn_cast<DecimalType>(type))
+    return {decimal.getPrecision() - decimal.getScale(), decimal.getScale()};
+  return {type.isInteger(64) ? 19 : maxDecimalDigits, 0};
+}
+
 bool readsClock(ExprAttr expr) {
   return expr && anyPart(expr, [](ExprAttr part) {
            return part.getKind() == ExprKind::Call &&
@@ -36,13 +42,6 @@ bool isDayOrLonger(ExprAttr unit) {
       "day",     "dow",  "isodow",  "doy",    "week",    "month",
       "quarter", "year", "isoyear", "decade", "century", "millennium"};
   return unit.asText() && llvm::is_contained(units, unit.asText().getValue());
-}
-
-/// The digits of an exact number, before and after the point.
-std::pair<unsigned, unsigned> digitsOf(Type type) {
-  if (auto decimal = dyn_cast<DecimalType>(type))
-    return {decimal.getPrecision() - decimal.getScale(), decimal.getScale()};
-  return {type.isInteger(64) ? 19 : maxDecimalDigits, 0};
 }
 
 Type decimalOf(MLIRContext *context, unsigned whole, unsigned scale) {

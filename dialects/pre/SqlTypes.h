@@ -19,6 +19,8 @@ using Typed = tl::expected<SqlType, std::string>;
 
 bool isInteger(mlir::Type type);
 bool isNumeric(mlir::Type type);
+/// The digits of an integer or a decimal, before and after the point.
+std::pair<unsigned, unsigned> digitsOf(mlir::Type type);
 /// The type in which values of both can be compared or mixed, or null.
 mlir::Type commonType(mlir::Type a, mlir::Type b);
 

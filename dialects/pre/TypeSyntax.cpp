@@ -1,6 +1,7 @@
 // Reads and writes the types of columns.
 
 #include "dialects/pre/SqlTypes.h"
+#include "dialects/pre/SqlUuid.h"
 #include "dialects/pre/Syntax.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -112,8 +113,9 @@ static bool parseNamed(AsmParser &parser, Type &type) {
 }
 
 ParseResult parseDataType(AsmParser &parser, Type &type) {
-  if (parseNamed<TextType, TimestampType, DateType, IntervalType, NullType,
-                 DecimalType, ListType, StructType, MapType>(parser, type))
+  if (parseNamed<TextType, UuidType, TimestampType, DateType, IntervalType,
+                 NullType, DecimalType, ListType, StructType, MapType>(parser,
+                                                                       type))
     return failure(!type);
   SMLoc location = parser.getCurrentLocation();
   if (parser.parseType(type))

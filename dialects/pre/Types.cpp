@@ -1,4 +1,5 @@
 #include "dialects/pre/Attributes.h"
+#include "dialects/pre/SqlUuid.h"
 #include "dialects/pre/Syntax.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -15,6 +16,7 @@ void PreDialect::registerTypes() {
 #define GET_TYPEDEF_LIST
 #include "dialects/pre/Types.cpp.inc"
       >();
+  addTypes<UuidType>();
 }
 
 static SchemaType getSeries(MLIRContext *context, ResultKind kind,

@@ -2,6 +2,7 @@
 
 #include "dialects/asap/coverage/Conditions.h"
 #include "dialects/pre/SqlTypes.h"
+#include "dialects/pre/SqlUuid.h"
 #include "rules/engine/natives/Relational.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -87,7 +88,8 @@ static bool picksGroups(ExprAttr term, pre::SchemaType rows,
     // Some equal values can be told apart, such as 0.0 and -0.0.
     return column && (isReserved(column) || !isFixed(column) ||
                       (rows.isRelation() &&
-                       !isa<pre::TextType, IntegerType>(rows.lookup(column))));
+                       !isa<pre::TextType, pre::UuidType, IntegerType>(
+                           rows.lookup(column))));
   });
 }
 

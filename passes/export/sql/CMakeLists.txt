@@ -1,4 +1,4 @@
 asap_add_library(ASAPSqlEmitter MLIR
   SOURCES BuiltIn.cpp DuckDB.cpp Emitter.cpp Exported.cpp Expressions.cpp
-          Profile.cpp Relations.cpp Statement.cpp States.cpp
+          Guards.cpp Profile.cpp Relations.cpp Statement.cpp States.cpp
   LINK ASAPDialect)

@@ -38,6 +38,8 @@ const asap::sql::Profile &asap::sql::duckDBProfile() {
           {"list", "[$*]"},
           // A condition that holds unless $0 does, which fails with message $1.
           {"fail_if", "CASE WHEN $0 THEN error($1) ELSE true END"},
+          // $0, or NULL where it fails.
+          {"try", "try($0)"},
           // A step that is computed for each reader, or once for all.
           {"step.inlined", "$0 AS NOT MATERIALIZED ($1)"},
           {"step.shared", "$0 AS MATERIALIZED ($1)"},
@@ -65,6 +67,7 @@ const asap::sql::Profile &asap::sql::duckDBProfile() {
           {"type.f64", "DOUBLE"},
           {"type.decimal", "DECIMAL($0, $1)"},
           {"type.text", "VARCHAR"},
+          {"type.uuid", "UUID"},
           {"type.date", "DATE"},
           {"type.timestamp", "TIMESTAMP"},
           {"type.interval", "INTERVAL"},
@@ -111,6 +114,13 @@ const asap::sql::Profile &asap::sql::duckDBProfile() {
           {"call.coalesce", "coalesce($*)"},
           {"call.round/2", "round($0, CAST($1 AS INTEGER))"},
           {"call.hash", "CAST(hash($*) AS HUGEINT)"},
+          {"call.tinyint", "CAST($0 AS TINYINT)"},
+          {"call.smallint", "CAST($0 AS SMALLINT)"},
+          {"call.integer", "CAST($0 AS INTEGER)"},
+          {"call.utinyint", "CAST($0 AS UTINYINT)"},
+          {"call.usmallint", "CAST($0 AS USMALLINT)"},
+          {"call.uinteger", "CAST($0 AS UINTEGER)"},
+          {"call.ubigint", "CAST($0 AS UBIGINT)"},
           {"call.like/2", "($0 LIKE $1)"},
           {"call.like/3", "($0 LIKE $1 ESCAPE $2)"},
           {"call.ilike/2", "($0 ILIKE $1)"},

@@ -80,11 +80,6 @@ Statement::boundsOf(int64_t length, int64_t offset, pre::WindowEnds ends) {
           plus(now, (isEndless(ends) || includesEnd(ends)) - offset * 1000)};
 }
 
-Relation Statement::emitExported(pre::TimeRangeOp op) {
-  auto [from, to] = boundsOf(op.getLength(), op.getOffset(), op.getEnds());
-  return rowsBetween(op.getInput(), from, isEndless(op.getEnds()) ? "" : to);
-}
-
 Statement::Cuts Statement::cutsOf(WindowMergeOp op,
                                   ArrayRef<MaterializeOp> levels) {
   auto [from, to] = boundsOf(op.getLength(), op.getOffset(), op.getEnds());

@@ -225,9 +225,17 @@ std::string ExpressionWriter::among(ArrayRef<std::string> parts) {
 }
 
 std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
-  auto parts = llvm::map_to_vector(expr.getOperands(), [&](ExprAttr operand) {
-    return expression(operand, scope);
-  });
+  if (expr.getKind() == ExprKind::And || expr.getKind() == ExprKind::Or)
+    return junction(expr, scope, /*isCondition=*/false);
+  bool isCase =
+      expr.getKind() == ExprKind::Call && expr.getFunction() == "case";
+  Names parts;
+  for (auto [index, operand] : llvm::enumerate(expr.getOperands())) {
+    bool isWhen =
+        isCase && index % 2 == 0 && index + 1 < expr.getOperands().size();
+    parts.push_back(isWhen ? condition(operand, scope)
+                           : expression(operand, scope));
+  }
   coerce(expr, scope, parts);
   switch (expr.getKind()) {
   case ExprKind::Column:
@@ -248,9 +256,8 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   case ExprKind::Not:
     return "(NOT " + parts[0] + ")";
   case ExprKind::And:
-    return "(" + llvm::join(parts, " AND ") + ")";
   case ExprKind::Or:
-    return "(" + llvm::join(parts, " OR ") + ")";
+    break;
   case ExprKind::In:
     return among(parts);
   case ExprKind::Matches:
@@ -264,7 +271,7 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   case ExprKind::Call:
     if (expr.getFunction() == "now")
       return now ? instant(*now) : spell("instant", spell("now"));
-    if (expr.getFunction() == "case")
+    if (isCase)
       return caseOf(parts);
     return call("call", expr.getFunction(), parts);
   }
@@ -286,7 +293,7 @@ ExpressionWriter::measure(MeasureAttr measure, const RowScope &scope,
       arguments.push_back(expression(argument, scope));
   }
   if (measure.getFilter())
-    conditions.push_back(expression(measure.getFilter(), scope));
+    conditions.push_back(condition(measure.getFilter(), scope));
   if (name == "cardinality" && arguments.size() > 1) {
     for (const std::string &argument : arguments)
       conditions.push_back(argument + " IS NOT NULL");

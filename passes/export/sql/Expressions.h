@@ -45,6 +45,12 @@ public:
   std::string number(double value);
   std::string instant(int64_t microseconds);
   std::string expression(pre::ExprAttr expr, const RowScope &scope);
+  /// `expr` where only true counts, so that NULL may come out as false.
+  std::string condition(pre::ExprAttr expr, const RowScope &scope);
+  /// Whether all the `failing` terms hold. They are evaluated only on rows that
+  /// pass the `guards`, and the result is false for any other.
+  std::string guarded(llvm::ArrayRef<pre::ExprAttr> failing, Names guards,
+                      const RowScope &scope);
   /// `window` is what goes inside OVER, if it is a window function.
   std::string measure(pre::MeasureAttr measure, const RowScope &scope,
                       const std::optional<std::string> &window = {});
@@ -56,6 +62,12 @@ public:
   std::string refusal;
 
 private:
+  std::string junction(pre::ExprAttr expr, const RowScope &scope,
+                       bool isCondition);
+  /// For each of the `failing` terms, `test` of it, or true where it fails.
+  /// Nothing if one is alone, or if the engine cannot catch an error.
+  Names attempts(llvm::ArrayRef<pre::ExprAttr> failing, const RowScope &scope,
+                 llvm::StringRef test);
   std::string literal(pre::ExprAttr expr);
   std::string convert(pre::ExprAttr expr, const std::string &operand,
                       const RowScope &scope);
@@ -69,6 +81,9 @@ private:
                    llvm::SmallVector<Placeholder> placeholders = {});
 
   std::optional<int64_t> now;
+  /// Inside an attempt no term is guarded, which keeps the text from doubling
+  /// at each level of AND and OR.
+  bool isAttempt = false;
 };
 
 } // namespace asap::sql

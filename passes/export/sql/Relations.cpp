@@ -45,17 +45,10 @@ Relation Statement::emit(ScanOp op) {
   RowScope scope = scopeOf(op, table);
 
   Names conditions;
-  if (ColumnAttr time = op.getType().getTime();
-      time && !environment.isExported) {
-    std::string arrived =
-        scope[time] + " <= " + writer.instant(environment.now);
-    conditions.push_back(op.getType().getField(time).getNullable()
-                             ? "(" + arrived + " OR " + scope[time] +
-                                   " IS NULL)"
-                             : arrived);
-  }
+  if (std::string arrived = timesKeptBy(op, scope); !arrived.empty())
+    conditions.push_back(arrived);
   if (ExprAttr predicate = op.getPredicateAttr())
-    conditions.push_back(writer.expression(predicate, scope));
+    conditions.push_back(writer.condition(predicate, scope));
   return select(
       table.columns,
       " FROM " +
@@ -68,7 +61,14 @@ Relation Statement::emit(ScanOp op) {
 Relation Statement::emit(ValuesOp op) {
   ArrayRef<FieldAttr> fields = op.getType().getFields();
   if (op.getRows().empty())
-    return select(Names(fields.size(), "NULL"), " WHERE false");
+    return select(
+        llvm::map_to_vector(fields,
+                            [&](FieldAttr field) {
+                              return isa<NullType>(field.getType())
+                                         ? "NULL"
+                                         : writer.cast("NULL", field.getType());
+                            }),
+        " WHERE false");
   Names columns, rows;
   for (size_t i = 0; i < std::max<size_t>(fields.size(), 1); ++i)
     columns.push_back(newColumn());
@@ -99,19 +99,40 @@ std::string Statement::within(const std::string &time, Span span) {
   return condition;
 }
 
+std::string Statement::timesKeptBy(Operation *op, const RowScope &scope) {
+  SchemaType row = schemaOf(op->getResult(0));
+  if (!row.getTime())
+    return {};
+  std::string time = scope[row.getTime()];
+  if (auto range = dyn_cast<TimeRangeOp>(op)) {
+    if (!environment.isExported)
+      return within(time, windowOf(range.getLength(), range.getOffset(),
+                                   range.getEnds()));
+    auto [from, to] =
+        boundsOf(range.getLength(), range.getOffset(), range.getEnds());
+    std::string condition = time + " >= " + writer.spell("instant", from);
+    if (!isEndless(range.getEnds()))
+      condition += " AND " + time + " < " + writer.spell("instant", to);
+    return condition;
+  }
+  if (!isa<ScanOp>(op) || environment.isExported)
+    return {};
+  std::string arrived = time + " <= " + writer.instant(environment.now);
+  return row.getField(row.getTime()).getNullable()
+             ? "(" + arrived + " OR " + time + " IS NULL)"
+             : arrived;
+}
+
 Relation Statement::emit(TimeRangeOp op) {
-  if (environment.isExported)
-    return emitExported(op);
   return where(relationOf(op.getInput()),
-               within(scopeOf(op.getInput())[op.getType().getTime()],
-                      windowOf(op.getLength(), op.getOffset(), op.getEnds())),
+               timesKeptBy(op, scopeOf(op.getInput())),
                /*isCheap=*/true);
 }
 
 Relation Statement::emit(FilterOp op) {
   return where(relationOf(op.getInput()),
-               writer.expression(op.getPredicate(),
-                                 scopeOf(op.getInput(), op.getScalars())),
+               conditionOver(op.getInput(), op.getPredicate(),
+                             scopeOf(op.getInput(), op.getScalars())),
                op.getScalars().empty());
 }
 
@@ -214,9 +235,10 @@ Relation Statement::emit(JoinOp op) {
   pair.row = SchemaType::getRelation(
       op.getContext(), llvm::to_vector(llvm::concat<const FieldAttr>(
                            pair.row.getFields(), right.row.getFields())));
-  std::string condition = op.getPredicate()
-                              ? writer.expression(op.getPredicateAttr(), pair)
-                              : "true";
+  std::string condition =
+      op.getPredicate()
+          ? conditionOver(op->getOperands(), op.getPredicateAttr(), pair)
+          : "true";
 
   std::string from = " FROM " + read(lhs) + " AS l",
               other = read(rhs) + " AS r";
@@ -252,8 +274,15 @@ SmallVector<Relation> Statement::widenedInputs(Operation *op) {
          llvm::zip(values, schemaOf(input).getFields(),
                    schemaOf(op->getResult(0)).getFields()))
       value = writer.widen(value, own.getType(), common.getType());
-    return values == rows.columns ? rows
-                                  : select(values, " FROM " + read(rows));
+    if (values != rows.columns)
+      rows = select(values, " FROM " + read(rows));
+    // An engine gives a step's column of bare NULLs a type, such as an integer,
+    // and would convert the other inputs to it. The word itself has none.
+    for (auto [column, own] :
+         llvm::zip(rows.columns, schemaOf(input).getFields()))
+      if (isa<NullType>(own.getType()))
+        column = "NULL";
+    return rows;
   });
 }
 

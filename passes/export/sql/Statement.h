@@ -116,6 +116,14 @@ private:
   std::string frameOf(pre::WindowOp op);
   std::string within(const std::string &time, Span span);
   Span windowOf(int64_t length, int64_t offset, pre::WindowEnds ends) const;
+  /// The condition on time by which a scan or a time range keeps a row of
+  /// `scope`. Empty if it has none, and for any other op.
+  std::string timesKeptBy(mlir::Operation *op, const RowScope &scope);
+
+  // Guards.cpp
+  /// `predicate` over the rows of `inputs`, whose own conditions guard it too.
+  std::string conditionOver(mlir::ValueRange inputs, pre::ExprAttr predicate,
+                            const RowScope &scope);
 
   // States.cpp
   Relation emit(SummaryAggOp op);
@@ -174,7 +182,6 @@ private:
                        const std::string &to);
   Relation readLevel(MaterializeOp level, llvm::ArrayRef<std::string> extraKeys,
                      llvm::ArrayRef<std::string> conditions);
-  Relation emitExported(pre::TimeRangeOp op);
   Relation emitExported(WindowMergeOp op);
 
   const Environment &environment;

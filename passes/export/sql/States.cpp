@@ -61,8 +61,8 @@ template <typename BuildOp>
 Relation Statement::buildFrom(BuildOp op, Relation rows, size_t extraKeys) {
   UpdateAttr update = op.getUpdate();
   if (update.getFilter())
-    rows = where(rows, writer.expression(update.getFilter(),
-                                         scopeOf(op.getInput(), rows)));
+    rows = where(rows, writer.condition(update.getFilter(),
+                                        scopeOf(op.getInput(), rows)));
   RowScope scope = scopeOf(op.getInput(), rows);
   Names keys = scope[op.getReduction().getKeys()];
   SmallVector<ColumnAttr> columns = heldKeysOf(op);

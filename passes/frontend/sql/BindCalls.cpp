@@ -2,6 +2,7 @@
 
 #include "dialects/pre/SqlFunctions.h"
 #include "passes/frontend/sql/Binder.h"
+#include "passes/frontend/sql/NarrowIntegers.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -55,7 +56,7 @@ static StringRef functionNamed(StringRef name) {
              .Cases({"extract", "datepart"}, "date_part")
              .Case("datetrunc", "date_trunc")
              .Default(name);
-  return pre::findSqlFunction(name) ? name : "";
+  return pre::findSqlFunction(name) && !findNarrowInteger(name) ? name : "";
 }
 
 /// The one spelling of a part of a date, or nothing.

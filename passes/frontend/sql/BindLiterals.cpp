@@ -1,5 +1,6 @@
 // Constants and casts, and the type that a string literal takes from its place.
 
+#include "dialects/pre/SqlUuid.h"
 #include "passes/frontend/sql/Binder.h"
 #include "passes/frontend/sql/Interval.h"
 #include "passes/frontend/sql/Schema.h"
@@ -78,12 +79,29 @@ static void expectUtcTime(StringRef text, size_t position) {
                          " after a date or a time; write it in UTC");
 }
 
+/// The one spelling of a UUID, which every engine reads. DuckDB also takes
+/// upper case, braces, and hyphens anywhere or nowhere.
+static std::string canonicalUuid(StringRef text, size_t position) {
+  bool hasBraces = text.starts_with("{") && text.ends_with("}");
+  std::string digits =
+      (hasBraces ? text.drop_front().drop_back() : text).lower();
+  llvm::erase(digits, '-');
+  if (digits.size() != 32 || !llvm::all_of(digits, llvm::isHexDigit))
+    reject(position, "cannot read " + quote(text) +
+                         " as a UUID, which has 32 hexadecimal digits");
+  for (size_t place : {20, 16, 12, 8})
+    digits.insert(place, "-");
+  return digits;
+}
+
 ExprAttr Binder::coerce(ExprAttr expr, Type type, size_t position) {
   StringAttr text = expr.asText();
   if (!text || isa<pre::TextType, pre::NullType>(type))
     return expr;
   if (isa<pre::DateType, pre::TimestampType>(type))
     expectUtcTime(text, position);
+  if (isa<pre::UuidType>(type))
+    expr = pre::makeText(context, canonicalUuid(text, position));
   if (!isa<pre::IntervalType>(type))
     return pre::makeCast(expr, type);
   std::optional<Interval> interval = parseInterval(text);
@@ -105,6 +123,20 @@ void Binder::unify(MutableArrayRef<ExprAttr> exprs, size_t position) {
       expr = coerce(expr, common, position);
 }
 
+/// Whether `narrow` holds `operand`, of type `from`, whatever the row.
+static bool alwaysFits(ExprAttr operand, Type from,
+                       const NarrowInteger &narrow) {
+  if (std::optional<int64_t> constant = operand.asInteger())
+    return narrow.holds(*constant);
+  if (int64_t constant = 0; operand.asText())
+    return !operand.asText().getValue().getAsInteger(10, constant) &&
+           narrow.holds(constant);
+  bool isDatePart = operand.getKind() == pre::ExprKind::Call &&
+                    operand.getFunction() == "date_part";
+  return from.isInteger(1) || isa<pre::NullType>(from) ||
+         (isDatePart && narrow.name == "integer");
+}
+
 ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   const PgQuery__TypeName &name = *cast.type_name;
   size_t position = at(name.location);
@@ -113,7 +145,7 @@ ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   // have to round or to check.
   StringRef word = stringOf(SQL_LIST(name, names).back());
   if (llvm::is_contained<std::initializer_list<StringRef>>(
-          {"json", "jsonb", "uuid", "timestamp_s", "timestamp_ms"}, word))
+          {"json", "jsonb", "timestamp_s", "timestamp_ms"}, word))
     reject(position, "not supported: a cast to " + quote(word));
   if (name.n_typmods != 0 && (target.kind == DataType::Kind::Timestamp ||
                               target.kind == DataType::Kind::Interval))
@@ -123,16 +155,20 @@ ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   ExprAttr operand = bindExpr(*cast.arg, select);
   Type type = toType(context, target);
   bool isTry = cast.location >= 0 && tree.isAt(cast.location, "try_cast");
-  if (isTry && target.kind == DataType::Kind::Integer &&
-      !llvm::is_contained<std::initializer_list<StringRef>>(
-          {"int8", "int64", "long"}, word))
-    reject(position, "not supported: TRY_CAST to an integer other than BIGINT");
-  if (isTry && target.kind == DataType::Kind::HugeInteger &&
-      word.starts_with("u"))
-    reject(position, "not supported: TRY_CAST to an unsigned integer");
+  Type from = plans.typeOf(operand).type;
+  if (const NarrowInteger *narrow = target.narrow) {
+    if (isTry)
+      reject(position,
+             "not supported: TRY_CAST to a narrow or unsigned integer");
+    if (target.dimensions > 0)
+      reject(position,
+             "not supported: a cast to a list of narrow or unsigned integers");
+    if (!alwaysFits(operand, from, *narrow))
+      return call(narrow->name,
+                  from == type ? operand : pre::makeCast(operand, type));
+  }
   if (operand.asText() && !isTry && !isa<pre::TextType>(type))
     return coerce(operand, type, tree.position(*cast.arg, position));
-  Type from = plans.typeOf(operand).type;
   if (word == "timestamptz" && isa<pre::TextType>(from))
     reject(position, "not supported: a cast of computed text to 'timestamptz'");
   // Any other cast to the same type may still widen what the engine holds, and

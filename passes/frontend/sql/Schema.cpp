@@ -1,5 +1,7 @@
 #include "passes/frontend/sql/Schema.h"
 
+#include "dialects/pre/SqlUuid.h"
+#include "mlir/IR/Operation.h"
 #include "passes/frontend/sql/Table.h"
 
 using namespace mlir;
@@ -23,6 +25,8 @@ static Type elementType(MLIRContext *context, const DataType &type) {
     return pre::DecimalType::get(context, type.precision, type.scale);
   case Text:
     return pre::TextType::get(context);
+  case Uuid:
+    return pre::UuidType::get(context);
   case Date:
     return pre::DateType::get(context);
   case Timestamp:
@@ -60,6 +64,16 @@ pre::SchemaType toSchema(MLIRContext *context, const Table &table,
         })));
   return pre::SchemaType::getRelation(
       context, fields, times.size() == 1 ? times.front() : nullptr, keys);
+}
+
+void noteNarrowColumns(Operation *source, const Table &table) {
+  MLIRContext *context = source->getContext();
+  NamedAttrList types;
+  for (const auto &[name, type, nullable] : table.columns)
+    if (type.narrow && type.dimensions == 0)
+      types.set(name, StringAttr::get(context, type.narrow->name));
+  if (!types.empty())
+    source->setAttr(narrowAttrName, types.getDictionary(context));
 }
 
 } // namespace asap::sql

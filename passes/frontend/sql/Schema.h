@@ -18,6 +18,12 @@ mlir::Type toType(mlir::MLIRContext *context, const DataType &type);
 pre::SchemaType toSchema(mlir::MLIRContext *context, const Table &table,
                          llvm::StringRef time = {});
 
+/// A schema has i64 or i128 for every integer. This attribute of a `pre.source`
+/// names the type of each column that holds less: `{narrow = {v = "tinyint"}}`.
+inline constexpr llvm::StringLiteral narrowAttrName = "narrow";
+/// Gives `source` that attribute, if `table` has such a column.
+void noteNarrowColumns(mlir::Operation *source, const Table &table);
+
 } // namespace asap::sql
 
 #endif // ASAP_PASSES_FRONTEND_SQL_SCHEMA_H

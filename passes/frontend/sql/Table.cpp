@@ -23,8 +23,9 @@ static std::optional<DataType::Kind> kindNamed(StringRef name) {
       .Cases({"float8", "double"}, Double)
       .Cases({"numeric", "decimal"}, Decimal)
       .Cases({"text", "varchar", "bpchar", "char", "nvarchar", "string", "json",
-              "jsonb", "uuid"},
+              "jsonb"},
              Text)
+      .Case("uuid", Uuid)
       .Case("date", Date)
       .Cases({"timestamp", "timestamptz", "datetime", "timestamp_s",
               "timestamp_ms", "timestamp_us"},
@@ -45,7 +46,8 @@ Result<DataType> readType(const Tree &tree, const PgQuery__TypeName &name) {
     return fail(position,
                 "a list nests more than " + Twine(maxDimensions) + " deep");
   DataType type{.kind = *kind,
-                .dimensions = static_cast<unsigned>(name.n_array_bounds)};
+                .dimensions = static_cast<unsigned>(name.n_array_bounds),
+                .narrow = findNarrowInteger(word.lower())};
 
   // A bare FLOAT has eight bytes to the grammar, and four to DuckDB.
   ArrayRef<Token> tokens = tree.tokensFrom(name.location);

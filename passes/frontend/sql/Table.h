@@ -3,6 +3,7 @@
 #ifndef ASAP_PASSES_FRONTEND_SQL_TABLE_H
 #define ASAP_PASSES_FRONTEND_SQL_TABLE_H
 
+#include "passes/frontend/sql/NarrowIntegers.h"
 #include "passes/frontend/sql/Parser.h"
 
 namespace asap::sql {
@@ -16,6 +17,7 @@ struct DataType {
     Double,
     Decimal,
     Text,
+    Uuid,
     Date,
     Timestamp,
     Interval
@@ -26,6 +28,8 @@ struct DataType {
   unsigned precision = 0, scale = 0;
   /// How many times it is wrapped in a list.
   unsigned dimensions = 0;
+  /// Of an integer that holds less than its kind does.
+  const NarrowInteger *narrow = nullptr;
 };
 
 /// The type that DuckDB means by `name`.

@@ -89,6 +89,12 @@ Attribute eachSizedFamily(Match &match, Operation *root, Attribute attr,
       return sized;
     }
     pre::ColumnAttr column = columnOf(aggregate.getMeasures());
+    // The engine keeps sums and extremes in their own type. Any other state
+    // holds doubles, which would round an integer or a decimal.
+    if (exact && column && pre::isRelation(aggregate) &&
+        lastTypeOf(aggregate.getType()).isF64() &&
+        !isa<FloatType>(pre::schemaOf(aggregate.getInput()).lookup(column)))
+      return sized;
     for (const Family *family : familiesAnswering(statistic, exact)) {
       bool isGrouped =
           aggregate.getReduction().getKind() != pre::ReductionKind::PerEntity;

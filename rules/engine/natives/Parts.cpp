@@ -5,6 +5,7 @@
 #include "dialects/pre/SqlTypes.h"
 #include "rules/engine/Donors.h"
 #include "rules/engine/natives/Relational.h"
+#include <cmath>
 
 using namespace mlir;
 
@@ -151,14 +152,59 @@ Attribute remeasured(Match &match, AggregateOp aggregate, StringAttr name) {
       ColumnAttr::get(match.getContext(), "asap.part", name)));
 }
 
+/// Past this many decimals, the digits of a sum seldom fit a double.
+constexpr unsigned maxScaleOfMean = 6;
+
+unsigned scaleOf(Type type) {
+  auto decimal = dyn_cast_if_present<pre::DecimalType>(type);
+  return decimal ? decimal.getScale() : 0;
+}
+
+bool hasMeanFromSum(Match &, AggregateOp aggregate) {
+  MeasureAttr measure = onlyMeasureOf(aggregate);
+  return measure && measure.getArguments().size() == 1 &&
+         scaleOf(typeIn(measure.getArguments()[0],
+                        pre::schemaOf(aggregate.getInput()))) <= maxScaleOfMean;
+}
+
+/// `sum / count` as a double. An exact sum is not rounded first, or the mean of
+/// 0.1, 0.2 and 0.3 would not be 0.2: its digits are divided by `count * unit`.
+/// If they are too many for a double, the mean's whole part is taken out first.
+ExprAttr meanOf(Match &match, ExprAttr sum, Type sumType, ExprAttr count) {
+  using enum pre::BinaryOperator;
+  using pre::makeBinary;
+  MLIRContext *context = match.getContext();
+  auto asDouble = [&](ExprAttr expr) {
+    return pre::makeCast(expr, match.getF64Type());
+  };
+  ExprAttr rough = makeBinary(Div, asDouble(sum), asDouble(count));
+  if (!pre::isInteger(sumType) && !isa<pre::DecimalType>(sumType))
+    return rough;
+
+  double unit = std::pow(10, scaleOf(sumType));
+  ExprAttr fits = makeBinary(Lt, pre::makeCall(context, "abs", asDouble(sum)),
+                             pre::makeNumber(context, 1e15 / unit));
+  ExprAttr whole = pre::makeCall(context, "case",
+                                 {fits, pre::makeNumber(context, 0),
+                                  pre::makeCall(context, "round", rough)});
+  ExprAttr taken =
+      makeBinary(Mul, pre::makeCast(whole, match.getIntegerType(128)), count);
+  ExprAttr digits = asDouble(makeBinary(Sub, sum, taken)),
+           divisor = asDouble(count);
+  if (unit != 1) {
+    ExprAttr factor = pre::makeNumber(context, unit);
+    digits = pre::makeCall(context, "round", makeBinary(Mul, digits, factor));
+    divisor = makeBinary(Mul, divisor, factor);
+  }
+  return makeBinary(Add, whole, makeBinary(Div, digits, divisor));
+}
+
 Attribute withQuotient(Match &match, Value rows) {
-  auto exprs =
-      llvm::map_to_vector(pre::schemaOf(rows).getColumns(), pre::makeColumn);
+  pre::SchemaType row = pre::schemaOf(rows);
+  auto exprs = llvm::map_to_vector(row.getColumns(), pre::makeColumn);
   if (exprs.size() >= 2) {
-    ExprAttr divisor = pre::makeCast(exprs.pop_back_val(), match.getF64Type());
-    exprs.back() = pre::makeBinary(
-        pre::BinaryOperator::Div,
-        pre::makeCast(exprs.back(), match.getF64Type()), divisor);
+    ExprAttr count = exprs.pop_back_val(), sum = exprs.back();
+    exprs.back() = meanOf(match, sum, row.lookup(sum.asColumn()), count);
   }
   return listOf(match, exprs);
 }
@@ -227,6 +273,7 @@ std::vector<Native> partNatives() {
       define("RowsWhere", Rewrite, rowsWhere),
       define("RowCount", Rewrite, rowCount),
       define("Remeasured", Rewrite, remeasured),
+      define("HasMeanFromSum", Constraint, hasMeanFromSum),
       define("WithQuotient", Rewrite, withQuotient),
       define("CannotOverflowSum", Constraint, cannotOverflowSum),
       define("HasPlainKeys", Constraint, hasPlainKeys),

@@ -5,6 +5,7 @@
 
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
+#include "dialects/pre/SqlFailures.h"
 #include "rules/engine/natives/Define.h"
 
 namespace asap {
@@ -15,10 +16,6 @@ bool isPlainRelation(mlir::Operation *op);
 /// The condition of such a filter, scan or join: `true` if it has none. Null
 /// for any other op.
 pre::ExprAttr conditionOf(mlir::Operation *op);
-
-/// Whether some values of `row` make `expr` an error. One that reads no column
-/// fails on every row or on none, and does not count.
-bool canFail(pre::ExprAttr expr, pre::SchemaType row);
 
 /// The expression that gives `column` in `project`, or null.
 pre::ExprAttr definitionOf(pre::ColumnAttr column, pre::ProjectOp project);
@@ -39,12 +36,6 @@ inline pre::ColumnAttr argumentOf(pre::MeasureAttr measure,
                  !measure.getFilter() && measure.getArguments().size() == 1
              ? measure.getArguments()[0].asColumn()
              : nullptr;
-}
-
-/// Null if `expr` has no type over `row`.
-inline mlir::Type typeIn(pre::ExprAttr expr, pre::SchemaType row) {
-  pre::Typed typed = pre::sqlTypeOf(expr, row);
-  return typed ? typed->type : nullptr;
 }
 
 template <typename Range>

@@ -72,9 +72,11 @@ struct Bound {
   }
 };
 
-std::optional<Bound> boundOf(ExprAttr term, ColumnAttr time) {
+std::optional<Bound> boundOf(ExprAttr term, SchemaType row) {
   using enum BinaryOperator;
-  if (term.getKind() != ExprKind::Binary ||
+  ColumnAttr time = row.getTime();
+  if (!row.isRelation() || !time || !isa<TimestampType>(row.lookup(time)) ||
+      term.getKind() != ExprKind::Binary ||
       !llvm::is_contained({Lt, Le, Gt, Ge}, term.getOperator()))
     return std::nullopt;
   MaybeLinear difference = combine(linearOf(term.getOperands()[0], time), -1,
@@ -92,12 +94,8 @@ std::optional<Bound> boundOf(ExprAttr term, ColumnAttr time) {
 /// All that a scan's condition says of its time column relative to now().
 struct Bounds {
   explicit Bounds(ScanOp scan) {
-    SchemaType row = scan.getType();
-    ColumnAttr time = row.getTime();
-    if (!row.isRelation() || !time || !isa<TimestampType>(row.lookup(time)))
-      return;
     for (ExprAttr term : conjunctsOf(scan.getPredicateAttr()))
-      if (std::optional<Bound> bound = boundOf(term, time)) {
+      if (std::optional<Bound> bound = boundOf(term, scan.getType())) {
         terms.push_back(term);
         std::optional<Bound> &known = bound->isLower ? lower : upper;
         if (!known || bound->isTighterThan(*known))
@@ -115,6 +113,16 @@ struct Bounds {
 
 ExprAttr timeBoundsOf(Match &, ScanOp scan) {
   return makeAnd(Bounds(scan).terms);
+}
+
+template <bool isForScan>
+ExprAttr termsForScan(Match &, Operation *op) {
+  return makeAnd(
+      llvm::filter_to_vector(conjunctsOf(conditionOf(op)), [&](ExprAttr term) {
+        SchemaType row = schemaOf(op->getResult(0));
+        return term.asBool() != true &&
+               (!canFail(term, row) || boundOf(term, row)) == isForScan;
+      }));
 }
 
 Attribute boundedLength(Match &match, ScanOp scan) {
@@ -200,6 +208,8 @@ std::vector<Native> trailingNatives() {
   using enum Native::Kind;
   return {
       define("TimeBoundsOf", Constraint, timeBoundsOf),
+      define("TermsForScan", Constraint, termsForScan<true>),
+      define("TermsNotForScan", Constraint, termsForScan<false>),
       define("BoundedLength", Constraint, boundedLength),
       define("BoundedOffset", Rewrite, boundedOffset),
       define("BoundedEnds", Rewrite, boundedEnds),

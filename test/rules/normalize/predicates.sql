@@ -61,7 +61,7 @@ SELECT * FROM e LEFT JOIN d ON (k = name AND m = 1) OR k = name;
 SELECT * FROM e WHERE (k = 'a' AND n = 1) OR (k = 'a' AND n = 2) OR n = 7;
 -- CHECK-NEXT: scan @e where k = "a" and n = 1 or k = "a" and n = 2 or n = 7
 SELECT * FROM e WHERE (k = 'a' AND n + 1 = 2) OR (k = 'b' AND n + 1 = 2);
--- CHECK-NEXT: scan @e where k = "a" and n + 1 = 2 or k = "b" and n + 1 = 2
+-- CHECK-NEXT: scan @e | filter where k = "a" and n + 1 = 2 or k = "b" and n + 1 = 2
 
 -- Set operations line up by position. A column that is coerced stays behind.
 SELECT * FROM (SELECT k, n FROM e UNION ALL SELECT name, m FROM d) WHERE n > 3;

@@ -21,9 +21,9 @@ Source &Builder::getSource(const std::string &name, const Position &statedAt) {
 
 static bool haveSameShape(const sql::Table &a, const sql::Table &b) {
   auto describe = [](const sql::Table::Column &column) {
-    const auto &[kind, precision, scale, dimensions] = column.type;
-    return std::tuple(StringRef(column.name).lower(), kind, precision, scale,
-                      dimensions, column.nullable);
+    const sql::DataType &type = column.type;
+    return std::tuple(StringRef(column.name).lower(), type.kind, type.precision,
+                      type.scale, type.dimensions, column.nullable);
   };
   return equal(map_range(a.columns, describe),
                map_range(b.columns, describe)) &&

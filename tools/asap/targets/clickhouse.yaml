@@ -45,10 +45,11 @@ spellings:
   # Beside a decimal of nine digits, an integer would be cut to 32 bits.
   type:
     {i1: Bool, i64: Int64, i128: Int128, f32: Float32, f64: Float64, decimal: 'Decimal(38, $1)',
-     text: String, date: Date32, timestamp: "DateTime64(6, 'UTC')"}
+     text: String, uuid: UUID, date: Date32, timestamp: "DateTime64(6, 'UTC')"}
   cast: CAST($0 AS Nullable($1))
   convert:
-    constant: {decimal: &cast CAST($0 AS Nullable($1)), date: *cast, timestamp: *cast, i128: *cast}
+    constant: {decimal: &cast CAST($0 AS Nullable($1)), date: *cast, timestamp: *cast, i128: *cast, uuid: *cast}
+    uuid: {text: *cast}
     i1: {i64: *cast}
     i64: {i128: *cast, f64: *cast, decimal: *cast, text: *cast}
     i128: {i64: *cast, f64: *cast}
@@ -79,6 +80,14 @@ spellings:
     nullif: nullIf($*)
     greatest: greatest($*)
     least: least($*)
+    # These wrap around, as they do in the original query.
+    tinyint: CAST($0 AS Nullable(Int8))
+    smallint: CAST($0 AS Nullable(Int16))
+    integer: CAST($0 AS Nullable(Int32))
+    utinyint: CAST($0 AS Nullable(UInt8))
+    usmallint: CAST($0 AS Nullable(UInt16))
+    uinteger: CAST($0 AS Nullable(UInt32))
+    ubigint: CAST($0 AS Nullable(UInt64))
     abs: abs($0)
     ceil: ceil($0)
     floor: floor($0)

@@ -67,6 +67,9 @@ spellings:
     gt: ($0 > $1)
     ge: ($0 >= $1)
   call:
+    tinyint: CAST($0 AS TINYINT)
+    smallint: CAST($0 AS SMALLINT)
+    integer: CAST($0 AS INTEGER)
     is_null: ($0 IS NULL)
     is_not_distinct: ($0 <=> $1)
     coalesce: coalesce($*)

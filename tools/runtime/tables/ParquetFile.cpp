@@ -21,14 +21,17 @@ static std::string declarationOf(StringRef type) {
     return "text";
   if (type.starts_with("TIMESTAMP"))
     return "timestamp";
-  if (type == "UBIGINT" || type == "HUGEINT")
+  if (sql::findNarrowInteger(type.lower()))
+    return type.lower();
+  if (type == "HUGEINT")
     return "hugeint";
   if (type.ends_with("INT") || type.ends_with("INTEGER"))
     return "bigint";
   if (type == "DOUBLE")
     return "double precision";
   if (type.starts_with("DECIMAL") ||
-      llvm::is_contained({"BOOLEAN", "FLOAT", "DATE", "INTERVAL"}, type))
+      llvm::is_contained({"BOOLEAN", "FLOAT", "DATE", "INTERVAL", "UUID"},
+                         type))
     return type.str();
   return "text";
 }

@@ -2,6 +2,8 @@
 
 #include "dialects/pre/Facts.h"
 #include "dialects/pre/Relations.h"
+#include "passes/frontend/sql/NarrowIntegers.h"
+#include "passes/frontend/sql/Schema.h"
 #include "tools/runtime/tables/Quote.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -80,6 +82,40 @@ std::optional<Fault> findBrokenPromise(const Database &database,
     if (!found->rows.empty())
       return Fault{check.before + found->rows[0][1].text + check.after,
                    static_cast<uint64_t>(found->rows[0][0].number)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Fault> narrowColumns(const Database &database,
+                                   pre::SourceOp source) {
+  auto types = source->getAttrOfType<DictionaryAttr>(sql::narrowAttrName);
+  if (!types)
+    return std::nullopt;
+  std::string table = quoteName(source.getSymName());
+  for (NamedAttribute entry : types) {
+    StringRef name = entry.getName();
+    auto word = dyn_cast<StringAttr>(entry.getValue());
+    const sql::NarrowInteger *type =
+        word ? sql::findNarrowInteger(word) : nullptr;
+    if (!type)
+      return Fault{formatv("'{0}' has no narrow integer type", name)};
+    auto misfit = database.query(
+        formatv("SELECT place, v FROM (SELECT row_number() OVER () - 1 AS "
+                "place, {0} AS v FROM {1}) "
+                "WHERE v NOT BETWEEN {2} AND {3} LIMIT 1",
+                quoteName(name), table, type->least, type->greatest));
+    if (!misfit)
+      return Fault{misfit.error()};
+    if (!misfit->rows.empty())
+      return Fault{formatv("'{0}' is {1}, but its type, {2}, holds {3} to {4}",
+                           name, misfit->rows[0][1].text, type->name,
+                           type->least, type->greatest),
+                   static_cast<uint64_t>(misfit->rows[0][0].number)};
+    if (Status altered =
+            database.execute(formatv("ALTER TABLE {0} ALTER {1} TYPE {2}",
+                                     table, quoteName(name), type->name));
+        !altered)
+      return Fault{altered.error()};
   }
   return std::nullopt;
 }

@@ -20,6 +20,12 @@ struct Fault {
 std::optional<Fault> findBrokenPromise(const Database &database,
                                        pre::SourceOp source);
 
+/// Gives the columns of that table the narrow integer types that were declared,
+/// so that their arithmetic overflows where it would in the user's own table.
+/// Stops at the first value that does not fit.
+std::optional<Fault> narrowColumns(const Database &database,
+                                   pre::SourceOp source);
+
 } // namespace asap::tables
 
 #endif // ASAP_TOOLS_RUNTIME_TABLES_PROMISES_H

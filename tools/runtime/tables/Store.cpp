@@ -137,8 +137,14 @@ Status Store::advance(Level &level) {
   if (startsAfresh)
     stored.panes.from = level.tableStart = added.from;
   stored.panes.to = added.to;
-  return execute(startsAfresh ? replacing(level.op, stored.table) + *panes
-                              : "INSERT INTO " + stored.table + " " + *panes);
+  if (execute(startsAfresh ? replacing(level.op, stored.table) + *panes
+                           : "INSERT INTO " + stored.table + " " + *panes))
+    return {};
+  // A row spoils a pane, as when a sum overflows. Without the level, each query
+  // reads its own rows, and fails only if that row is among them.
+  std::string table = stored.table;
+  environment.stored.erase(entry);
+  return execute("DROP TABLE IF EXISTS " + table);
 }
 
 Status Store::advanceTo(int64_t time) {
@@ -171,7 +177,10 @@ Status Store::advanceEach(function_ref<bool(Level &)> isDue) {
 
   // Only now, because a coarser level may have needed what a finer one drops.
   for (Level &level : due) {
-    auto &[table, panes] = environment.stored[level.op];
+    auto found = environment.stored.find(level.op);
+    if (found == environment.stored.end())
+      continue;
+    auto &[table, panes] = found->second;
     panes.from =
         std::min(panes.to, std::max(panes.from, panesToKeep(level.op).from));
     // DELETE frees no memory, so the table is copied when a third of it is

@@ -3,6 +3,7 @@
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
 #include "dialects/pre/SqlTypes.h"
+#include "dialects/pre/SqlUuid.h"
 #include "tools/runtime/tables/Promises.h"
 #include "tools/runtime/tables/Quote.h"
 
@@ -60,7 +61,8 @@ public:
       if (auto most = promised.getAs<IntegerAttr>(name))
         distinct = std::min(distinct.value_or(most.getInt()), most.getInt());
     if (!distinct && !pre::isNumeric(type))
-      distinct = isa<pre::TextType>(type) ? pre::defaultDistinct : 365;
+      distinct =
+          isa<pre::TextType, pre::UuidType>(type) ? pre::defaultDistinct : 365;
     if (!std::isfinite(least))
       least = greatest > 0 ? 0 : greatest - 1000;
     if (!std::isfinite(greatest))
@@ -96,6 +98,8 @@ public:
     }
     if (isa<pre::TextType>(type))
       return formatv("{0} || {1}", quoteText((name + "_").str()), index);
+    if (isa<pre::UuidType>(type))
+      return formatv("md5(CAST({0} AS VARCHAR))", index);
     if (isa<pre::DateType>(type))
       return formatv("make_timestamp_ms({0}) - to_days(CAST({1} AS INTEGER))",
                      end, index);

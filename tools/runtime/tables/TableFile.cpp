@@ -457,6 +457,8 @@ Status TableFile::load(pre::SourceOp source) const {
     return created;
   std::optional<Fault> fault = findBrokenPromise(database, source);
   if (!fault)
+    fault = narrowColumns(database, source);
+  if (!fault)
     return {};
   if (!fault->row)
     return fail(path, fault->cause);

@@ -160,6 +160,12 @@ tl::expected<Values, std::string> asap::tables::readVector(duckdb_vector vector,
     return readEach<duckdb_string_t>(vector, size, [](duckdb_string_t &x) {
       return Value{Kind::Text, 0, std::string(viewOf(x))};
     });
+  case DUCKDB_TYPE_UUID:
+    return readEach<duckdb_hugeint>(vector, size, [](duckdb_hugeint x) {
+      // The top bit is stored flipped, so that signed order is the text's.
+      uint64_t upper = static_cast<uint64_t>(x.upper) ^ (uint64_t(1) << 63);
+      return printed(Kind::Text, 0, duckdb_create_uuid({x.lower, upper}));
+    });
   case DUCKDB_TYPE_DATE:
     return readEach<duckdb_date>(vector, size, [](duckdb_date x) {
       return printed(Kind::Date, x.days * 86400.0, duckdb_create_date(x));

@@ -36,3 +36,9 @@ pre.query @LimitThroughProject_fires %some : !renamed
 // The partition is a column of the projection.
 %each = pre.limit %ranked count 1 partition [g] : !renamed
 pre.query @LimitThroughProject_not %each : !renamed
+
+%doubled = pre.scan @l table !l where a * 2 > 2 and k = "x"
+pre.query @FailingTermsOutOfScan_fires %doubled : !l
+// No value makes a remainder fail.
+%odd = pre.scan @l table !l where a mod 2 = 1
+pre.query @FailingTermsOutOfScan_not %odd : !l

@@ -1,0 +1,107 @@
+#include "dialects/pre/SqlFailures.h"
+
+#include "dialects/pre/Expr.h"
+#include "dialects/pre/SqlTypes.h"
+
+using namespace mlir;
+
+namespace asap::pre {
+namespace {
+
+bool readsColumns(ExprAttr expr) {
+  return anyPart(expr, [](ExprAttr part) { return bool(part.asColumn()); });
+}
+
+bool castCanFail(Type from, Type to) {
+  if (from == to || isa<NullType>(from) || isa<TextType>(to))
+    return false;
+  if (isa<DateType, TimestampType>(from))
+    return !isa<DateType, TimestampType>(to);
+  if (from.isInteger(1))
+    return !isInteger(to) && !to.isF64();
+  return !(isNumeric(from) && to.isF64()) &&
+         !(isInteger(from) && to.isInteger(128));
+}
+
+bool callCanFail(ExprAttr call, SchemaType row) {
+  static constexpr StringRef total[] = {
+      "is_null",     "is_not_distinct", "case",     "coalesce",
+      "greatest",    "least",           "nullif",   "sign",
+      "exp",         "isnan",           "isinf",    "hash",
+      "starts_with", "ends_with",       "contains", "length",
+      "strlen",      "strpos",          "lower",    "upper",
+      "trim",        "ltrim",           "rtrim",    "replace",
+      "concat",      "append",          "epoch"};
+  // Only a pattern, a position or a unit can make these fail.
+  static constexpr StringRef totalInFirst[] = {
+      "regexp_matches", "regexp_replace", "left",        "right",
+      "substring",      "split_part",     "time_bucket", "regexp_full_match"};
+  StringRef name = call.getFunction();
+  ArrayRef<ExprAttr> arguments = call.getOperands();
+  if (llvm::is_contained(totalInFirst, name))
+    return llvm::any_of(arguments.drop_front(), readsColumns);
+  if (name == "date_trunc" || name == "date_part")
+    return readsColumns(arguments[0]);
+  if (name == "divide")
+    return arguments[1].asInteger() <= 0;
+  if (name == "like" || name == "ilike")
+    return arguments.size() > 2;
+  if (llvm::is_contained<StringRef>({"abs", "ceil", "floor", "trunc", "round"},
+                                    name))
+    return !isa_and_present<FloatType>(typeIn(call, row));
+  return !llvm::is_contained(total, name);
+}
+
+/// Exact numbers are mixed at the greatest of their scales, which may leave too
+/// few digits before the point: decimal(38, 0) beside 0.5, for one.
+bool mixingCanFail(ArrayRef<ExprAttr> operands, SchemaType row) {
+  unsigned whole = 0, scale = 0;
+  for (ExprAttr operand : operands) {
+    Type type = typeIn(operand, row);
+    if (!type || !(isInteger(type) || isa<DecimalType>(type)))
+      continue;
+    auto [ownWhole, ownScale] = digitsOf(type);
+    scale = std::max(scale, ownScale);
+    if (readsColumns(operand))
+      whole = std::max(whole, ownWhole);
+  }
+  return whole + scale > maxDecimalDigits;
+}
+
+/// Leaving its operands aside.
+bool stepCanFail(ExprAttr expr, SchemaType row) {
+  if (expr.getOperands().size() > 1 && mixingCanFail(expr.getOperands(), row))
+    return true;
+  switch (expr.getKind()) {
+  case ExprKind::Cast:
+    return castCanFail(typeIn(expr.getOperands()[0], row), expr.getCastType());
+  case ExprKind::Call:
+    return callCanFail(expr, row);
+  case ExprKind::Binary:
+    if (isComparison(expr.getOperator()) ||
+        (expr.getOperator() == BinaryOperator::Mod &&
+         expr.getOperands()[1].asInteger() > 0))
+      return false;
+    [[fallthrough]];
+  case ExprKind::Negate:
+    // Exact arithmetic overflows.
+    return !isa_and_present<FloatType>(typeIn(expr, row));
+  default:
+    return false;
+  }
+}
+
+} // namespace
+
+Type typeIn(ExprAttr expr, SchemaType row) {
+  Typed typed = sqlTypeOf(expr, row);
+  return typed ? typed->type : nullptr;
+}
+
+bool canFail(ExprAttr expr, SchemaType row) {
+  return anyPart(expr, [&](ExprAttr part) {
+    return stepCanFail(part, row) && readsColumns(part);
+  });
+}
+
+} // namespace asap::pre
