@@ -83,6 +83,7 @@ private:
 
 constexpr StringRef columns =
     "k text, x integer, y integer, f double, d decimal(9, 2)";
+constexpr StringRef edgeColumns = "b boolean, g bigint, u uuid, s text";
 
 /// `pick(i, salt, options)` is a seeded choice for row i.
 std::string makeMacros(uint64_t seed) {
@@ -106,6 +107,20 @@ std::string makeValues(int salt, StringRef y = "") {
           : y.str());
 }
 
+/// A SELECT that adds the columns of `edgeColumns` to `rows`, which has a
+/// number `i` and the usual columns. `isSpoiled` marks more rows whose s is no
+/// number.
+std::string withEdgeValues(StringRef rows, StringRef isSpoiled) {
+  return formatv(
+      "SELECT * EXCLUDE (i), pick(i, 12, [true, false, NULL]), pick(i, 13, "
+      "[9223372036854775807, 9223372036854775806, -9223372036854775807, "
+      "9007199254740993, 9007199254740993, 1, NULL]), pick(i, 14, "
+      "['A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', "
+      "'0beebc99-9c0b-4ef8-bb6d-6bb9bd380a11', NULL]), CASE WHEN k LIKE 'a%' "
+      "AND NOT ({1}) THEN draw(i, 15, 6)::text ELSE 'n/a' END FROM {0}",
+      rows, isSpoiled);
+}
+
 /// `p` has a key, and `nothing` has no rows.
 std::string makeTables(Random &random) {
   std::string text;
@@ -120,23 +135,31 @@ std::string makeTables(Random &random) {
   fill("r", makeValues(100), 12 + random.below(20));
   fill("s", makeValues(200), 1 + random.below(12));
   fill("p", makeValues(300, "i - 1"), 3 + random.below(4));
+  text += formatv("CREATE TABLE edge ({0}, {1});\nINSERT INTO edge {2};\n",
+                  columns, edgeColumns,
+                  withEdgeValues("(SELECT rowid AS i, * FROM r)", "false"));
   return text;
 }
 
 /// Half of the rows lie on a multiple of 30 seconds or just beside one. They
 /// thin out into the past, and go on after the last evaluation.
 std::string makeEvents(int64_t midnight, Random &random) {
-  return formatv(
-      "CREATE TABLE events (ts timestamp NOT NULL, {0}, v double);\n"
-      "INSERT INTO events SELECT make_timestamp({1}::BIGINT * 1000 + (24 - "
+  std::string rows = formatv(
+      "(SELECT i, make_timestamp({0}::BIGINT * 1000 + (24 - "
       "draw(i, 6, pick(i, 7, [60, 300, 400, 3200]))) * 30000000::BIGINT + "
       "pick(i, 8, [0, 0, 0, 1, -1, 1000, -1000, 7000000, draw(i, 9, 30000000), "
-      "draw(i, 9, 30000000)])), {2}, nullif(draw(i, 10, 40) * draw(i, 11, 40) "
-      "* 0.25, 0) FROM range({3}) t(i);\n"
-      "-- source: events rows_per_second 20000 distinct [k = 5, x = 5, f = 7] "
-      "range [v = [0.25, 400.0]]\n"
+      "draw(i, 9, 30000000)])), {1}, nullif(draw(i, 10, 40) * draw(i, 11, 40) "
+      "* 0.25, 0) FROM range({2}) t(i)) t(i, ts, k)",
+      midnight, makeValues(0), random.pick({40, 3000, 3000, 6000}));
+  // A stored pane may hold these rows, which no window of two hours reads.
+  std::string isOld = formatv("epoch_ms(ts) < {0}", midnight - 121 * minute);
+  return formatv(
+      "CREATE TABLE events (ts timestamp NOT NULL, {0}, v double, {1});\n"
+      "INSERT INTO events {2};\n"
+      "-- source: events rows_per_second 20000 distinct [k = 5, x = 5, f = 7, "
+      "b = 3, g = 6, u = 3] range [v = [0.25, 400.0]]\n"
       "-- deployment: memory_gb_second 0.0001\n",
-      columns, midnight, makeValues(0), random.pick({40, 3000, 3000, 6000}));
+      columns, edgeColumns, withEdgeValues(rows, isOld));
 }
 
 std::string makeTimes(int64_t midnight, Random &random) {
@@ -159,10 +182,13 @@ std::string makeRandomSql(uint64_t seed) {
     text += makeEvents(midnight, random);
     text += makeTimes(midnight, random);
   }
+  StringRef start = isStreaming ? "streaming" : "relational";
+  if (random.oneIn(3))
+    start = isStreaming ? "edgyStreaming" : "edgy";
   Expander expander(random);
   for (int64_t count = 2 + random.below(isStreaming ? 2 : 5); count > 0;
        --count)
-    text += expander.makeQuery(isStreaming ? "streaming" : "relational");
+    text += expander.makeQuery(start);
   return text;
 }
 

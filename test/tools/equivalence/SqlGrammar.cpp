@@ -155,6 +155,10 @@ const Grammar handwritten = {
     "-- result: %$e : {joined}\n"
     "SELECT * FROM {=keyless} RIGHT JOIN (SELECT {=xy} AS z, k AS m FROM s) ON x = z WHERE {=both}",
 
+    "-- op: %$a = pre.scan @r table {whole} where y > 0 and ln(y) > {=n}\n"
+    "-- result: %$a : {whole}\n"
+    "SELECT * FROM r WHERE y > 0 AND ln(y) > {=n}",
+
     "-- op: %$a = pre.scan @r table {whole}\n"
     "-- op: %$b = pre.sort %$a [{=xy}{=desc}, k] : {whole}\n"
     "-- op: %$c = pre.project %$b [z = {=xy}, m = k] : {whole}\n"
@@ -245,6 +249,7 @@ const Grammar &getSqlGrammar() {
     grammar.insert(relations.begin(), relations.end());
     grammar.insert(handwritten.begin(), handwritten.end());
     grammar.insert(streams.begin(), streams.end());
+    grammar.insert(getSqlEdgeCases().begin(), getSqlEdgeCases().end());
     return grammar;
   }();
   return all;

@@ -21,6 +21,9 @@ using Grammar = std::map<std::string_view, std::vector<std::string_view>>;
 /// leave a choice of answers. The tables are those of RandomSql.cpp.
 const Grammar &getSqlGrammar();
 
+/// The part of it that starts at `edgy` or `edgyStreaming`.
+const Grammar &getSqlEdgeCases();
+
 } // namespace asap::test
 
 #endif // ASAP_TEST_TOOLS_EQUIVALENCE_SQLGRAMMAR_H

@@ -62,7 +62,7 @@ SqlChecker::run(ModuleOp module) {
 }
 
 Status SqlChecker::checkStated(size_t query, const Outcome &last) const {
-  if (queries[query].fails == last.has_value())
+  if (!queries[query].mayFail && queries[query].fails == last.has_value())
     return blame(query, last ? "must fail, and does not in DuckDB"
                              : "fails in DuckDB: " + last.error());
   if (!last)

@@ -21,7 +21,7 @@ Status SqlScript::obey(StringRef directive, StringRef argument, Query &next) {
   } else if (directive == "returns") {
     next.returns = argument;
   } else if (directive == "fails") {
-    next.fails = true;
+    (argument == "maybe" ? next.mayFail : next.fails) = true;
   } else if (directive == "deployment") {
     deployment = argument;
   } else if (directive == "source") {
@@ -97,7 +97,8 @@ Status SqlScript::add(StringRef file, StringRef text) {
   }
   if (Status status = obeyUpTo(text.size()); !status)
     return status;
-  if (next.returns || next.fails || !next.settings.empty() || !next.ops.empty())
+  if (next.returns || next.fails || next.mayFail || !next.settings.empty() ||
+      !next.ops.empty())
     return failAt(text.end(), "a directive needs a query after it");
   return {};
 }

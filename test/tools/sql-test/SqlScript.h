@@ -32,6 +32,8 @@ struct SqlScript {
     /// Its rows at the last evaluation, in the form of `spellRows`.
     std::optional<std::string> returns;
     bool fails = false;
+    /// Whether it fails is left to the data.
+    bool mayFail = false;
   };
 
   /// Adds a file's statements and directives.
