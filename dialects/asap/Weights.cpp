@@ -1,32 +1,87 @@
 #include "dialects/asap/Weights.h"
 
 #include "dialects/pre/Expr.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 
 namespace asap {
 namespace {
 
-using pre::ColumnAttr, pre::ExprAttr;
+using pre::BinaryOperator, pre::ColumnAttr, pre::ExprAttr, pre::ExprKind;
 
-/// Follows one column down to where its sign is decided.
+bool keepsSign(BinaryOperator op) {
+  using enum BinaryOperator;
+  return op == Add || op == Mul || op == Div;
+}
+
+/// Follows an expression down to where its sign is decided. Each step either
+/// fails, or leaves simpler expressions that must all be non-negative.
 class SignProof {
 public:
-  SignProof(Value rows, ExprAttr weight) : rows(rows), weight(weight) {}
+  explicit SignProof(bool allowsArithmetic)
+      : allowsArithmetic(allowsArithmetic) {}
 
-  bool run() {
-    while (weight && weight.asColumn()) {
-      Operation *op = rows.getDefiningOp();
-      if (auto scan = dyn_cast<pre::ScanOp>(op))
-        return isPromised(scan);
-      if (!descend(op))
+  bool run(Value rows, ExprAttr expr) {
+    require(rows, expr);
+    for (size_t i = 0; i < claims.size(); ++i) {
+      auto [value, claimed] = claims[i];
+      Operation *op = value.getDefiningOp();
+      if (!(claimed.asColumn() ? descend(op, claimed.asColumn())
+                               : splitExpr(op, value, claimed)))
         return false;
     }
-    return !weight || weight.asNumber().value_or(-1) >= 0;
+    return true;
   }
 
 private:
-  bool isPromised(pre::ScanOp scan) const {
+  /// A null `expr` is the weight 1.
+  bool require(Value rows, ExprAttr expr) {
+    if (expr)
+      claims.insert({rows, expr});
+    return true;
+  }
+
+  /// `expr` reads the columns of `rows`, and the scalars of `owner`.
+  bool splitExpr(Operation *owner, Value rows, ExprAttr expr) {
+    if (expr.asColumn())
+      return require(rows, expr);
+    if (std::optional<double> constant = expr.asNumber())
+      return *constant >= 0;
+    if (!allowsArithmetic)
+      return false;
+    auto allOperands = [&] {
+      return llvm::all_of(expr.getOperands(), [&](ExprAttr operand) {
+        return splitExpr(owner, rows, operand);
+      });
+    };
+    switch (expr.getKind()) {
+    case ExprKind::Binary:
+      return keepsSign(expr.getOperator()) && allOperands();
+    case ExprKind::Cast:
+      // A decimal constant is a cast of its text.
+      if (StringAttr text = expr.getOperands()[0].asText())
+        return isa<pre::DecimalType>(expr.getCastType()) &&
+               !text.getValue().contains('-');
+      return expr.getCastType().isF64() && allOperands();
+    case ExprKind::Call:
+      return llvm::is_contained({"abs", "sqrt"}, expr.getFunction()) ||
+             (expr.getFunction() == "coalesce" && allOperands());
+    case ExprKind::Scalar: {
+      Value read = owner->getOperand(bool(rows) + expr.getScalarIndex());
+      return require(read, pre::makeColumn(lastColumnOf(read)));
+    }
+    default:
+      return false;
+    }
+  }
+
+  static ColumnAttr lastColumnOf(Value rows) {
+    return pre::isRelation(rows) ? pre::schemaOf(rows).getColumns().back()
+                                 : ColumnAttr::getValue(rows.getContext());
+  }
+
+  static bool isPromised(pre::ScanOp scan, ColumnAttr column) {
     auto source = scan.getSource()
                       ? SymbolTable::lookupNearestSymbolFrom<pre::SourceOp>(
                             scan, scan.getSourceAttr())
@@ -34,77 +89,117 @@ private:
     if (!source)
       return false;
     if (source.getRange())
-      if (auto range = source.getRangeAttr().getAs<DenseF64ArrayAttr>(
-              weight.asColumn().getName()))
+      if (auto range =
+              source.getRangeAttr().getAs<DenseF64ArrayAttr>(column.getName()))
         return range[0] >= 0;
     return source.getMetricType() == pre::MetricType::Counter;
   }
 
-  /// Whether a statistic is non-negative when `argument` is. A rate is, since
-  /// after a reset it counts from zero.
-  bool throughStatistic(StringRef name, ExprAttr argument) {
+  /// A rate is non-negative when its samples are, since after a reset it counts
+  /// from zero. A quantile below 0 is -Inf.
+  bool throughStatistic(StringRef name, Value rows, ExprAttr argument,
+                        std::optional<double> parameter) {
     if (llvm::is_contained({"count", "cardinality", "resets", "changes"}, name))
-      weight = nullptr;
-    else if (llvm::is_contained({"rate", "irate", "increase", "sum", "avg",
-                                 "min", "max", "first", "last", "topk",
-                                 "bottomk"},
-                                name))
-      weight = argument;
-    else
-      return false;
-    return true;
+      return true;
+    if (allowsArithmetic && llvm::is_contained({"entropy", "l2"}, name))
+      return true;
+    bool followsArgument =
+        name == "quantile"
+            ? allowsArithmetic && parameter >= 0.0
+            : llvm::is_contained({"rate", "irate", "increase", "sum", "avg",
+                                  "min", "max", "first", "last", "topk",
+                                  "bottomk"},
+                                 name);
+    return followsArgument && require(rows, argument);
   }
 
-  /// Moves to the input of `op`, and to what must be non-negative there.
-  bool descend(Operation *op) {
-    if (op->getNumOperands() == 0)
-      return false;
-    ColumnAttr column = weight.asColumn();
-    pre::SchemaType output = pre::schemaOf(rows);
-    rows = op->getOperand(0);
+  bool throughAggregate(pre::AggregateOp aggregate, ColumnAttr column) {
+    for (auto measure : aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
+      if (ArrayRef<ExprAttr> given = measure.getArguments();
+          !pre::isRelation(aggregate) || measure.getOutput() == column)
+        return throughStatistic(measure.getName(), aggregate.getInput(),
+                                given.empty() ? nullptr : given[0],
+                                given.size() > 1 ? given[1].asNumber()
+                                                 : std::nullopt);
+    return require(aggregate.getInput(), pre::makeColumn(column));
+  }
 
+  /// `read` gives an exact statistic of a state or of a population.
+  bool throughRead(Operation *read, StatisticAttr statistic,
+                   ColumnAttr column) {
+    Value state = read->getOperand(0);
+    Operation *build = buildOf(state);
+    if (column != pre::schemaOf(read->getResult(0)).getColumns().back())
+      return require(build->getOperand(0), pre::makeColumn(column));
+    auto population = dyn_cast<MaintainPopulationOp>(build);
+    ArrayRef<double> given = statistic.getArguments();
+    return isa<SummaryAggOp, WindowMergeOp, RangeMergeOp, SummarySliceOp,
+               SummaryMergeOp, MaintainPopulationOp>(
+               asWritten(state).getDefiningOp()) &&
+           throughStatistic(statistic.getName(), build->getOperand(0),
+                            population ? pre::makeColumn(population.getColumn())
+                                       : updateOf(state).getWeight(),
+                            given.empty() ? std::nullopt
+                                          : std::optional(given[0]));
+  }
+
+  bool throughOperator(pre::BinaryOp binary, ExprAttr value) {
+    BinaryOperator kind = binary.getKind();
+    if (kind == BinaryOperator::Or || keepsSign(kind))
+      require(binary.getRhs(), value);
+    else if (!isSetOperator(kind) && !isComparison(kind))
+      return false;
+    return require(binary.getLhs(), value);
+  }
+
+  /// Moves from a column of `op` to what must be non-negative in its inputs.
+  bool descend(Operation *op, ColumnAttr column) {
+    ExprAttr same = pre::makeColumn(column);
+    if (auto scan = dyn_cast<pre::ScanOp>(op))
+      return isPromised(scan, column);
+    if (auto vector = dyn_cast<pre::VectorFromScalarOp>(op))
+      return allowsArithmetic && splitExpr(op, {}, vector.getExpr());
     if (auto project = dyn_cast<pre::ProjectOp>(op)) {
       for (auto [name, expr] :
            llvm::zip(project.getColumns(), project.getExprs()))
         if (name == column)
-          weight = cast<ExprAttr>(expr);
-      return true;
+          return splitExpr(op, project.getInput(), cast<ExprAttr>(expr));
+      return require(project.getInput(), same);
     }
-    if (auto aggregate = dyn_cast<pre::AggregateOp>(op)) {
-      for (auto measure :
-           aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
-        if (output.isSeries() || measure.getOutput() == column)
-          return throughStatistic(measure.getName(),
-                                  measure.getArguments().empty()
-                                      ? nullptr
-                                      : measure.getArguments()[0]);
-      return true;
-    }
-    if (auto finalize = dyn_cast<FinalizeOp>(op)) {
-      Value state = rows;
-      rows = buildOf(state)->getOperand(0);
-      return column != output.getFields().back().getColumn() ||
-             (isa<SummaryAggOp, WindowMergeOp, RangeMergeOp, SummarySliceOp>(
-                  asWritten(state).getDefiningOp()) &&
-              throughStatistic(finalize.getStatistic().getName(),
-                               updateOf(state).getWeight()));
-    }
+    if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
+      return throughAggregate(aggregate, column);
+    if (auto finalize = dyn_cast<FinalizeOp>(op))
+      return throughRead(op, finalize.getStatistic(), column);
+    if (auto evaluate = dyn_cast<EvaluatePopulationOp>(op))
+      return throughRead(op, evaluate.getStatistic(), column);
+    if (auto binary = dyn_cast<pre::BinaryOp>(op))
+      return allowsArithmetic && throughOperator(binary, same);
+    if (auto join = dyn_cast<pre::JoinOp>(op))
+      return allowsArithmetic && llvm::any_of(op->getOperands(), [&](Value in) {
+               return pre::schemaOf(in).getField(column) && require(in, same);
+             });
     // An estimate may stray below zero.
     if (auto choice = dyn_cast<ChoiceOp>(op))
-      return !choice.getBudget();
+      return !choice.getBudget() && require(choice.getInput(), same);
     return isa<pre::TimeRangeOp, pre::TimeShiftOp, pre::SubqueryOp,
                pre::FilterOp, pre::SortOp, pre::LimitOp, pre::DedupOp,
-               pre::RelabelOp, pre::SeriesSampleOp, MaterializeOp>(op);
+               pre::RelabelOp, pre::SeriesSampleOp, MaterializeOp>(op) &&
+           require(op->getOperand(0), same);
   }
 
-  Value rows;
-  ExprAttr weight;
+  bool allowsArithmetic;
+  llvm::SmallSetVector<std::pair<Value, ExprAttr>, 8> claims;
 };
 
 } // namespace
 
 bool isNonNegative(Value rows, ExprAttr weight) {
-  return SignProof(rows, weight).run();
+  return SignProof(/*allowsArithmetic=*/false).run(rows, weight);
+}
+
+bool isNonNegativeTerm(Value rows, ColumnAttr column) {
+  return SignProof(/*allowsArithmetic=*/true)
+      .run(rows, pre::makeColumn(column));
 }
 
 } // namespace asap

@@ -1,5 +1,6 @@
 #include "dialects/asap/accuracy/Composition.h"
 
+#include "dialects/asap/Weights.h"
 #include "dialects/asap/accuracy/Rescoring.h"
 #include "dialects/pre/Expr.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -115,12 +116,27 @@ private:
                .wasInterrupted();
   }
 
+  /// An exact column has a sign too: it may be added to an estimate.
+  ValueError errorOfColumn(size_t input, ColumnAttr column) const {
+    const auto &estimates = inputs[input]->columns;
+    if (estimates.contains(column))
+      return estimates.lookup(column);
+    return {.nonNegative = isNonNegativeTerm(op->getOperand(input), column)};
+  }
+
   Derived errorIn(ExprAttr expr) const {
     return errorOf(expr, [&](ExprAttr leaf) -> Derived {
       if (ColumnAttr column = leaf.asColumn())
-        return inputs[0]->columns.lookup(column);
+        return errorOfColumn(0, column);
       size_t first = isa<pre::ScalarOp, pre::VectorFromScalarOp>(op) ? 0 : 1;
-      const Uncertainty &read = *inputs[first + leaf.getScalarIndex()];
+      size_t index = first + leaf.getScalarIndex();
+      const Uncertainty &read = *inputs[index];
+      if (leaf.getKind() == ExprKind::Scalar && read.isExact())
+        return errorOfColumn(
+            index,
+            pre::isRelation(op->getOperand(index))
+                ? pre::schemaOf(op->getOperand(index)).getColumns().back()
+                : value);
       if (leaf.getKind() == ExprKind::Scalar && read.rows == Rows::Exact)
         return read.worst();
       if (read.isExact() && !mentionsEstimate(leaf))
@@ -200,8 +216,7 @@ private:
   }
 
   void apply(pre::BinaryOp binary) {
-    ValueError lhs = inputs[0]->columns.lookup(value),
-               rhs = inputs[1]->columns.lookup(value);
+    ValueError lhs = errorOfColumn(0, value), rhs = errorOfColumn(1, value);
     pre::BinaryOperator kind = binary.getKind();
     if (kind == pre::BinaryOperator::Or) {
       if (out.rows != Rows::Exact)

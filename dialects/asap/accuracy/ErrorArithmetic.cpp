@@ -110,10 +110,6 @@ Derived errorOf(ExprAttr expr, function_ref<Derived(ExprAttr)> leaf) {
   }
   if (expr.getKind() == ExprKind::Binary && !isComparison(expr.getOperator()))
     return arithmetic(expr.getOperator(), operands[0], operands[1]);
-  if (llvm::all_of(operands,
-                   [](const ValueError &error) { return error.isExact(); }))
-    return ValueError();
-
   if (expr.getKind() == ExprKind::Cast && expr.getCastType().isF64())
     return operands[0];
   // An estimate is NULL just when the true value is.
@@ -123,14 +119,18 @@ Derived errorOf(ExprAttr expr, function_ref<Derived(ExprAttr)> leaf) {
   bool isAbs = expr.getKind() == ExprKind::Call && expr.getFunction() == "abs";
   if (isAbs || expr.getKind() == ExprKind::Negate) {
     operands[0].nonNegative = isAbs;
+    operands[0].constant.reset();
     return expectValueMetric(operands[0]);
   }
   if (expr.getKind() == ExprKind::Call && expr.getFunction() == "sqrt" &&
-      operands[0].metric == Relative && operands[0].nonNegative)
+      (operands[0].isExact() ||
+       (operands[0].metric == Relative && operands[0].nonNegative)))
     return expectValueMetric(operands[0]).map([](ValueError root) {
-      root.error = 1 - std::sqrt(1 - root.error);
-      return root;
+      return ValueError{root.metric, 1 - std::sqrt(1 - root.error), true};
     });
+  if (llvm::all_of(operands,
+                   [](const ValueError &error) { return error.isExact(); }))
+    return ValueError();
   return unbounded("no error bound is carried through '" +
                    (expr.getKind() == ExprKind::Call ? expr.getFunction().str()
                                                      : pre::toString(expr)) +
