@@ -6,7 +6,7 @@ asap_add_library(ASAPPasses MLIR
   SOURCES Pipeline.cpp pass1/Pass1.cpp
           select/CandidatePlans.cpp select/Context.cpp select/CostModel.cpp
           select/Estimates.cpp select/Extract.cpp select/SearchSpace.cpp
-          select/ForcedFamily.cpp pass1/Budgets.cpp pass1/Variety.cpp
+          select/Fallback.cpp select/ForcedFamily.cpp pass1/Budgets.cpp pass1/Variety.cpp
           select/Select.cpp select/UnitCosts.cpp
           select/Capabilities.cpp
           select/Availability.cpp select/StoreCosts.cpp select/WindowShapes.cpp

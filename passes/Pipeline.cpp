@@ -2,17 +2,18 @@
 
 #include "mlir/Dialect/PDL/IR/PDL.h"
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
 #include "passes/export/CountCandidates.h"
 #include "passes/export/PlanJson.h"
 #include "passes/export/PrintCoverage.h"
 #include "passes/frontend/Frontend.h"
 #include "passes/pass1/Pass1.h"
+#include "passes/select/Fallback.h"
 #include "passes/select/Select.h"
 #include "passes/timing/AssignTiming.h"
 #include "rules/engine/Driver.h"
 #include "rules/engine/Normalizer.h"
+#include "rules/engine/Outline.h"
 
 using namespace mlir;
 
@@ -34,22 +35,43 @@ static LogicalResult lowerQueries(ModuleOp module) {
   return passes.run(module);
 }
 
+/// Lowers afresh each query that normalizing has made invalid. A rewrite is
+/// verified when it is made, but the ops above it only now.
+static LogicalResult undoInvalidRewrites(ModuleOp module) {
+  QueryFaults faults = findInvalidQueries(module);
+  for (QueryFault &fault : faults) {
+    if (!fault.query.getText())
+      return reportFault(fault);
+    warnOfFallback(fault);
+    fault.query.getInputMutable().clear();
+  }
+  if (faults.empty())
+    return success();
+  IRRewriter rewriter(module.getContext());
+  Outline(module).sortAndSweep(rewriter);
+  return lowerQueries(module);
+}
+
 LogicalResult runFrontend(ModuleOp module, const RuleSet &rules) {
-  return failure(failed(lowerQueries(module)) ||
-                 failed(normalize(module, rules)));
+  if (failed(lowerQueries(module)))
+    return failure();
+  FailureOr<bool> changed = normalize(module, rules);
+  if (failed(changed))
+    return failure();
+  return *changed ? undoInvalidRewrites(module) : success();
 }
 
 LogicalResult buildMemo(ModuleOp module, const RuleSet &rules) {
-  return failure(
-      failed(runFrontend(module, rules)) || failed(runPass1(module, rules)) ||
-      failed(runPass2(module, rules)) ||
-      failed(runMaterialize(module, rules)) || failed(verify(module)));
+  return failure(failed(runPass1(module, rules)) ||
+                 failed(runPass2(module, rules)) ||
+                 failed(runMaterialize(module, rules)) ||
+                 failed(verifyOrFallBack(module)));
 }
 
 LogicalResult plan(ModuleOp module, const RuleSet &rules,
                    solver::Search search) {
   return failure(failed(buildMemo(module, rules)) ||
-                 failed(runSelect(module, search)) || failed(verify(module)));
+                 failed(runSelect(module, search)));
 }
 
 namespace {
@@ -150,7 +172,10 @@ struct RulePass : StagePass<RulePass<stage>> {
     rules = RuleSet::load(*context, options);
     return rules;
   }
-  LogicalResult run(ModuleOp module) { return stage(module, *rules); }
+  LogicalResult run(ModuleOp module) {
+    return failure(failed(stage(module, *rules)) ||
+                   failed(verifyOrFallBack(module)));
+  }
 
   StringRef flag, help;
   const RuleOptions &options;

@@ -12,7 +12,7 @@ namespace asap {
 /// Lowers each query that is still text, then runs the normalizing rules.
 mlir::LogicalResult runFrontend(mlir::ModuleOp module, const RuleSet &rules);
 
-/// The frontend, Pass 1, Pass 2 and materialization.
+/// Pass 1, Pass 2 and materialization, on what `runFrontend` leaves.
 mlir::LogicalResult buildMemo(mlir::ModuleOp module, const RuleSet &rules);
 
 /// `buildMemo`, then selection.

@@ -15,9 +15,11 @@ foreach(file ${ruleFiles})
   cmake_path(REPLACE_EXTENSION file mlir OUTPUT_VARIABLE output)
   set(output ${ASAP_SHARE_DIR}/rules/${output})
   # The paths are relative because they stay in the output, as locations.
+  # mlir-pdll exits with 0 after some errors, so any message fails the build.
   add_custom_command(OUTPUT ${output} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND mlir-pdll -x=mlir -I . -I ${MLIR_INCLUDE_DIRS} -o ${output} rules/${file}
-    DEPENDS ${file} ${includes})
+    COMMAND sh -c [[! ("$@" 2>&1 || echo failed) | grep .]] sh
+            $<TARGET_FILE:mlir-pdll> -x=mlir -I . -I ${MLIR_INCLUDE_DIRS} -o ${output} rules/${file}
+    DEPENDS ${file} ${includes} VERBATIM)
   list(APPEND compiled ${output})
 endforeach()
 add_custom_target(ASAPBundledRules DEPENDS ${compiled})
@@ -25,7 +27,7 @@ add_custom_target(ASAPBundledRules DEPENDS ${compiled})
 asap_add_library(ASAPRules MLIR
   SOURCES engine/Driver.cpp engine/Index.cpp engine/Memo.cpp engine/Natives.cpp
           engine/Outline.cpp engine/Readers.cpp engine/RuleSet.cpp
-          engine/Normalizer.cpp engine/Validate.cpp
+          engine/Normalizer.cpp engine/RuleRunner.cpp engine/Validate.cpp
           engine/Donors.cpp engine/Lineage.cpp engine/Reads.cpp
           engine/natives/Donors.cpp engine/natives/Parts.cpp
           engine/natives/Populations.cpp engine/natives/TablePanes.cpp

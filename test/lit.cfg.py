@@ -1,11 +1,12 @@
+import importlib
 import os
-
-import lit.formats
+import sys
 
 config = globals()["config"]  # lit runs this file with `config` in scope.
 
 config.name = "ASAP"
-config.test_format = lit.formats.ShTest()
+sys.path.insert(0, os.path.join(config.asap_source_dir, "test"))
+config.test_format = importlib.import_module("lit_format").FaultFindingTest()
 config.suffixes = [".mlir", ".sql", ".test"]
 config.excludes = ["Inputs", "engines"]
 config.test_source_root = os.path.join(config.asap_source_dir, "test")

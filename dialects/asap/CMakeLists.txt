@@ -13,7 +13,8 @@ asap_add_library(ASAPDialect MLIR
           FixedRange.cpp Items.cpp
           coverage/Checks.cpp coverage/Conditions.cpp coverage/Coverage.cpp
           coverage/Domain.cpp coverage/Lifting.cpp coverage/Prover.cpp
-          coverage/Selection.cpp coverage/ValueSet.cpp ${ASAP_GENERATED}
+          coverage/SameRows.cpp coverage/Selection.cpp coverage/ValueSet.cpp
+          ${ASAP_GENERATED}
           accuracy/AccuracyModel.cpp accuracy/Composition.cpp
           accuracy/ErrorArithmetic.cpp accuracy/Judge.cpp
   LINK ASAPPatterns ASAPPreDialect PkgConfig::Z3)

@@ -80,8 +80,8 @@ forEachCandidatePlan(ModuleOp memo,
     while (std::optional<std::vector<NodeId>> picked = tour.next(storePanes)) {
       IRMapping mapping;
       OwningOpRef<ModuleOp> plan = cast<ModuleOp>(memo->clone(mapping));
-      if (failed(extractPlan(*space, *picked, costs, *plan, mapping)) ||
-          failed(visit(*plan)))
+      QueryFaults faults = extractPlan(*space, *picked, costs, *plan, mapping);
+      if (failed(faults.empty() ? visit(*plan) : reportFault(faults[0])))
         return failure();
     }
   return success();

@@ -115,40 +115,77 @@ void noteMissingRules(ModuleOp plan) {
             ", is not planned, so something else must supply that metric");
 }
 
+/// Verifies and times the ops of a plan. The first to fail is a fault of each
+/// query that reads it.
+QueryFaults checkOps(ArrayRef<Operation *> ops,
+                     ArrayRef<pre::QueryOp> queries) {
+  QueryFaults faults;
+  if (ops.empty())
+    return faults;
+  Operation *culprit = nullptr;
+  std::optional<std::string> error = captureError(ops[0]->getContext(), [&] {
+    const auto *invalid = llvm::find_if(ops, [](Operation *op) {
+      return failed(op->getName().verifyInvariants(op));
+    });
+    culprit = invalid != ops.end() ? *invalid : assignTiming(ops);
+    return success(!culprit);
+  });
+  for (pre::QueryOp query : queries)
+    if (error && anyUpstream(query.getInput(),
+                             [&](Operation *op) { return op == culprit; }))
+      faults.push_back({query, "has an invalid plan: " + *error});
+  return faults;
+}
+
+QueryFaults checkTargets(const GuaranteeAnalysis &accuracy,
+                         ArrayRef<pre::QueryOp> queries) {
+  QueryFaults faults;
+  for (pre::QueryOp query : queries)
+    if (auto verdict = accuracy.judge(query.getInput(), query.getTarget());
+        verdict.outcome != GuaranteeAnalysis::Verdict::Meets)
+      faults.push_back({query, "would miss its target: " + verdict.reason});
+  return faults;
+}
+
 } // namespace
 
-LogicalResult extractPlan(const SearchSpace &space,
-                          const std::vector<NodeId> &picked,
-                          const CostModel &costs, ModuleOp target,
-                          const IRMapping &mapping) {
+QueryFaults extractPlan(const SearchSpace &space,
+                        const std::vector<NodeId> &picked,
+                        const CostModel &costs, ModuleOp target,
+                        const IRMapping &mapping) {
   auto inTarget = [&](pre::QueryOp query) {
     return cast<pre::QueryOp>(mapping.lookupOrDefault(query.getOperation()));
   };
+  Operation *lastOfMemo = &target.getBody()->back();
   std::vector<Value> values = Extractor(space, picked, costs, target).run();
-  for (auto [query, root] : space.roots)
-    inTarget(query).getInputMutable().assign(values[root]);
+  std::vector<Operation *> ops;
+  for (Operation *op = lastOfMemo; (op = op->getNextNode());)
+    ops.push_back(op);
+
+  std::vector<pre::QueryOp> queries;
+  std::vector<Value> inMemo;
+  for (auto [query, root] : space.roots) {
+    inMemo.push_back(queries.emplace_back(inTarget(query)).getInput());
+    queries.back().getInputMutable().assign(values[root]);
+  }
   for (const auto &[query, reason] : space.infeasible)
     inTarget(query).reject(reason);
-  IRRewriter rewriter(target.getContext());
-  Outline(target).sortAndSweep(rewriter);
-  if (failed(assignTiming(target)))
-    return failure();
-
-  noteMissingRules(target);
 
   GuaranteeAnalysis accuracy(target);
-  for (auto query : target.getOps<pre::QueryOp>()) {
-    if (!query.getInput())
-      continue;
-    auto verdict = accuracy.judge(query.getInput(), query.getTarget());
-    if (verdict.outcome != GuaranteeAnalysis::Verdict::Meets)
-      return emitError(query.getLoc(), "'")
-             << query.getQueryName()
-             << "' would miss its target: " << verdict.reason;
-    query.setGuaranteeAttr(
-        accuracy.guaranteeOf(query.getInput(), query.getTarget()));
+  QueryFaults faults = checkOps(ops, queries);
+  if (faults.empty())
+    faults = checkTargets(accuracy, queries);
+  for (auto [query, input] : llvm::zip(queries, inMemo)) {
+    if (faults.empty())
+      query.setGuaranteeAttr(
+          accuracy.guaranteeOf(query.getInput(), query.getTarget()));
+    else
+      query.getInputMutable().assign(input);
   }
-  return success();
+  IRRewriter rewriter(target.getContext());
+  Outline(target).sortAndSweep(rewriter);
+  noteMissingRules(target);
+  return faults;
 }
 
 } // namespace asap

@@ -153,10 +153,15 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
       queriesThatCouldEstimate(plan->problem);
   SmallVector<std::string> assumptions = assumptionsOf(module, costs);
 
-  if (failed(extractPlan(*space,
-                         plan->problem.picksInSpace(plan->solution.picked),
-                         costs, module)))
-    return failure();
+  QueryFaults faults = extractPlan(
+      *space, plan->problem.picksInSpace(plan->solution.picked), costs, module);
+  if (!faults.empty()) {
+    if (whatIf)
+      module->setAttr(whatIfAttrName, UnitAttr::get(module.getContext()));
+    // Each round takes choices away, so this ends.
+    return failed(fallBack(module, faults)) ? failure()
+                                            : runSelect(module, search);
+  }
   if (failed(ForcedFamily(module).verifyUsed(module)))
     return failure();
   for (pre::QueryOp query : couldEstimate)

@@ -120,16 +120,20 @@ private:
 
 } // namespace
 
+Operation *assignTiming(ArrayRef<Operation *> operators) {
+  Timer timer;
+  for (Operation *op : llvm::reverse(operators))
+    if (failed(timer.visit(op)))
+      return op;
+  return nullptr;
+}
+
 LogicalResult assignTiming(ModuleOp plan) {
   SmallVector<Operation *> operators;
   for (Operation &op : plan.getOps())
     if (op.getNumResults() == 1)
       operators.push_back(&op);
-  Timer timer;
-  for (Operation *op : llvm::reverse(operators))
-    if (failed(timer.visit(op)))
-      return failure();
-  return success();
+  return success(!assignTiming(operators));
 }
 
 } // namespace asap

@@ -11,6 +11,10 @@ namespace asap {
 /// is read at both times is copied. One that has a timing already keeps it.
 mlir::LogicalResult assignTiming(mlir::ModuleOp plan);
 
+/// The same for just `operators`, which come inputs first and are read only by
+/// each other and by queries. Returns the one that has no timing, or null.
+mlir::Operation *assignTiming(llvm::ArrayRef<mlir::Operation *> operators);
+
 } // namespace asap
 
 #endif // ASAP_PASSES_TIMING_ASSIGNTIMING_H

@@ -1,8 +1,7 @@
 #include "rules/engine/Driver.h"
 
-#include "mlir/Rewrite/PatternApplicator.h"
-#include "rules/engine/Match.h"
 #include "rules/engine/Outline.h"
+#include "rules/engine/RuleRunner.h"
 
 using namespace mlir;
 
@@ -52,14 +51,11 @@ private:
   size_t position = 0;
 };
 
-class Driver final : public Match, public RewriterBase::Listener {
+class Driver final : public RuleRunner {
 public:
   Driver(ModuleOp module, Budgets budgets)
-      : Match(module.getContext()), module(module),
-        facts(pre::Deployment::of(module)),
-        choices(module, std::move(budgets)) {
-    setListener(this);
-  }
+      : RuleRunner(module), facts(pre::Deployment::of(module)),
+        choices(module, std::move(budgets)) {}
 
   LogicalResult run(ArrayRef<const Rule *> replacing,
                     ArrayRef<const Rule *> offering) {
@@ -89,16 +85,11 @@ public:
   }
 
   void offer(Operation *root, Value value) override {
-    for (Operation *op : built) {
-      op->remove();
-      module.push_back(op);
-      if (!verify(op))
-        return;
-    }
-    built.clear();
-    broken |= failed(
-        choices.offer(root->getResult(0), value, current->name,
-                      [&](const std::string &why) { prune(root, why); }));
+    if (auto offered =
+            choices.offer(root->getResult(0), value, current->name,
+                          [&](const std::string &why) { prune(root, why); });
+        !offered)
+      return drop(offered.error());
     bool isRunaway = newOps > maxNewOps;
     for (Operation *choice : value.getUsers()) {
       outline.noteChanged(choice);
@@ -118,24 +109,14 @@ public:
   }
 
 private:
-  bool verify(Operation *op) {
-    if (!broken && failed(op->getName().verifyInvariants(op))) {
-      emitError(op->getLoc(), "rule '") << current->name << "' built that op";
-      broken = true;
-    }
-    return !broken;
-  }
-
   void stopRunaway(Location location) {
-    if (!broken)
-      emitError(location, "rule '")
-          << current->name << "' does not stop: the limits are " << maxRounds
-          << " rounds, " << maxCandidates << " candidates in a choice and "
-          << maxNewOps << " new ops";
-    broken = true;
+    breakPass(location,
+              llvm::formatv("does not stop: the limits are {0} rounds, {1} "
+                            "candidates in a choice and {2} new ops",
+                            maxRounds, maxCandidates, maxNewOps));
   }
 
-  /// Whether the rule fired, if only as far as erasing an op.
+  /// Whether the rule fired.
   bool applyEverywhere(const Rule &rule, bool onlyNew) {
     SmallVector<Operation *> ops;
     for (Outline::Id id : outline.live())
@@ -144,7 +125,6 @@ private:
           (!onlyNew || visited.insert(entry.op).second))
         ops.push_back(entry.op);
 
-    current = &rule;
     lookups.startRule();
     erased.clear();
     PatternApplicator applicator(rule.pattern);
@@ -154,14 +134,12 @@ private:
       prefetchAhead(ops, i);
       odometer = {};
       while (!broken && !erased.contains(op)) {
-        rule.firings += succeeded(applicator.matchAndRewrite(op, *this));
-        for (Operation *unchecked : std::exchange(built, {}))
-          verify(unchecked);
+        apply(rule, applicator, op);
         if (!odometer.advance())
           break;
       }
     }
-    return rule.firings > before || !erased.empty();
+    return rule.firings > before;
   }
 
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
@@ -182,8 +160,8 @@ private:
     return failure(broken);
   }
 
-  void notifyOperationInserted(Operation *op, InsertPoint) override {
-    built.push_back(op);
+  void notifyOperationInserted(Operation *op, InsertPoint place) override {
+    RuleRunner::notifyOperationInserted(op, place);
     outline.noteChanged(op);
     ++newOps;
   }
@@ -192,25 +170,37 @@ private:
     outline.noteChanged(op);
   }
 
-  void notifyOperationReplaced(Operation *op, ValueRange values) override {
-    if (values.getTypes() != op->getResultTypes()) {
-      emitError(op->getLoc(), "rule '")
-          << current->name << "' changed the type of the op that it replaced";
-      broken = true;
-    } else if (visited.contains(op)) {
-      visited.insert(values[0].getDefiningOp());
-    }
+  static std::optional<std::string> whyNotReplaced(Operation *op, Value value) {
+    if (anyUpstream(value, [&](Operation *input) { return input == op; }))
+      return "it reads the op that it would replace";
+    if (isExact(op->getResult(0)) && !isExact(value))
+      return "it is an estimate, which may only be offered";
+    return whyNotInterchangeable(op->getResult(0), value);
+  }
+
+  using Match::replaceOp;
+  void replaceOp(Operation *op, ValueRange values) override {
+    if (!verifyBuilt())
+      return;
+    if (values.size() != 1 || !values[0] || values[0] == op->getResult(0))
+      return drop("it is not one other value");
+    Operation *replacement = values[0].getDefiningOp();
+    if (!OperationEquivalence::isEquivalentTo(
+            op, replacement, OperationEquivalence::IgnoreLocations))
+      if (std::optional<std::string> why = whyNotReplaced(op, values[0]))
+        return drop(*why);
+    if (visited.contains(op))
+      visited.insert(replacement);
+    RuleRunner::replaceOp(op, values);
   }
 
   void notifyOperationErased(Operation *op) override {
     erased.insert(op);
     visited.erase(op);
-    llvm::erase(built, op);
     choices.forget(op);
     outline.noteErased(op);
   }
 
-  ModuleOp module;
   pre::Deployment facts;
   Memo choices;
   /// Both as of the last sweep, which follows every round in which a rule
@@ -219,14 +209,10 @@ private:
   Index lookups{outline};
   Odometer odometer;
 
-  const Rule *current = nullptr;
   /// By the current offering rule.
   DenseSet<Operation *> visited;
   DenseSet<Operation *> erased;
-  /// By the current rewrite, and not yet verified.
-  SmallVector<Operation *> built;
   size_t newOps = 0;
-  bool broken = false;
 };
 
 } // namespace

@@ -29,6 +29,14 @@ public:
   /// Tells the queries that read `root` why it lacks a candidate.
   virtual void prune(mlir::Operation *root, const std::string &reason) = 0;
 
+  /// Whether every op that the rewrite has built so far is valid. If not, the
+  /// rewrite is dropped, and no further native may run in it.
+  virtual bool verifyBuilt() = 0;
+  /// Reports that the rule called `native` with arguments of the wrong kind.
+  virtual void rejectArguments(llvm::StringRef native) = 0;
+  /// What a native that did not run gives PDL, which cannot take a null value.
+  virtual mlir::Value standIn() const = 0;
+
 protected:
   using PatternRewriter::PatternRewriter;
 };

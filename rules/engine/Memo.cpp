@@ -1,6 +1,6 @@
 #include "rules/engine/Memo.h"
 
-#include "dialects/asap/coverage/Coverage.h"
+#include "dialects/asap/coverage/SameRows.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -51,24 +51,19 @@ std::optional<std::string> Memo::whyLessAccurate(Value root,
   return std::nullopt;
 }
 
-static LogicalResult checkSameComputation(Value root, Value value,
-                                          StringRef rule) {
-  auto error = [&] {
-    return emitError(root.getLoc(), "rule '") << rule << "' offered ";
-  };
+std::optional<std::string> whyNotInterchangeable(Value root, Value value) {
   if (value.getType() != root.getType())
-    return error() << "a value of type " << value.getType() << " for one of "
-                   << root.getType();
-  if (!familyOf(root))
-    return success();
-  CoverageAnalysis coverage;
-  Coverage wanted = coverage.of(root), found = coverage.of(value);
-  if (coverSameRows(wanted, found))
-    return success();
-  return error() << "state of " << describeDefinition(found) << " over "
-                 << toString(found.selection) << " for state of "
-                 << describeDefinition(wanted) << " over "
-                 << toString(wanted.selection);
+    return llvm::formatv("it has the type {0}, and must have {1}",
+                         value.getType(), root.getType());
+  if (std::optional<std::string> why = whyOtherRows(root, value))
+    return "it covers other rows: " + *why;
+  return std::nullopt;
+}
+
+/// Whether `reader` may read a choice in place of its input. A shift is part of
+/// the subquery that it reads: it moves the times of the steps.
+static bool takesChoices(Operation *reader) {
+  return !isa<ChoiceOp, MaterializeOp, pre::TimeShiftOp>(reader);
 }
 
 /// Gives the answer that `value` reads from a state the name of `root`'s.
@@ -86,14 +81,18 @@ static void nameAfter(Value root, Value value) {
     value.setType(types[0]);
 }
 
-LogicalResult Memo::offer(Value root, Value value, StringRef rule,
-                          function_ref<void(const std::string &)> prune) {
+tl::expected<void, std::string>
+Memo::offer(Value root, Value value, StringRef rule,
+            function_ref<void(const std::string &)> prune) {
   if (value.use_empty())
     nameAfter(root, value);
   auto stored = value.getDefiningOp<MaterializeOp>();
   bool isRootStored = stored && stored.getInput() == root;
-  if (!isRootStored && failed(checkSameComputation(root, value, rule)))
-    return failure();
+  if (pre::schemaOf(root).getKind() == pre::ResultKind::Samples)
+    return tl::unexpected<std::string>("a metric's samples have no candidates");
+  if (!isRootStored)
+    if (std::optional<std::string> why = whyNotInterchangeable(root, value))
+      return tl::unexpected(*why);
 
   auto admits = [&](AccuracyAttr budget) {
     if (isRootStored)
@@ -122,7 +121,7 @@ LogicalResult Memo::offer(Value root, Value value, StringRef rule,
       hasOwnChoice |= pending.contains(choice);
     else
       hasPlainReader |= use.getOwner() != value.getDefiningOp() &&
-                        !isa<MaterializeOp>(use.getOwner());
+                        takesChoices(use.getOwner());
   }
   if (hasPlainReader && !hasOwnChoice && admits(budgetOf(root.getDefiningOp())))
     choices.insert(newChoiceFor(root));
@@ -137,7 +136,7 @@ LogicalResult Memo::offer(Value root, Value value, StringRef rule,
     choice.setRulesAttr(ArrayAttr::get(module.getContext(), rules));
     choice.getCandidatesMutable().append(value);
   }
-  return success();
+  return {};
 }
 
 void Memo::forget(Operation *op) {
@@ -180,7 +179,7 @@ void Memo::finish() {
       bool isUnion = isa<SummaryMergeOp>(use.getOwner()) &&
                      use.getOwner()->getNumOperands() > 1;
       return !inside.contains(use.getOwner()) && (onlyStores || !isUnion) &&
-             !isa<ChoiceOp, MaterializeOp>(use.getOwner());
+             takesChoices(use.getOwner());
     });
   }
   pending.clear();

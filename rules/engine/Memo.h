@@ -11,6 +11,10 @@ namespace asap {
 /// The accuracy that a computation must reach. One that is absent is exact.
 using Budgets = llvm::DenseMap<mlir::Operation *, pre::AccuracyAttr>;
 
+/// Why `value` cannot stand for `root`: it has another type, or other rows.
+std::optional<std::string> whyNotInterchangeable(mlir::Value root,
+                                                 mlir::Value value);
+
 class Memo {
 public:
   Memo(mlir::ModuleOp module, Budgets budgets)
@@ -22,9 +26,9 @@ public:
   void shareBudget(mlir::Operation *root, mlir::Operation *part, double share);
 
   /// Adds `value` beside `root` wherever it is accurate enough, and calls
-  /// `prune` with the reason wherever it is not. Fails, with a diagnostic, if
+  /// `prune` with the reason wherever it is not. Fails, with the reason, if
   /// `value` cannot be the same computation.
-  mlir::LogicalResult
+  tl::expected<void, std::string>
   offer(mlir::Value root, mlir::Value value, llvm::StringRef rule,
         llvm::function_ref<void(const std::string &)> prune);
 

@@ -1,9 +1,7 @@
 #include "rules/engine/Normalizer.h"
 
-#include "mlir/IR/Verifier.h"
-#include "mlir/Rewrite/PatternApplicator.h"
-#include "rules/engine/Match.h"
 #include "rules/engine/Outline.h"
+#include "rules/engine/RuleRunner.h"
 #include <deque>
 
 using namespace mlir;
@@ -43,26 +41,26 @@ DenseSet<Operation *> plannedOps(ModuleOp module) {
   return planned;
 }
 
-class Normalizer final : public Match, public RewriterBase::Listener {
+class Normalizer final : public RuleRunner {
 public:
   Normalizer(ModuleOp module, const RuleSet &ruleSet)
-      : Match(module.getContext()), module(module),
-        facts(pre::Deployment::of(module)), choices(module, Budgets()),
-        planned(plannedOps(module)),
+      : RuleRunner(module), facts(pre::Deployment::of(module)),
+        choices(module, Budgets()), planned(plannedOps(module)),
         limit(baseRewrites +
               rewritesPerOp * module.getBody()->getOperations().size()) {
-    setListener(this);
     for (const Rule &rule : ruleSet.rules())
       if (rule.stage == Stage::Normalize)
         rules.emplace_back(rule).applicator.applyDefaultCostModel();
   }
 
-  LogicalResult run() {
+  FailureOr<bool> run() {
     // One sweep is enough, unless an op lost a reader after a rule had declined
     // to copy it.
     while (sweep() && !broken)
       Outline(module).sortAndSweep(*this);
-    return failure(broken || (rewrites > 0 && failed(verify(module))));
+    if (broken)
+      return failure();
+    return rewrites > 0;
   }
 
   const pre::Deployment &deployment() const override { return facts; }
@@ -78,7 +76,7 @@ public:
   }
 
   void offer(Operation *root, Value) override {
-    fail(root, "may replace its root or offer, but not both");
+    breakPass(root->getLoc(), "may replace its root or offer, but not both");
   }
   void shareBudget(Operation *, Operation *, double) override {}
   void prune(Operation *, const std::string &) override {}
@@ -89,12 +87,6 @@ private:
     const Rule &rule;
     PatternApplicator applicator;
   };
-
-  void fail(Operation *root, const Twine &what) {
-    if (!broken)
-      emitError(root->getLoc(), "rule '") << current->name << "' " << what;
-    broken = true;
-  }
 
   /// Whether a rule fired. The readers of a pending op are pending too, and lie
   /// deeper in the stack.
@@ -116,41 +108,25 @@ private:
 
   void rewrite(Operation *op) {
     for (Runner &runner : rules) {
-      current = &runner.rule;
-      if (current->root && *current->root != op->getName())
+      if (runner.rule.root && *runner.rule.root != op->getName())
         continue;
-      if (succeeded(runner.applicator.matchAndRewrite(op, *this))) {
-        ++current->firings;
-        return commit(op, std::exchange(replacement, {}));
-      }
+      replacement = {};
+      if (apply(runner.rule, runner.applicator, op) && replacement)
+        return commit(op, replacement);
     }
   }
 
   void commit(Operation *root, Value value) {
     if (++rewrites > limit)
-      fail(root, "does not stop: the limit is " + Twine(baseRewrites) +
-                     " rewrites, and " + Twine(rewritesPerOp) +
-                     " more for each op");
-    for (Operation *op : built) {
+      return breakPass(root->getLoc(),
+                       "does not stop: the limit is " + Twine(baseRewrites) +
+                           " rewrites, and " + Twine(rewritesPerOp) +
+                           " more for each op");
+    for (Operation *op : built)
       op->setLoc(root->getLoc());
-      // At the end of the block, checking their order takes constant time.
-      op->remove();
-      module.push_back(op);
-      if (!broken && failed(op->getName().verifyInvariants(op)))
-        fail(root, "built that op");
-      if (llvm::is_contained(op->getOperands(), root->getResult(0)))
-        fail(root, "builds a replacement that reads the op it replaces");
-    }
-    if (!value)
-      fail(root, "must replace its root with one other value");
-    else if (!haveSameColumns(root->getResult(0).getType(), value.getType()))
-      fail(root, "changed the columns of the op that it replaced");
-    if (broken)
-      return;
     root->getResult(0).replaceAllUsesWith(value);
     release(root);
     llvm::append_range(pending, llvm::reverse(built));
-    built.clear();
     lookups.reset();
   }
 
@@ -168,17 +144,22 @@ private:
     }
   }
 
-  void notifyOperationInserted(Operation *op, InsertPoint) override {
-    built.push_back(op);
-  }
-
   using Match::replaceOp;
   void replaceOp(Operation *op, ValueRange values) override {
-    if (values.size() == 1 && values[0] != op->getResult(0))
-      replacement = values[0];
+    if (!verifyBuilt())
+      return;
+    Value root = op->getResult(0);
+    if (values.size() != 1 || !values[0] || values[0] == root)
+      return drop("it is not one other value");
+    if (llvm::any_of(built, [&](Operation *made) {
+          return llvm::is_contained(made->getOperands(), root);
+        }))
+      return drop("it reads the op that it would replace");
+    if (!haveSameColumns(root.getType(), values[0].getType()))
+      return drop("it has other columns than the op that it would replace");
+    replacement = values[0];
   }
 
-  ModuleOp module;
   pre::Deployment facts;
   Memo choices;
   std::optional<Outline> outline;
@@ -187,12 +168,8 @@ private:
   std::deque<Runner> rules;
 
   SmallVector<Operation *> pending;
-  const Rule *current = nullptr;
-  /// By the current rewrite, inputs first.
-  SmallVector<Operation *> built;
   Value replacement;
   size_t limit, rewrites = 0;
-  bool broken = false;
 };
 
 } // namespace
@@ -207,7 +184,7 @@ void inferAgain(Operation *op) {
     op->getResult(0).setType(types[0]);
 }
 
-LogicalResult normalize(ModuleOp module, const RuleSet &rules) {
+FailureOr<bool> normalize(ModuleOp module, const RuleSet &rules) {
   return Normalizer(module, rules).run();
 }
 

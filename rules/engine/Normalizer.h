@@ -11,8 +11,8 @@ namespace asap {
 /// A rule sees an op only once the op's inputs are normal. Its replacement must
 /// have the same columns, but may differ in what is known of them, such as keys
 /// and NULLs: the types of its readers follow. Queries that are already planned
-/// stay as they are.
-mlir::LogicalResult normalize(mlir::ModuleOp module, const RuleSet &rules);
+/// stay as they are. Returns whether anything changed, and so needs verifying.
+mlir::FailureOr<bool> normalize(mlir::ModuleOp module, const RuleSet &rules);
 
 /// Gives `op` the type that follows from its inputs as they now are.
 void inferAgain(mlir::Operation *op);

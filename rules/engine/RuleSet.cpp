@@ -7,6 +7,7 @@
 #include "mlir/Parser/Parser.h"
 #include "rules/engine/Natives.h"
 #include "rules/engine/Validate.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -39,6 +40,9 @@ public:
     for (auto [name, stage] : bundled)
       if (failed(addFolder(share / "rules" / name, stage)))
         return failure();
+    // See `RuleRunner::apply`.
+    if (!options.files.empty())
+      llvm::CrashRecoveryContext::Enable();
     for (const std::string &file : options.files)
       if (failed(
               add(file.ends_with(".pdll") ? compile(file) : parse(file), {})))
@@ -84,7 +88,9 @@ private:
     return parseSourceString<ModuleOp>((*text)->getBuffer(), &context, file);
   }
 
-  /// Debian ships PDLL's parser only as a program, which prints its own errors.
+  /// Debian ships PDLL's parser only as a program. It exits with 0 after some
+  /// errors, and leaves a wildcard in place of the literal that it could not
+  /// read, so any message from it refuses the file.
   OwningOpRef<ModuleOp> compile(const std::string &file) {
     llvm::ErrorOr<std::string> pdll =
         llvm::sys::findProgramByName("mlir-pdll-22");
@@ -99,22 +105,27 @@ private:
     std::error_code ignored;
     std::string mlirIncludes =
         fs::canonical(*pdll, ignored).parent_path().parent_path() / "include";
-    SmallString<128> output;
-    if (std::error_code code =
-            llvm::sys::fs::createTemporaryFile("asap-rules", "mlir", output)) {
-      error() << "cannot compile " << file << ": " << code.message();
-      return {};
-    }
-    llvm::FileRemover remover(output);
+    SmallString<128> output, messages;
+    for (SmallString<128> *path : {&output, &messages})
+      if (std::error_code code =
+              llvm::sys::fs::createTemporaryFile("asap-rules", "", *path)) {
+        error() << "cannot compile " << file << ": " << code.message();
+        return {};
+      }
+    llvm::FileRemover outputRemover(output), messageRemover(messages);
     std::string includes = (share / "include").string(), why;
     std::string folder = fs::absolute(file).parent_path().string();
-    if (llvm::sys::ExecuteAndWait(*pdll,
-                                  {*pdll, "-x=mlir", "-I", folder, "-I",
-                                   includes, "-I", mlirIncludes, "-o", output,
-                                   "--", file},
-                                  {}, {}, 0, 0, &why) == 0)
+    int status = llvm::sys::ExecuteAndWait(
+        *pdll,
+        {*pdll, "-x=mlir", "-I", folder, "-I", includes, "-I", mlirIncludes,
+         "-o", output, "--", file},
+        {}, {std::nullopt, std::nullopt, messages.str()}, 0, 0, &why);
+    if (auto printed = llvm::MemoryBuffer::getFile(messages); why.empty())
+      why = printed ? (*printed)->getBuffer().rtrim().str()
+                    : printed.getError().message();
+    if (status == 0 && why.empty())
       return parse(output.str().str());
-    error() << "cannot compile " << file << (why.empty() ? "" : ": ") << why;
+    error() << "cannot compile " << file << ":\n" << why;
     return {};
   }
 
@@ -136,9 +147,15 @@ private:
       std::optional<OperationName> root;
       if (std::optional<StringRef> opName = rootOf(pattern).getOpName())
         root.emplace(*opName, &context);
-      if (!llvm::is_contained(options.disabled, name))
-        rules.push_back({name, stage ? *stage : stageOf(pattern),
-                         replacesRoot(pattern), freeze(pattern), root});
+      if (llvm::is_contained(options.disabled, name))
+        continue;
+      FrozenRewritePatternSet frozen;
+      if (!llvm::CrashRecoveryContext().RunSafely(
+              [&] { frozen = freeze(pattern); }))
+        return emitError(op.getLoc(), "rule '")
+               << name << "' cannot be turned into a matcher";
+      rules.push_back({name, stage ? *stage : stageOf(pattern),
+                       replacesRoot(pattern), stage.has_value(), frozen, root});
     }
     return success();
   }

@@ -19,6 +19,7 @@ struct Rule {
   Stage stage;
   /// It replaces its root, where the others offer a candidate for it.
   bool replaces;
+  bool isBundled;
   /// Just this rule, since rules run one at a time.
   mlir::FrozenRewritePatternSet pattern;
   /// The op that it matches, or nothing for any.

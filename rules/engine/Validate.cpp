@@ -41,6 +41,10 @@ public:
       return checkCall(op, call.getName(), Native::Rewrite);
     if (auto operation = dyn_cast<pdl::OperationOp>(op))
       return checkOperation(operation);
+    if (auto index = op->getAttrOfType<IntegerAttr>("index");
+        isa<pdl::ResultOp, pdl::ResultsOp>(op) && index && index.getInt() != 0)
+      return error(op) << "takes result " << index.getInt()
+                       << " of an op, which has only result 0";
     if (isa<pdl::EraseOp>(op))
       return error(op) << "erases an op, but a rule may only replace or offer";
     if (auto replace = dyn_cast<pdl::ReplaceOp>(op))

@@ -1,6 +1,6 @@
 // Turns a C++ function into a native. Each file of this folder lists the
 // natives of one topic. A rule may pass any attribute or op, so to a constraint
-// a wrong kind is just "no".
+// a wrong kind is just "no", and to a rewrite it is the rule's error.
 
 #ifndef ASAP_RULES_ENGINE_NATIVES_DEFINE_H
 #define ASAP_RULES_ENGINE_NATIVES_DEFINE_H
@@ -81,33 +81,45 @@ Native define(llvm::StringRef name, Native::Kind kind,
 
   auto call = [=](mlir::PatternRewriter &rewriter, mlir::PDLResultList &results,
                   llvm::ArrayRef<mlir::PDLValue> values) {
-    // PDL may ask before it has checked that an attribute is there.
+    auto &match = static_cast<Match &>(rewriter);
+    // PDL may ask a constraint before it has checked that an attribute is
+    // there. It aborts if a rewrite fails, so a rewrite is skipped instead.
     const mlir::PDLValue *next = values.begin();
-    bool fits = (isPassedAs<Arguments>(*next++) && ...);
+    bool runs = (isPassedAs<Arguments>(*next++) && ...);
+    if (kind == Native::Rewrite) {
+      bool isSound = match.verifyBuilt();
+      if (isSound && !runs)
+        match.rejectArguments(name);
+      runs &= isSound;
+    }
     auto apply = [&] {
       next = values.begin();
       // Braces evaluate in order.
       return std::apply(function, std::tuple<Match &, Arguments...>{
-                                      static_cast<Match &>(rewriter),
-                                      unwrap<Arguments>(*next++)...});
+                                      match, unwrap<Arguments>(*next++)...});
     };
+    bool holds = runs;
     if constexpr (std::is_void_v<Result>) {
-      if (fits)
+      if (runs)
         apply();
-      return llvm::success(fits);
     } else if constexpr (!hasResult) {
-      return llvm::success(fits && apply());
+      holds = runs && apply();
+    } else if constexpr (std::is_convertible_v<Result, mlir::ValueRange> &&
+                         !std::is_same_v<Result, mlir::Value>) {
+      results.push_back(mlir::ValueRange(runs ? apply() : Result()));
     } else {
-      Result result = fits ? apply() : Result();
-      if constexpr (std::is_convertible_v<Result, mlir::ValueRange> &&
-                    !std::is_same_v<Result, mlir::Value>) {
-        results.push_back(mlir::ValueRange(result));
-        return llvm::success(fits || kind == Native::Rewrite);
-      } else {
-        results.push_back(Passed<Result>(result));
-        return llvm::success(result || kind == Native::Rewrite);
+      Result result = runs ? apply() : Result();
+      holds = bool(result);
+      if constexpr (std::is_same_v<Result, mlir::Value>) {
+        if (!holds && kind == Native::Rewrite) {
+          if (runs)
+            match.rejectArguments(name);
+          result = match.standIn();
+        }
       }
+      results.push_back(Passed<Result>(result));
     }
+    return llvm::success(holds || kind == Native::Rewrite);
   };
   return {name, kind, signature, call};
 }

@@ -21,10 +21,22 @@ const Options exactShapes = {
   "avg<keys> (m<rows>)", "stddev<keys> (m<rows> * 2)", "<total><keys> (max_over_time(m<rows>[2m:1m]))",
   "sum<keys> (rate(m<rows>[<window>)) / sum<keys> (rate(m[<window>))",
   "<order>, m<rows>)", "<order>, m<rows>)", "topk<keys> (<k>, max_over_time(m<rows>[<window>))",
-  "bottomk<keys> (<k>, m<rows>)"};
+  "bottomk<keys> (<k>, m<rows>)", "<sort>(<total><keys> (rate(m<rows>[<window>)))",
+  "<total>_over_time(sum<keys> (rate(m<rows>[1m]))[<steps><shift>)",
+  "<total>_over_time(m<rows>[<steps><shift>)",
+  "max_over_time(<total>_over_time(rate(m<rows>[1m])[<steps><shift>)[2m:1m]<shift>)",
+  "<total>_over_time(sum(m<rows>)[<steps><shift>) / count_over_time(sum(m<rows>)[<steps>)"};
 const Options estimatedShapes = {
   "quantile_over_time(<q>, m<rows>[<window>)", "quantile<keys> (<q>, m<rows>)",
   "quantile<keys> (<q>, rate(m<rows>[<window>))", "count<keys> (count by (job, code, instance) (m<rows>))"};
+/// Each query of a workload takes its own, so that one quantile has exact and
+/// approximate readers, alone and as a term.
+const Options quantileReaders = {
+  "<quantile>", "<quantile>", "<quantile> + <quantile>", "<quantile> / <quantile>",
+  "2 * <quantile> + <quantile>", "<quantile> * <quantile> + <quantile>", "sqrt(<quantile>) + abs(<quantile>)",
+  "<quantile> + avg_over_time(m<rows>[<window>)", "(<quantile> or <quantile>) + <quantile>",
+  "max<keys> (<quantile>)", "sum<keys> (<quantile>) + min<keys> (<quantile>)", "<quantile> - <quantile>",
+  "<quantile> + scalar(max(<quantile>))", "max_over_time(<quantile>[2m:1m]<shift>)"};
 
 /// A workload takes one list for each hole, and each query one entry of it.
 const std::map<Text, std::vector<Options>> holes = {
@@ -40,6 +52,11 @@ const std::map<Text, std::vector<Options>> holes = {
             {" by (__name__, job)", " by (job)", " by (__name__)"}}},
   {"total", {{"sum"}, {"count"}, {"min"}, {"max"}}},
   {"order", {{"topk(<k>", "quantile(<q>"}, {"topk by (job) (<k>", "quantile by (job) (<q>"}}},
+  {"steps", {{"3m:1m]"}, {"3m:1m]", "2m:1m]"}, {"2m:47s]"}}},
+  {"shift", {{"", " offset 1m", " offset 37s"}, {"", " offset 5m", " offset -1m"}, {" offset 2m"},
+             {"", " @ start()", " @ end() offset 1m"}}},
+  {"sort", {{"sort", "sort_desc"}}},
+  {"quantile", {{"quantile_over_time(<q>, m<rows>[<window>)"}}},
   {"k", {{"1", "2", "5"}}},
   {"q", {{"0.5", "0.9", "0", "1"}}},
   {"every", {{"1m"}, {"1m"}, {"1m", "30s", "1m phase 7s"}, {"1m range 2m step 1m", "1m"}}},
@@ -57,6 +74,8 @@ public:
     Text text = "pre.deployment memory_gb_second 0.000001\n"
                 "pre.source @m series 1000 interval 100ms";
     text += random.oneIn(2) ? " range [value = [0.0, 1.0e+12]]\n" : "\n";
+    if (random.oneIn(12))
+      return text + readersOfQuantiles();
     bool isEstimated = random.oneIn(5);
     Text shape = random.pick(isEstimated ? estimatedShapes : exactShapes);
     // Only long windows of a steady metric can do without their edges.
@@ -77,6 +96,21 @@ public:
   }
 
 private:
+  Text readersOfQuantiles() {
+    chosen["q"] = {"0.5", "0.9"};
+    chosen["rows"] = {random.pick(chosen["rows"])};
+    Text text;
+    for (int64_t count = 2 + random.below(2); count > 0; --count) {
+      text += "pre.query @q" + std::to_string(count) + " every 1m";
+      if (!random.oneIn(3))
+        text += " accuracy " +
+                random.pick<Text>({"any<0.02, 0.01>", "relative<0.1, 0.01>",
+                                   "rank<0.05, 0.01>"});
+      text += " text promql \"" + fill(random.pick(quantileReaders)) + "\"\n";
+    }
+    return text;
+  }
+
   Text fill(llvm::StringRef pattern) {
     auto [before, rest] = pattern.split('<');
     if (rest.empty())

@@ -35,6 +35,14 @@ std::unique_ptr<Planner> Planner::create() {
   planner->context.appendDialectRegistry(dialects);
   planner->context.loadAllAvailableDialects();
   planner->context.printOpOnDiagnostic(false);
+  planner->context.getDiagEngine().registerHandler(
+      [&hasWarned = planner->hasWarned](Diagnostic &diagnostic) {
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Warning)
+          return failure();
+        llvm::errs() << "error: " << diagnostic << '\n';
+        hasWarned = true;
+        return success();
+      });
   FailureOr<RuleSet> rules =
       RuleSet::load(planner->context, {ruleFiles, disabled});
   if (failed(rules))
@@ -52,37 +60,40 @@ Module Planner::lower(StringRef text, StringRef name) {
   return module;
 }
 
-Module Planner::normalize(ModuleOp lowered) {
+Module Planner::run(ModuleOp lowered,
+                    function_ref<LogicalResult(ModuleOp)> stages) {
   Module module = lowered.clone();
-  if (failed(runFrontend(*module, ruleSet)))
+  hasWarned = false;
+  if (failed(runFrontend(*module, ruleSet)) || failed(stages(*module)) ||
+      hasWarned)
     return nullptr;
   return module;
+}
+
+Module Planner::normalize(ModuleOp lowered) {
+  return run(lowered, [](ModuleOp) { return success(); });
 }
 
 Module Planner::memo(ModuleOp lowered) {
-  Module module = lowered.clone();
-  if (failed(buildMemo(*module, ruleSet)))
-    return nullptr;
-  return module;
+  return run(lowered,
+             [&](ModuleOp module) { return buildMemo(module, ruleSet); });
 }
 
 Module Planner::plan(ModuleOp lowered) {
-  Module module = lowered.clone();
-  if (failed(asap::plan(*module, ruleSet)))
-    return nullptr;
-  return module;
+  return run(lowered, [&](ModuleOp module) {
+    return failed(asap::plan(module, ruleSet)) ? failure() : verify(module);
+  });
 }
 
 FailureOr<std::vector<Module>> Planner::everyPlan(ModuleOp lowered) {
   std::vector<Module> plans;
   plans.push_back(plan(lowered));
-  Module memo = lowered.clone();
+  Module candidates = plans.front() ? memo(lowered) : nullptr;
   auto keep = [&](ModuleOp candidate) {
     plans.emplace_back(candidate.clone());
     return verify(candidate);
   };
-  if (!plans.front() || failed(buildMemo(*memo, ruleSet)) ||
-      failed(forEachCandidatePlan(*memo, keep)))
+  if (!candidates || failed(forEachCandidatePlan(*candidates, keep)))
     return failure();
   return plans;
 }

@@ -12,7 +12,9 @@ namespace asap::test {
 
 using Module = mlir::OwningOpRef<mlir::ModuleOp>;
 
-/// Every method prints its errors, and then gives null or failure.
+/// Every method prints its errors, and then gives null or failure. A warning
+/// counts as an error: it says that a rule's result or a query's plan was
+/// faulty.
 class Planner {
 public:
   /// Obeys `--family-plugin`, `--rules` and `--disable-rule`, so the command
@@ -39,9 +41,14 @@ public:
 private:
   explicit Planner(Registry loaded) : families(std::move(loaded)) {}
 
+  /// Runs the frontend on a copy of `lowered`, and then `stages`.
+  Module run(mlir::ModuleOp lowered,
+             llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> stages);
+
   Registry families;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   RuleSet ruleSet;
+  bool hasWarned = false;
 };
 
 } // namespace asap::test

@@ -1,0 +1,344 @@
+#include "dialects/asap/coverage/SameRows.h"
+
+#include "dialects/asap/coverage/Conditions.h"
+#include "dialects/asap/coverage/Coverage.h"
+#include "dialects/asap/coverage/Prover.h"
+#include "dialects/pre/Duration.h"
+#include "dialects/pre/Expr.h"
+#include "dialects/pre/Relations.h"
+
+using namespace mlir;
+
+namespace asap {
+namespace {
+
+using pre::ColumnAttr, pre::ExprAttr, pre::ExprKind;
+using Ops = llvm::SmallSetVector<Operation *, 16>;
+
+/// Nested self-joins double the routes at each level.
+constexpr size_t maxRoutes = 10'000;
+
+/// One way down from a value, as far as `op`, and what picks rows on the way.
+struct Route {
+  Operation *op;
+  /// Over the columns of `op`, or null.
+  ExprAttr condition;
+  /// What else picks rows, top first: the properties of each window, shift,
+  /// limit and set operation, and each condition on a computed column, followed
+  /// by the name of what computes it.
+  SmallVector<Attribute, 2> cuts;
+};
+
+ExprAttr both(ExprAttr a, ExprAttr b) {
+  return a && b ? pre::makeAnd({a, b}) : a ? a : b;
+}
+
+Operation *producerOf(Value value) { return asWritten(value).getDefiningOp(); }
+
+Ops opsBeneath(Value value) {
+  Ops ops;
+  ops.insert(producerOf(value));
+  for (size_t i = 0; i < ops.size(); ++i)
+    for (Value input : ops[i]->getOperands())
+      ops.insert(producerOf(input));
+  return ops;
+}
+
+/// What `input` calls a column of `op`, or null if `op` computes the column.
+ColumnAttr nameIn(Value input, Operation *op, ColumnAttr column) {
+  if (!pre::schemaOf(input).isSeries()) {
+    auto project = dyn_cast<pre::ProjectOp>(op);
+    if (!project)
+      return pre::schemaOf(input).getField(column) ? column : nullptr;
+    for (auto [name, expr] :
+         llvm::zip(project.getColumns(), project.getExprs()))
+      if (name == column)
+        return cast<ExprAttr>(expr).asColumn();
+    return {};
+  }
+  bool keepsValues = isa<pre::FilterOp, pre::SortOp, pre::ConcatOp>(op);
+  return column.isLabel() || keepsValues ? column : nullptr;
+}
+
+/// `term` over the columns of `input`, or null if `op` computes one of them.
+ExprAttr restate(ExprAttr term, Value input, Operation *op) {
+  bool passes = true;
+  ExprAttr renamed = pre::replaceParts(term, [&](ExprAttr part) {
+    ColumnAttr name =
+        part.asColumn() ? nameIn(input, op, part.asColumn()) : nullptr;
+    passes &= name || !part.asColumn();
+    return name ? pre::makeColumn(name) : nullptr;
+  });
+  return passes ? renamed : nullptr;
+}
+
+/// An aggregate and a read of its state have one name.
+StringRef computationOf(Operation *op) {
+  if (StatisticAttr statistic = statisticOf(op))
+    return statistic.getName();
+  auto aggregate = dyn_cast<pre::AggregateOp>(op);
+  return aggregate && !aggregate.getMeasures().empty()
+             ? aggregate.getMeasure().getName()
+             : op->getName().getStringRef();
+}
+
+/// Whether `term` only pairs the rows of a join's two sides.
+bool isLink(ExprAttr term) {
+  bool equates = term.getKind() == ExprKind::Binary
+                     ? term.getOperator() == pre::BinaryOperator::Eq
+                     : term.getKind() == ExprKind::Call &&
+                           term.getFunction() == "is_not_distinct";
+  return equates && llvm::all_of(term.getOperands(),
+                                 [](ExprAttr side) { return side.asColumn(); });
+}
+
+/// Every route from a value to a source, or to an op at which to stop.
+class Routes {
+public:
+  Routes(Value value, function_ref<bool(Operation *)> stopsAt) {
+    add({producerOf(value)});
+    while (!waiting.empty() && isComplete()) {
+      Route route = waiting.pop_back_val();
+      if (auto scan = dyn_cast<pre::ScanOp>(route.op)) {
+        route.condition = both(route.condition, scan.getPredicateAttr());
+        ends.push_back(route);
+      } else if (route.op->getNumOperands() == 0 || stopsAt(route.op) ||
+                 combinesStates(route.op)) {
+        ends.push_back(route);
+      } else {
+        follow(route);
+      }
+    }
+  }
+
+  bool isComplete() const { return seen.size() <= maxRoutes; }
+
+  SmallVector<Route, 2> ends;
+  /// The kind of each join that was passed, and the terms that pair its sides.
+  llvm::SmallDenseSet<Attribute> joins;
+
+private:
+  /// Only `CoverageAnalysis` can say which rows such a state has.
+  static bool combinesStates(Operation *op) {
+    return familyOf(op->getResult(0)) && op->getNumOperands() > 1;
+  }
+
+  void add(Route route) {
+    Attribute cuts = ArrayAttr::get(route.op->getContext(), route.cuts);
+    if (seen.insert({route.op, route.condition, cuts}).second)
+      waiting.push_back(std::move(route));
+  }
+
+  /// Goes on to `input`, whose rows must also pass `filter`.
+  void descend(const Route &from, Value input, ExprAttr filter = {}) {
+    Route to{producerOf(input), filter, from.cuts};
+    ExprAttr held;
+    for (ExprAttr term : pre::conjunctsOf(from.condition)) {
+      if (ExprAttr restated = restate(term, input, from.op))
+        to.condition = both(to.condition, restated);
+      else if (llvm::none_of(from.op->getOperands(), [&](Value other) {
+                 return restate(term, other, from.op);
+               }))
+        held = both(held, term);
+    }
+    if (held)
+      to.cuts.append(
+          {held, StringAttr::get(held.getContext(), computationOf(from.op))});
+    add(std::move(to));
+  }
+
+  /// A filtered measure reads some rows, but its groups come from them all.
+  void descendToMeasured(const Route &from, Value rows, pre::ReductionAttr keys,
+                         ExprAttr picked, ExprAttr always = {}) {
+    descend(from, rows, both(picked, always));
+    if (!keys.getKeys().empty())
+      descend(from, rows, always);
+  }
+
+  void followFrequency(const Route &route, SummaryAggOp build,
+                       ArrayRef<ExprAttr> item) {
+    ExprAttr lookup;
+    for (auto [column, value] : llvm::zip(build.getUpdate().getItem(), item))
+      lookup = both(lookup, pre::makeBinary(pre::BinaryOperator::Eq,
+                                            pre::makeColumn(column), value));
+    descendToMeasured(route, build.getInput(), build.getReduction(), lookup,
+                      build.getUpdate().getFilter());
+  }
+
+  void noteOwnChoiceOfRows(Route &route) {
+    Operation *op = route.op;
+    if (isa<pre::TimeRangeOp, pre::TimeShiftOp, pre::SubqueryOp, pre::LimitOp,
+            pre::SeriesSampleOp, pre::SetOp>(op))
+      if (Attribute properties = op->getPropertiesAsAttribute())
+        route.cuts.push_back(properties);
+    if (auto filter = dyn_cast<pre::FilterOp>(op))
+      route.condition = both(route.condition, filter.getPredicate());
+    if (auto slice = dyn_cast<SummarySliceOp>(op))
+      route.condition = both(route.condition, slice.getPredicate());
+    if (auto join = dyn_cast<pre::JoinOp>(op)) {
+      joins.insert(join.getKindAttr());
+      for (ExprAttr term : pre::conjunctsOf(join.getPredicateAttr())) {
+        if (isLink(term))
+          joins.insert(term);
+        else
+          route.condition = both(route.condition, term);
+      }
+    }
+  }
+
+  void follow(Route route) {
+    noteOwnChoiceOfRows(route);
+    Operation *op = route.op;
+    Value first = op->getOperand(0);
+    StatisticAttr statistic = statisticOf(op);
+    auto read = dyn_cast<SummaryAggOp>(producerOf(first));
+    auto aggregate = dyn_cast<pre::AggregateOp>(op);
+    if (statistic && read && !statistic.getItem().empty()) {
+      followFrequency(route, read, statistic.getItem());
+    } else if (auto build = dyn_cast<SummaryAggOp>(op)) {
+      descend(route, first, build.getUpdate().getFilter());
+    } else if (aggregate && !aggregate.getMeasures().empty()) {
+      for (auto measure :
+           aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
+        descendToMeasured(route, first, aggregate.getReduction(),
+                          measure.getFilter());
+    } else {
+      descend(route, first);
+    }
+    for (Value input : op->getOperands().drop_front())
+      descend(route, input);
+  }
+
+  SmallVector<Route, 4> waiting;
+  llvm::SmallDenseSet<std::tuple<Operation *, Attribute, Attribute>, 16> seen;
+};
+
+bool pickSameRows(ExprAttr a, ExprAttr b, pre::SchemaType rows) {
+  if (a == b)
+    return true;
+  auto split = [&](ExprAttr condition) {
+    std::pair<Selection, ExprAttr> parts{{Box()}, {}};
+    for (ExprAttr term : pre::conjunctsOf(condition)) {
+      ExprAttr simple = asSimpleCondition(term, rows);
+      ExprAttr &part = simple ? parts.first[0].condition : parts.second;
+      part = both(part, simple ? simple : term);
+    }
+    return parts;
+  };
+  auto [simpleA, opaqueA] = split(a);
+  auto [simpleB, opaqueB] = split(b);
+  Prover &prover = Prover::of(rows.getContext());
+  return opaqueA == opaqueB && prover.contains(rows, simpleA, simpleB) &&
+         prover.contains(rows, simpleB, simpleA);
+}
+
+bool endAlike(Operation *a, Operation *b) {
+  auto scanA = dyn_cast<pre::ScanOp>(a), scanB = dyn_cast<pre::ScanOp>(b);
+  if (scanA && scanB)
+    return scanA.getSourceAttr() == scanB.getSourceAttr();
+  return a == b || OperationEquivalence::isEquivalentTo(
+                       a, b, OperationEquivalence::IgnoreLocations);
+}
+
+/// The first of `routes` that is none of `others`, or null.
+const Route *findUnmatched(const Routes &routes, const Routes &others) {
+  for (const Route &route : routes.ends)
+    if (llvm::none_of(others.ends, [&](const Route &other) {
+          return endAlike(route.op, other.op) && route.cuts == other.cuts &&
+                 pickSameRows(route.condition, other.condition,
+                              pre::schemaOf(route.op->getResult(0)));
+        }))
+      return &route;
+  return nullptr;
+}
+
+std::string describe(const Route &route) {
+  auto scan = dyn_cast<pre::ScanOp>(route.op);
+  std::string text = !scan ? "the " + route.op->getName().getStringRef().str()
+                     : scan.getSource() ? "@" + scan.getSource()->str()
+                                        : "every metric";
+  if (route.condition)
+    text += " where " + pre::toString(route.condition);
+  for (Attribute cut : llvm::reverse(route.cuts)) {
+    if (auto held = dyn_cast<ExprAttr>(cut))
+      text += " where " + pre::toString(held);
+    if (auto computation = dyn_cast<StringAttr>(cut))
+      text += ", then " + computation.str();
+    if (auto properties = dyn_cast<DictionaryAttr>(cut))
+      for (StringRef name : {"length", "offset"})
+        if (auto ms = properties.getAs<IntegerAttr>(name); ms && ms.getInt())
+          text += " " + name.str() + " " + formatDuration(ms.getInt());
+  }
+  return text;
+}
+
+std::optional<std::string>
+compareRoutes(Value value, Value candidate,
+              function_ref<bool(Operation *)> stopsAt) {
+  Routes wanted(value, stopsAt), found(candidate, stopsAt);
+  if (!wanted.isComplete() || !found.isComplete())
+    return "it reaches its sources in too many ways to check";
+  const Route *missing = findUnmatched(wanted, found),
+              *extra = findUnmatched(found, wanted);
+  if (missing && extra)
+    return "it reads " + describe(*extra) + " for " + describe(*missing);
+  if (missing || extra)
+    return missing ? "it does not read " + describe(*missing)
+                   : "it also reads " + describe(*extra);
+  // A candidate may add joins, to put the parts of an aggregate side by side.
+  if (!llvm::all_of(wanted.joins,
+                    [&](Attribute part) { return found.joins.contains(part); }))
+    return "it joins them in another way";
+  return std::nullopt;
+}
+
+/// Whether `candidate` reads a state of just the rows that `value` aggregates,
+/// or that are in the state that `value` reads.
+bool readsStateOfSameRows(Value value, Value candidate) {
+  Operation *read = producerOf(candidate), *wanted = producerOf(value);
+  StatisticAttr statistic = statisticOf(read);
+  if (!statistic || !familyOf(read->getOperand(0)))
+    return false;
+  Value state = read->getOperand(0);
+  CoverageAnalysis coverage;
+  Coverage found = coverage.of(state);
+  if (StatisticAttr own = statisticOf(wanted);
+      own && familyOf(wanted->getOperand(0)))
+    return own.getItem() == statistic.getItem() &&
+           coverSameRows(coverage.of(wanted->getOperand(0)), found);
+  auto aggregate = dyn_cast<pre::AggregateOp>(wanted);
+  return aggregate && aggregate.getMeasures().size() == 1 &&
+         !aggregate.getMeasure().getFilter() && statistic.getItem().empty() &&
+         coverSameRows(coverage.ofBuild(aggregate.getInput(),
+                                        aggregate.getReduction(),
+                                        familyOf(state), found.update),
+                       found);
+}
+
+std::optional<std::string> compareStates(Value value, Value candidate) {
+  CoverageAnalysis coverage;
+  Coverage wanted = coverage.of(value), found = coverage.of(candidate);
+  if (coverSameRows(wanted, found))
+    return std::nullopt;
+  return "it is state of " + describeDefinition(found) + " over " +
+         toString(found.selection) + " for state of " +
+         describeDefinition(wanted) + " over " + toString(wanted.selection);
+}
+
+} // namespace
+
+std::optional<std::string> whyOtherRows(Value value, Value candidate) {
+  if (familyOf(value))
+    return compareStates(value, candidate);
+  // Most candidates differ only in their top few ops.
+  Ops ofValue = opsBeneath(value), ofCandidate = opsBeneath(candidate);
+  auto isShared = [&](Operation *op) {
+    return ofValue.contains(op) && ofCandidate.contains(op);
+  };
+  if (!compareRoutes(value, candidate, isShared) ||
+      readsStateOfSameRows(value, candidate))
+    return std::nullopt;
+  return compareRoutes(value, candidate, [](Operation *) { return false; });
+}
+
+} // namespace asap

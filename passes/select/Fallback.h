@@ -1,0 +1,42 @@
+// Lets a query whose plan is faulty run as written, so that one fault in a rule
+// or in the planner does not cost the user the whole workload.
+
+#ifndef ASAP_PASSES_SELECT_FALLBACK_H
+#define ASAP_PASSES_SELECT_FALLBACK_H
+
+#include "dialects/pre/Ops.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace asap {
+
+struct QueryFault {
+  pre::QueryOp query;
+  /// A sentence whose subject is the query: "would miss its target: ...".
+  std::string what;
+};
+using QueryFaults = std::vector<QueryFault>;
+
+/// The first error that `check` emits if it fails. Nothing is printed.
+std::optional<std::string>
+captureError(mlir::MLIRContext *context,
+             llvm::function_ref<mlir::LogicalResult()> check);
+
+/// The queries of `module` that read an op that does not verify.
+QueryFaults findInvalidQueries(mlir::ModuleOp module);
+
+/// Warns that the query is not planned, and keeps that as a note on it.
+void warnOfFallback(const QueryFault &fault);
+
+/// Emits the fault as an error.
+mlir::LogicalResult reportFault(const QueryFault &fault);
+
+/// Gives each query the ops that it had before any candidate was offered. Fails
+/// if one has no choice to give up, since then its own ops are at fault.
+mlir::LogicalResult fallBack(mlir::ModuleOp memo, const QueryFaults &faults);
+
+/// Verifies `memo`, after a fallback of each query that makes it invalid.
+mlir::LogicalResult verifyOrFallBack(mlir::ModuleOp memo);
+
+} // namespace asap
+
+#endif // ASAP_PASSES_SELECT_FALLBACK_H
