@@ -129,7 +129,7 @@ void Session::warnOfUnknownFamilies() {
               << input::suggest(name, known);
 }
 
-LogicalResult Session::load() {
+LogicalResult Session::read() {
   if (failed(loadExtensions()))
     return failure();
 
@@ -153,8 +153,10 @@ LogicalResult Session::load() {
   if (failed(kind))
     return failure();
   target = *kind;
-  if (!forcedFamily.empty() && failed(forceFamily(*module, forcedFamily)))
-    return failure();
+  return forcedFamily.empty() ? success() : forceFamily(*module, forcedFamily);
+}
+
+LogicalResult Session::lower() {
   LogicalResult lowered = runFrontend(*module, *rules);
   reportRejections();
   return lowered;

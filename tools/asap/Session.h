@@ -28,8 +28,13 @@ public:
     return !inputs.paths.empty() || !inputs.texts.empty();
   }
 
-  /// Reads the inputs, runs the frontend and reports the queries it rejects.
-  mlir::LogicalResult load();
+  /// Reads the inputs. Queries that came as text are still text.
+  mlir::LogicalResult read();
+  /// Runs the frontend on what was read, and reports the queries it rejects.
+  mlir::LogicalResult lower();
+  mlir::LogicalResult load() {
+    return mlir::failed(read()) ? mlir::failure() : lower();
+  }
 
   /// The workload, once it is loaded.
   mlir::ModuleOp getModule() { return *module; }

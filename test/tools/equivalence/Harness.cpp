@@ -26,17 +26,13 @@ std::string textOf(ModuleOp plan) {
 } // namespace
 
 Status Harness::checkPlan(ModuleOp plan, runtime::Reference &reference) {
-  std::map<size_t, uint64_t> evaluations;
-  auto outcome = reference.check(
-      plan, {[&](const runtime::Evaluation &e) { ++evaluations[e.query]; }});
+  auto outcome = reference.check(plan);
   if (!outcome)
     return fail("the plan cannot run: {0}", outcome.error());
   tally.panesMerged += outcome->statistics.panesMerged;
 
   for (auto [index, query] : llvm::enumerate(plan.getOps<pre::QueryOp>()))
-    if (Status status =
-            tally.addQuery(query, outcome->queries[index], evaluations[index]);
-        !status)
+    if (Status status = tally.addQuery(outcome->queries[index]); !status)
       return fail("'{0}' {1}", query.getQueryName(), status.error());
   return {};
 }

@@ -1,4 +1,4 @@
-asap_add_library(ASAPSqlOracle SOURCES Answer.cpp Oracle.cpp
+asap_add_library(ASAPSqlOracle SOURCES Oracle.cpp
   LINK ASAPComparison ASAPDatabase)
 asap_add_unit_test(OracleTest SOURCES OracleTest.cpp LINK ASAPSqlOracle)
 

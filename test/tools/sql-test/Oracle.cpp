@@ -6,7 +6,6 @@
 #include "llvm/Support/JSON.h"
 
 #include <cmath>
-#include <numeric>
 
 using namespace llvm;
 using asap::tables::Row;
@@ -147,26 +146,6 @@ struct Unlimited {
   }
 };
 
-/// The indices of rows in order of their exact columns, then of the others.
-std::vector<size_t> align(const std::vector<Row> &rows,
-                          const std::vector<bool> &isEstimate) {
-  auto keyOf = [&](size_t index) {
-    std::pair<std::vector<StringRef>, std::vector<double>> key;
-    for (auto [value, isLoose] : zip(rows[index], isEstimate)) {
-      if (isLoose)
-        key.second.push_back(std::isnan(value.number) ? INFINITY
-                                                      : value.number);
-      else
-        key.first.emplace_back(value.text);
-    }
-    return key;
-  };
-  std::vector<size_t> order(rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  sort(order, [&](size_t a, size_t b) { return keyOf(a) < keyOf(b); });
-  return order;
-}
-
 std::vector<StringRef> sortedColumn(const Rows &result, size_t column) {
   std::vector<StringRef> texts;
   texts.reserve(result.rows.size());
@@ -216,7 +195,6 @@ tables::Status Oracle::addEstimates(Answer &answer, const std::string &text,
     shifted.push_back(std::move(*rows));
   }
   // Where quantiles decide which rows there are, no estimate will do.
-  answer.isEstimate.assign(answer.written.columns.size(), false);
   if (any_of(shifted, [&](const Rows &result) {
         return result.rows.size() != answer.rows.size();
       }))
@@ -228,16 +206,7 @@ tables::Status Oracle::addEstimates(Answer &answer, const std::string &text,
           return row.values[i].kind == tables::Value::Kind::Float;
         });
 
-  std::vector<Row> exact;
-  exact.reserve(answer.rows.size());
-  for (const Answer::Row &row : answer.rows)
-    exact.push_back(row.values);
-  const std::vector<Row> &below = shifted[2].rows, &above = shifted[3].rows;
-  for (auto [own, lower, upper] :
-       zip(align(exact, answer.isEstimate), align(below, answer.isEstimate),
-           align(above, answer.isEstimate)))
-    for (auto [a, b] : zip(below[lower], above[upper]))
-      answer.rows[own].rankBounds.emplace_back(std::minmax(a.number, b.number));
+  answer.setRankBounds(shifted[2].rows, shifted[3].rows);
   return {};
 }
 
@@ -264,20 +233,9 @@ Result<Answer> Oracle::widen(const std::string &text, int64_t time,
   if (!all)
     return tl::unexpected(all.error());
 
-  Answer answer{std::move(written), {}, unlimited.offset};
-  answer.rows.resize(all->rows.size());
-  for (size_t i = 1; i < all->rows.size(); ++i)
-    answer.rows[i].tie =
-        answer.rows[i - 1].tie + any_of(unlimited.keys, [&](size_t key) {
-          return !areEqual(all->rows[i - 1][key], all->rows[i][key]);
-        });
-  for (auto [row, values] : zip(answer.rows, all->rows)) {
-    row.values = std::move(values);
-    row.values.resize(answer.written.columns.size());
-  }
-  size_t count = answer.written.rows.size();
-  if ((count > 0 && answer.offset + count > answer.rows.size()) ||
-      compare(answer.written, answer).misses > 0)
+  Answer answer(std::move(written), std::move(all->rows), unlimited.offset,
+                unlimited.keys);
+  if (compare(answer.written, answer).misses > 0)
     return tl::unexpected<std::string>(
         "DuckDB's rows are not among those that it gives without the LIMIT");
 

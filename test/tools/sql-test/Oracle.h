@@ -4,10 +4,12 @@
 #ifndef ASAP_TEST_TOOLS_SQL_TEST_ORACLE_H
 #define ASAP_TEST_TOOLS_SQL_TEST_ORACLE_H
 
-#include "test/tools/sql-test/Answer.h"
+#include "tools/runtime/check/Answer.h"
 #include "tools/runtime/tables/Database.h"
 
 namespace asap::test {
+
+using runtime::Answer;
 
 class Oracle {
 public:

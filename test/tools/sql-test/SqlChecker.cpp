@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
+using asap::runtime::spellRows;
 using llvm::formatv;
 
 namespace asap::test {
@@ -109,21 +110,17 @@ tl::expected<runtime::Comparison, std::string>
 SqlChecker::compareOne(When when, const Outcome &found,
                        const runtime::Guarantee &guarantee) {
   const Outcome &wanted = expected.at(when);
-  if (!found && !wanted)
-    return runtime::Comparison{.values = 1};
   if (!found || !wanted)
-    return tl::unexpected(found ? "gives rows, where DuckDB fails: " +
-                                      wanted.error()
-                                : "fails: " + found.error());
+    return runtime::compareFailures(found, wanted);
   std::tuple key(when, guarantee.metric, guarantee.error);
   if (!answers.contains(key)) {
     auto answer =
         oracle.widen(queries[when.first].text, when.second, *wanted, guarantee);
     if (!answer)
       return fail("cannot be checked: {0}", answer.error());
-    answers[key] = std::move(*answer);
+    answers.emplace(key, std::move(*answer));
   }
-  return compare(*found, answers[key], guarantee);
+  return compare(*found, answers.at(key), guarantee);
 }
 
 tl::expected<SqlChecker::Compare, std::string>
@@ -156,18 +153,13 @@ Status SqlChecker::compareAll(ModuleOp module, const Outcomes &found) {
   if (!llvm::equal(times, llvm::make_first_range(expected)))
     return fail("the plan runs other queries, or at other times");
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>())) {
-    runtime::QueryCheck check;
-    if (pre::AccuracyAttr given = query.getGuaranteeAttr();
-        given && !given.isExact())
-      check.guarantee = {*given.getMetric(), given.getError(),
-                         given.getFailure()};
+    runtime::QueryCheck check = runtime::startCheck(query);
     tl::expected<Compare, std::string> compare =
         Compare(std::bind_front(&SqlChecker::compareOne, this));
     if (runtime::isShareOfNorm(check.guarantee.metric))
       compare = compareByNorm(index, query);
     if (!compare)
       return blame(index, "cannot be checked: " + compare.error());
-    uint64_t evaluations = 0;
     for (const auto &[when, outcome] : found) {
       if (when.first != index)
         continue;
@@ -177,10 +169,9 @@ Status SqlChecker::compareAll(ModuleOp module, const Outcomes &found) {
         return blame(index, at + comparison.error());
       if (comparison->misses > 0)
         comparison->firstMiss.insert(0, at);
-      check.comparison += *comparison;
-      ++evaluations;
+      check.add(*comparison);
     }
-    if (Status status = tally.addQuery(query, check, evaluations); !status)
+    if (Status status = tally.addQuery(check); !status)
       return blame(index, status.error());
   }
   return {};

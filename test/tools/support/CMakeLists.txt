@@ -1,2 +1,2 @@
 asap_add_library(ASAPTestPlanner MLIR SOURCES Planner.cpp Tally.cpp
-  LINK ASAPPasses MLIRParser)
+  LINK ASAPComparison ASAPPasses MLIRParser)

@@ -7,45 +7,13 @@ using llvm::formatv;
 
 namespace asap::test {
 
-/// A plan that claimed a loose guarantee would pass any comparison.
-static bool meetsTarget(const runtime::Guarantee &given,
-                        pre::AccuracyAttr target) {
-  return given.metric == ErrorMetric::Exact ||
-         (target.getMetric().value_or(ErrorMetric::Relative) == given.metric &&
-          given.error <= target.getError() &&
-          given.failure <= target.getFailure());
-}
-
-MissCount &MissCount::operator+=(const MissCount &other) {
-  values += other.values;
-  misses += other.misses;
-  expected += other.expected;
-  variance += other.variance;
-  return *this;
-}
-
-double MissCount::allowed() const { return expected + 3 * std::sqrt(variance); }
-
-Status Tally::addQuery(pre::QueryOp query, const runtime::QueryCheck &check,
-                       uint64_t evaluations) {
-  const auto &[guarantee, found] = check;
-  if (!meetsTarget(guarantee, query.getTarget()))
-    return fail("has a guarantee that is weaker than its target");
-  // Evaluations share panes, so at worst they all miss together.
-  double expected = guarantee.failure * double(found.values);
-  MissCount count{found.values, found.misses, expected,
-                  expected * double(evaluations)};
-  if (found.unmatched > 0 || double(count.misses) > count.allowed())
-    return fail("is wrong in {0} of {1} values, first {2}", found.misses,
-                found.values, found.firstMiss);
-  if (guarantee.metric == ErrorMetric::Exact) {
-    exactValues += found.values;
-  } else {
-    approximate += count;
-    double &worst = worstShare[guarantee.metric];
-    worst = std::max(worst, found.worstError / guarantee.error);
+Status Tally::addQuery(const runtime::QueryCheck &check) {
+  if (check.guarantee.metric != ErrorMetric::Exact) {
+    double &worst = worstShare[check.guarantee.metric];
+    worst =
+        std::max(worst, check.comparison.worstError / check.guarantee.error);
   }
-  return {};
+  return verdict.add(check);
 }
 
 void Tally::addWorkload(ArrayRef<Module> candidates) {
@@ -66,10 +34,11 @@ void Tally::addWorkload(ArrayRef<Module> candidates) {
 }
 
 Status Tally::finish(llvm::raw_ostream &out) const {
+  const runtime::MissCount &approximate = verdict.approximate;
   out << formatv("{0} workloads, {1} plans, {2} panes merged\n", workloads,
                  plans, panesMerged)
       << formatv("{0} queries were rejected for needing raw data\n", rejected)
-      << formatv("{0} exact values agree\n", exactValues)
+      << formatv("{0} exact values agree\n", verdict.exactValues)
       << formatv("{0} approximate values, {1} outside their guarantee where "
                  "{2:F0} may be\n",
                  approximate.values, approximate.misses,
@@ -77,11 +46,7 @@ Status Tally::finish(llvm::raw_ostream &out) const {
   for (auto [metric, share] : worstShare)
     out << formatv("the worst {0} error is {1:F2} of its bound\n",
                    nameOf(metric), share);
-  if (double(approximate.misses) > approximate.allowed())
-    return fail("too many values are outside their guarantee");
-  if (exactValues + approximate.values == 0)
-    return fail("no value was compared");
-  return {};
+  return verdict.finish();
 }
 
 std::vector<std::string> Tally::listRules(llvm::raw_ostream &out) const {

@@ -1,4 +1,4 @@
-// Judges comparisons against their guarantees, and keeps count of what ran.
+// Keeps count of what ran, and of what the checks found.
 
 #ifndef ASAP_TEST_TOOLS_SUPPORT_TALLY_H
 #define ASAP_TEST_TOOLS_SUPPORT_TALLY_H
@@ -17,24 +17,13 @@ tl::unexpected<std::string> fail(const char *format, Args &&...args) {
       llvm::formatv(format, std::forward<Args>(args)...).str());
 }
 
-/// Values that missed a guarantee, beside what its failure probability allows.
-struct MissCount {
-  uint64_t values = 0, misses = 0;
-  double expected = 0, variance = 0;
-
-  MissCount &operator+=(const MissCount &other);
-  /// Three standard deviations above the most that is expected.
-  double allowed() const;
-};
-
 class Tally {
 public:
   explicit Tally(Planner &planner) : planner(planner) {}
 
-  /// Fails if `query`, of a plan, is wrong more often than its target allows.
-  /// The error is a sentence without its subject.
-  Status addQuery(pre::QueryOp query, const runtime::QueryCheck &check,
-                  uint64_t evaluations);
+  /// Fails if the query is wrong more often than its target allows. The error
+  /// is a sentence without its subject.
+  Status addQuery(const runtime::QueryCheck &check);
 
   /// Counts a workload whose plans have passed.
   void addWorkload(llvm::ArrayRef<Module> candidates);
@@ -49,8 +38,8 @@ public:
 
 private:
   Planner &planner;
-  uint64_t workloads = 0, plans = 0, exactValues = 0;
-  MissCount approximate;
+  uint64_t workloads = 0, plans = 0;
+  runtime::Verdict verdict;
   /// The greatest error of an approximate value, as a share of its bound.
   std::map<ErrorMetric, double> worstShare;
   std::map<std::string, uint64_t> plansByRule;

@@ -20,19 +20,20 @@ copyAsWritten(mlir::ModuleOp module) {
   llvm::DenseSet<mlir::Value> planned;
   std::vector<pre::QueryOp> lowerAgain;
   for (mlir::Operation &op : *copy->getBody()) {
-    if (!isPlanned(op) &&
-        llvm::none_of(op.getOperands(), [&](mlir::Value input) {
+    bool readsPlan =
+        isPlanned(op) || llvm::any_of(op.getOperands(), [&](mlir::Value input) {
           return planned.contains(input);
-        }))
-      continue;
-    planned.insert_range(op.getResults());
-    if (auto query = llvm::dyn_cast<pre::QueryOp>(op)) {
-      if (!query.getText())
-        return tl::unexpected("the plan does not give the text of '" +
-                              query.getQueryName().str() +
-                              "', so that query cannot run as written");
+        });
+    if (readsPlan)
+      planned.insert_range(op.getResults());
+    auto query = llvm::dyn_cast<pre::QueryOp>(op);
+    if (query && query.getInput() && query.getText()) {
       query.getInputMutable().clear();
       lowerAgain.push_back(query);
+    } else if (query && readsPlan) {
+      return tl::unexpected("the plan does not give the text of '" +
+                            query.getQueryName().str() +
+                            "', so that query cannot run as written");
     }
   }
   for (mlir::Operation &op :

@@ -1,4 +1,4 @@
-// Recovers the queries as written from an input that is already a plan.
+// Recovers the queries as their authors wrote them, before any rule ran.
 
 #ifndef ASAP_TOOLS_ASAP_RUN_ASWRITTEN_H
 #define ASAP_TOOLS_ASAP_RUN_ASWRITTEN_H
@@ -11,8 +11,9 @@ namespace asap::run {
 /// Whether any planning has been done, by a pass or by hand.
 bool holdsPlan(mlir::ModuleOp module);
 
-/// A copy in which each query that reads a summary is lowered from its text
-/// afresh. Fails if such a query has no text.
+/// A copy in which each query that has text is lowered from it afresh, and not
+/// normalized. The ops of a `.mlir` input may be the work of rules, so they are
+/// kept only where there is no text. Fails if those ops are a plan.
 tl::expected<mlir::OwningOpRef<mlir::ModuleOp>, std::string>
 copyAsWritten(mlir::ModuleOp module);
 

@@ -79,7 +79,8 @@ discountRounding(mlir::ModuleOp written, mlir::ModuleOp plan,
                  const SampleSource &source, const runtime::Schedule &schedule,
                  std::vector<QuerySummary> &queries) {
   auto isInDoubt = [](const QuerySummary &query) {
-    return query.guarantee.metric == ErrorMetric::Exact && query.isBroken();
+    return query.guarantee.metric == ErrorMetric::Exact &&
+           query.comparison.misses > 0 && query.comparison.misordered == 0;
   };
   if (llvm::none_of(queries, isInDoubt))
     return {};

@@ -20,8 +20,6 @@
 #include "tools/runtime/replay/Stopwatch.h"
 #include "tools/runtime/tables/Check.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace asap::run {
 namespace {
 using mlir::ModuleOp;
@@ -95,8 +93,9 @@ private:
   std::optional<uint64_t> seed, mostRows;
   std::optional<int64_t> at, start, end;
 
-  /// Null for a plan that is only to be run as it is.
-  mlir::OwningOpRef<ModuleOp> written;
+  /// The queries before any rule, and after the normalizing ones. Null for a
+  /// plan that is only to be run as it is.
+  mlir::OwningOpRef<ModuleOp> written, normalized;
   /// Each is null unless a query needs it.
   std::unique_ptr<SampleSource> source;
   const tables::Database *database = nullptr;
@@ -107,7 +106,7 @@ private:
   llvm::SmallVector<pre::QueryOp> queries;
   std::vector<bool> evaluated;
   uint64_t failures = 0;
-  std::vector<std::string> broken;
+  std::vector<std::string> faults;
 };
 
 void RunCommand::addFlags(Flags &flags) {
@@ -164,14 +163,24 @@ Usage RunCommand::checkUsage() const {
 }
 
 mlir::LogicalResult RunCommand::loadWorkload() {
-  if (failed(session.load()))
+  if (failed(session.read()))
     return mlir::failure();
+  bool isPlan = holdsPlan(session.getModule());
+  // A plan written by hand may state a guarantee and no target.
+  for (auto query : session.getModule().getOps<pre::QueryOp>())
+    if (isPlan && query.getGuarantee() && !query.getAccuracy())
+      query.setAccuracyAttr(query.getGuaranteeAttr());
   auto copy = copyAsWritten(session.getModule());
-  if (copy)
-    written = std::move(*copy);
-  else if (unplanned || compare)
+  if (!copy && (unplanned || compare))
     return fail(copy.error());
-  return mlir::success();
+  if (failed(session.lower()))
+    return mlir::failure();
+  if (!copy)
+    return mlir::success();
+  written = std::move(*copy);
+  normalized = isPlan ? written->clone() : session.getModule().clone();
+  return isPlan ? runFrontend(*normalized, session.getRules())
+                : mlir::success();
 }
 
 mlir::LogicalResult RunCommand::plan() {
@@ -201,7 +210,7 @@ bool readsSeries(pre::QueryOp query) {
 
 mlir::LogicalResult RunCommand::synthesizeData() {
   setSchedule(std::nullopt);
-  ModuleOp module = written ? *written : session.getModule();
+  ModuleOp module = normalized ? *normalized : session.getModule();
   if (database &&
       failed(synthesizeTables(module, *database, schedule, seed.value_or(1),
                               mostRows.value_or(defaultSyntheticRows))))
@@ -320,15 +329,15 @@ Status RunCommand::compareSeries(llvm::raw_ostream *os, Summary &summary) {
   summary.planned = checked->statistics;
   summary.unplanned = reference->statistics();
   for (auto [query, check] : llvm::zip(summary.queries, checked->queries))
-    query = {query.name, check.guarantee, check.comparison};
+    query = {check, query.name};
   return discountRounding(*written, session.getModule(), *source, schedule,
                           summary.queries);
 }
 
 Status RunCommand::compareTables(llvm::raw_ostream *os, Summary &summary) {
-  auto checked = tables::check(*written, session.getModule(), *database,
-                               schedule, observeTables(nullptr, "unplanned"),
-                               observeTables(os, "planned"));
+  auto checked = tables::check(
+      *written, *normalized, session.getModule(), *database, schedule,
+      observeTables(nullptr, "unplanned"), observeTables(os, "planned"));
   if (!checked)
     return tl::unexpected(checked.error());
   addCosts(summary.planned, checked->planned);
@@ -338,7 +347,7 @@ Status RunCommand::compareTables(llvm::raw_ostream *os, Summary &summary) {
   for (auto [op, query, check] :
        llvm::zip(queries, summary.queries, checked->queries))
     if (sql::isRelational(op))
-      query = {query.name, check.guarantee, check.comparison};
+      query = {check, query.name};
   return {};
 }
 
@@ -350,7 +359,7 @@ Status RunCommand::replayBoth(llvm::raw_ostream &os) {
        llvm::zip(written->getOps<pre::QueryOp>(), queries)) {
     if (pre::QueryOp query = asWritten; planned.getRejected())
       query.reject(*planned.getRejected());
-    summary.queries.push_back({planned.getQueryName().str()});
+    summary.queries.push_back({{}, planned.getQueryName().str()});
   }
   Status status =
       source ? compareSeries(json ? &os : nullptr, summary) : Status();
@@ -362,9 +371,7 @@ Status RunCommand::replayBoth(llvm::raw_ostream &os) {
   for (size_t i = queries.size(); i-- > 0;)
     if (queries[i].getRejected())
       summary.queries.erase(summary.queries.begin() + i);
-  for (const QuerySummary &query : summary.queries)
-    if (query.isBroken())
-      broken.push_back("'" + query.name + "'");
+  faults = summary.findFaults();
   json ? summary.printJson(os) : summary.printText(os);
   return {};
 }
@@ -399,10 +406,9 @@ ExitStatus RunCommand::run() {
     return status;
   llvm::outs().flush();
   warnOfWhatDidNotRun();
-  if (!broken.empty())
-    return reportFailure("the plan broke its guarantee for " +
-                         llvm::join(broken, ", "));
-  return session.finish();
+  for (const std::string &fault : faults)
+    reportFailure(fault);
+  return faults.empty() ? session.finish() : ExitStatus::Failure;
 }
 
 } // namespace

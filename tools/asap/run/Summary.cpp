@@ -125,6 +125,18 @@ void printJsonOf(llvm::json::OStream &json, const QuerySummary &query) {
 
 } // namespace
 
+std::vector<std::string> Summary::findFaults() const {
+  std::vector<std::string> faults;
+  runtime::Verdict verdict;
+  for (const QuerySummary &query : queries)
+    if (auto status = verdict.add(query); !status)
+      faults.push_back("the plan broke its guarantee for '" + query.name +
+                       "': it " + status.error());
+  if (auto status = verdict.finish(); !status && faults.empty())
+    faults.push_back(status.error());
+  return faults;
+}
+
 void Summary::printText(llvm::raw_ostream &os) const {
   os << "Compared " << planned.evaluations << " evaluations from "
      << formatTime(schedule.start) << " to " << formatTime(schedule.end)

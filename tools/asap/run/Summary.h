@@ -4,24 +4,16 @@
 #ifndef ASAP_TOOLS_ASAP_RUN_SUMMARY_H
 #define ASAP_TOOLS_ASAP_RUN_SUMMARY_H
 
-#include "tools/runtime/check/Comparison.h"
+#include "tools/runtime/check/Verdict.h"
 #include <llvm/Support/raw_ostream.h>
 
 namespace asap::run {
 
-struct QuerySummary {
+struct QuerySummary : runtime::QueryCheck {
   std::string name;
-  runtime::Guarantee guarantee;
-  runtime::Comparison comparison;
   /// Values that differ only as they do when the query as written is rounded
   /// otherwise. They are not among the comparison's misses.
   uint64_t roundingSensitive = 0;
-
-  /// Whether it missed in a way that its failure probability does not allow.
-  bool isBroken() const {
-    return comparison.unmatched > 0 ||
-           (comparison.misses > 0 && guarantee.failure == 0);
-  }
 };
 
 struct Summary {
@@ -30,6 +22,9 @@ struct Summary {
   std::vector<QuerySummary> queries;
   /// DuckDB does not tell how many rows and states it reads.
   bool hasSeries = true;
+
+  /// What is wrong with the plan, one sentence each. Empty if it passed.
+  std::vector<std::string> findFaults() const;
 
   void printText(llvm::raw_ostream &os) const;
   void printJson(llvm::raw_ostream &os) const;

@@ -1,6 +1,6 @@
-asap_add_library(ASAPComparison SOURCES Comparison.cpp
+asap_add_library(ASAPComparison SOURCES Answer.cpp Comparison.cpp Verdict.cpp
   Weights.cpp
-  LINK ASAPData ASAPFamilyHost)
+  LINK ASAPData ASAPFamilyHost ASAPLLVM)
 asap_add_library(ASAPReference MLIR SOURCES Reference.cpp
-  TableWeights.cpp
+  QueryColumns.cpp TableWeights.cpp
   LINK ASAPComparison ASAPDialect ASAPRuntime)

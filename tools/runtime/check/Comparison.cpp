@@ -127,6 +127,7 @@ Comparison &Comparison::operator+=(const Comparison &other) {
   values += other.values;
   misses += other.misses;
   unmatched += other.unmatched;
+  misordered += other.misordered;
   worstError = std::max(worstError, other.worstError);
   if (firstMiss.empty())
     firstMiss = other.firstMiss;
@@ -141,6 +142,36 @@ bool equalUpToRounding(double a, double b) {
              absoluteRounding;
 }
 
+bool failAlike(std::string_view a, std::string_view b) {
+  auto causeOf = [](std::string_view message) {
+    return message.substr(0, message.find_first_of(":,{"));
+  };
+  return causeOf(a) == causeOf(b);
+}
+
+Comparison compareOrder(const Evaluation &result, const Evaluation &reference,
+                        SeriesOrder order) {
+  const auto &found = result.elements, &expected = reference.elements;
+  if (order == SeriesOrder::Any ||
+      (order == SeriesOrder::ByLabels && found.size() != expected.size()))
+    return {};
+  for (size_t i = 0; i < found.size(); ++i) {
+    double before = found[i > 0 ? i - 1 : 0].value, value = found[i].value;
+    bool isMisplaced = order == SeriesOrder::ByLabels
+                           ? *found[i].labels != *expected[i].labels
+                       : order == SeriesOrder::Ascending ? value < before
+                                                         : value > before;
+    if (!isMisplaced)
+      continue;
+    Comparison total =
+        Comparison::mismatch(formatSeries(*found[i].labels) + " at " +
+                             formatUnixSeconds(result.time) + ": out of order");
+    total.misordered = 1;
+    return total;
+  }
+  return {};
+}
+
 Comparison compare(const Evaluation &result, const Evaluation &reference,
                    const Guarantee &guarantee,
                    std::span<const RankBounds> bounds) {
@@ -148,12 +179,13 @@ Comparison compare(const Evaluation &result, const Evaluation &reference,
   std::vector<Point> expected = sortedPoints(reference);
   bool isString = reference.kind == Evaluation::Kind::String;
   if (result.kind != reference.kind ||
-      (isString && result.text != reference.text)) {
-    uint64_t count = std::max({found.size(), expected.size(), size_t(1)});
-    return {count, count, count, 0,
-            "at " + formatUnixSeconds(reference.time) + ": expected " +
-                describe(reference) + ", found " + describe(result)};
-  }
+      (isString && result.text != reference.text) ||
+      (result.kind == Evaluation::Kind::Error &&
+       !failAlike(result.text, reference.text)))
+    return Comparison::mismatch(
+        "at " + formatUnixSeconds(reference.time) + ": expected " +
+            describe(reference) + ", found " + describe(result),
+        std::max({found.size(), expected.size(), size_t(1)}));
 
   Comparison total{.values = isString};
   auto miss = [&](const Point *want, const Point *have) {

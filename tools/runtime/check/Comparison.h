@@ -43,6 +43,15 @@ struct Comparison {
   /// In words; empty if there is none.
   std::string firstMiss;
 
+  /// Evaluations whose series are right, but not in the order asked for. Each
+  /// is also unmatched.
+  uint64_t misordered = 0;
+
+  /// Results that differ as a whole, and stand for `count` values.
+  static Comparison mismatch(std::string how, uint64_t count = 1) {
+    return {count, count, count, 0, std::move(how)};
+  }
+
   Comparison &operator+=(const Comparison &other);
 };
 
@@ -50,8 +59,20 @@ struct Comparison {
 /// make them. NaN equals NaN.
 bool equalUpToRounding(double a, double b);
 
-/// The order of series is ignored, and two failed evaluations agree. A rank
-/// guarantee needs `bounds`, narrowest first, with its own error among them.
+/// Whether two errors have one cause. A message may go on, after a colon, a
+/// comma or a brace, to the first row or series that happened to fail.
+bool failAlike(std::string_view a, std::string_view b);
+
+/// The order that a query asks of its series.
+enum class SeriesOrder { Any, Ascending, Descending, ByLabels };
+
+/// Finds no miss if `result` is in that order. Series with equal values may
+/// swap.
+Comparison compareOrder(const Evaluation &result, const Evaluation &reference,
+                        SeriesOrder order);
+
+/// The order of series is ignored. A rank guarantee needs `bounds`, narrowest
+/// first, with its own error among them.
 Comparison compare(const Evaluation &result, const Evaluation &reference,
                    const Guarantee &guarantee = {},
                    std::span<const RankBounds> bounds = {});

@@ -93,11 +93,44 @@ std::vector<double> thresholdsOf(pre::QueryOp query) {
 }
 
 Comparison unmatched(const Evaluation &evaluation, const char *why) {
-  uint64_t count = std::max<uint64_t>(evaluation.elements.size(), 1);
-  return {count, count, count, 0,
-          "at " + formatUnixSeconds(evaluation.time) + ": " + why};
+  return Comparison::mismatch("at " + formatUnixSeconds(evaluation.time) +
+                                  ": " + why,
+                              std::max<size_t>(evaluation.elements.size(), 1));
+}
+
+/// PromQL promises an order only where a sort or a top-k is the whole query.
+SeriesOrder orderOf(pre::QueryOp query) {
+  using enum SeriesOrder;
+  Operation *root = query.getInput() && !query.getRange()
+                        ? query.getInput().getDefiningOp()
+                        : nullptr;
+  if (auto sort = dyn_cast_if_present<pre::SortOp>(root);
+      sort && !sort.getPartition() && !sort.getKeys().empty()) {
+    auto key = cast<pre::SortKeyAttr>(sort.getKeys()[0]);
+    if (key.getColumn().isLabel())
+      return ByLabels;
+    return key.getDescending() ? Descending : Ascending;
+  }
+  auto top = dyn_cast_if_present<pre::AggregateOp>(root);
+  if (!top || pre::isRelation(top) || !top.getMeasure().picksRows() ||
+      top.getReduction().getKind() != pre::ReductionKind::By ||
+      !top.getReduction().getKeys().empty())
+    return Any;
+  return top.getMeasure().getName() == "topk" ? Descending : Ascending;
+}
+
+Guarantee toGuarantee(pre::AccuracyAttr accuracy) {
+  if (!accuracy || accuracy.isExact())
+    return {};
+  return {metricOf(accuracy), accuracy.getError(), accuracy.getFailure(),
+          accuracy.getTolerant()};
 }
 } // namespace
+
+QueryCheck startCheck(pre::QueryOp planned) {
+  return {toGuarantee(planned.getAccuracyAttr()),
+          toGuarantee(planned.getGuaranteeAttr())};
+}
 
 tl::expected<Statistics, std::string>
 Reference::run(ModuleOp module, const Observer &observer,
@@ -119,6 +152,8 @@ Reference::record(ModuleOp written, const SampleSource &source,
   if (!statistics)
     return tl::unexpected(statistics.error());
   reference.measured = *statistics;
+  for (pre::QueryOp query : queriesOf(written))
+    reference.orders.push_back(orderOf(query));
   return reference;
 }
 
@@ -179,6 +214,10 @@ Comparison Reference::compareOne(const Evaluation &result,
   auto expected = results[result.query].find(when);
   if (expected == results[result.query].end())
     return unmatched(result, "only the plan evaluated the query");
+  if (Comparison order =
+          compareOrder(result, expected->second, orders[result.query]);
+      order.misses > 0)
+    return order;
   if (isShareOfNorm(guarantee.metric) &&
       result.kind == Evaluation::Kind::Vector &&
       expected->second.kind == result.kind) {
@@ -209,15 +248,12 @@ Reference::check(ModuleOp plan, const Observer &observer) {
         "the plan and the workload have different queries");
   PlanCheck outcome;
   for (auto [index, query] : llvm::enumerate(queries)) {
-    Guarantee &guarantee = outcome.queries.emplace_back().guarantee;
-    pre::AccuracyAttr given = query.getGuaranteeAttr();
-    if (!given || given.isExact() || !query.getInput() ||
-        pre::schemaOf(query.getInput()).isRelation())
+    Guarantee &guarantee =
+        outcome.queries.emplace_back(startCheck(query)).guarantee;
+    if (guarantee.metric == ErrorMetric::Exact || !query.getInput() ||
+        pre::isRelation(query.getInput()))
       continue;
-    if (!given.getMetric())
-      return cannotCheck(query, "its guarantee names no metric");
-    guarantee = {*given.getMetric(), given.getError(), given.getFailure(),
-                 given.getTolerant(), thresholdsOf(query)};
+    guarantee.thresholds = thresholdsOf(query);
     if (isShareOfNorm(guarantee.metric))
       if (auto done = recordUnranked(index, observer); !done)
         return tl::unexpected(done.error());
@@ -233,7 +269,7 @@ Reference::check(ModuleOp plan, const Observer &observer) {
   auto onEvaluation = [&](const Evaluation &result) {
     seen[result.query].emplace(result.runTime, result.time);
     QueryCheck &query = outcome.queries[result.query];
-    query.comparison += compareOne(result, query.guarantee);
+    query.add(compareOne(result, query.guarantee));
     if (observer.onEvaluation)
       observer.onEvaluation(result);
   };
@@ -246,8 +282,8 @@ Reference::check(ModuleOp plan, const Observer &observer) {
   for (auto [index, query] : llvm::enumerate(queries))
     for (const auto &[when, expected] : results[index])
       if (!query.getRejected() && !seen[index].contains(when))
-        outcome.queries[index].comparison +=
-            unmatched(expected, "the plan did not evaluate the query");
+        outcome.queries[index].add(
+            unmatched(expected, "the plan did not evaluate the query"));
   return outcome;
 }
 

@@ -3,18 +3,17 @@
 #ifndef ASAP_TOOLS_RUNTIME_CHECK_REFERENCE_H
 #define ASAP_TOOLS_RUNTIME_CHECK_REFERENCE_H
 
-#include "tools/runtime/check/Comparison.h"
+#include "tools/runtime/check/Verdict.h"
 #include "tools/runtime/store/Labels.h"
 
+#include "dialects/pre/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace asap::runtime {
 
-struct QueryCheck {
-  /// The query's `guarantee` in the plan; exact if it has none.
-  Guarantee guarantee;
-  Comparison comparison;
-};
+/// A check with the query's target and its guarantee in the plan. Each is exact
+/// if the query has none.
+QueryCheck startCheck(pre::QueryOp planned);
 
 struct PlanCheck {
   /// One for each `pre.query`, in module order.
@@ -25,7 +24,7 @@ struct PlanCheck {
 
 class Reference {
 public:
-  /// Replays `written`, which has been through the frontend and no further, and
+  /// Replays `written`, which has been lowered and no rule has touched, and
   /// keeps every result. `written` and `source` must outlive the reference.
   /// Either callback of an observer may be empty, here and in `check`.
   static tl::expected<Reference, std::string>
@@ -75,6 +74,7 @@ private:
   Schedule schedule;
   Statistics measured;
   std::vector<Results> results;
+  std::vector<SeriesOrder> orders;
   std::map<Shift, Results> shifted;
   std::map<size_t, Unranked> unranked;
 };

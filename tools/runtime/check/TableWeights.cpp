@@ -3,6 +3,7 @@
 #include "dialects/asap/Items.h"
 #include "dialects/asap/accuracy/Rescoring.h"
 #include "dialects/pre/Expr.h"
+#include "tools/runtime/check/QueryColumns.h"
 #include <cmath>
 
 using namespace mlir;
@@ -11,44 +12,21 @@ namespace asap::runtime {
 
 using pre::ColumnAttr, pre::ExprAttr;
 
-/// The op beneath those that only store, order or project its rows, and the
-/// columns of `result` as expressions over it.
-static std::pair<Operation *, SmallVector<ExprAttr>> trace(Value result) {
-  auto shown = llvm::to_vector_of<ExprAttr>(
-      llvm::map_range(pre::schemaOf(result).getColumns(), pre::makeColumn));
-  Operation *op = result.getDefiningOp();
-  for (; isa<pre::ProjectOp, pre::SortOp, MaterializeOp>(op) &&
-         op->getNumOperands() == 1;
-       op = op->getOperand(0).getDefiningOp()) {
-    auto project = dyn_cast<pre::ProjectOp>(op);
-    auto definition = [&](ExprAttr part) {
-      for (auto [name, expr] :
-           llvm::zip(project.getColumns(), project.getExprs()))
-        if (name == part.asColumn())
-          return cast<ExprAttr>(expr);
-      return ExprAttr();
-    };
-    for (ExprAttr &expr : shown)
-      expr = project ? pre::replaceParts(expr, definition) : expr;
-  }
-  return {op, shown};
+static TracedColumns traceThroughSorts(Value result) {
+  return traceColumns(result, llvm::IsaPred<pre::SortOp>);
 }
 
-static void output(pre::QueryOp query, Value rows, ArrayRef<ExprAttr> shown) {
-  OpBuilder builder(query);
-  SmallVector<Attribute> names, fields, exprs;
-  for (ExprAttr expr : shown) {
-    std::string name = "c" + std::to_string(names.size());
-    names.push_back(builder.getStringAttr(name));
-    fields.push_back(ColumnAttr::get(builder.getContext(), "", name));
-    exprs.push_back(expr);
-  }
-  query.getInputMutable().assign(
-      pre::ProjectOp::create(builder, query.getLoc(), rows, ValueRange(),
-                             builder.getArrayAttr(fields),
-                             builder.getArrayAttr(exprs))
-          .getResult());
-  query.setColumnsAttr(builder.getArrayAttr(names));
+/// The column of `result` that it is sorted by first, greatest first.
+static std::optional<size_t> descendingColumnOf(Value result) {
+  auto [top, shown] = traceColumns(result, [](Operation *) { return false; });
+  auto sort = dyn_cast<pre::SortOp>(top);
+  if (!sort || sort.getPartition() || sort.getKeys().empty())
+    return std::nullopt;
+  auto key = cast<pre::SortKeyAttr>(sort.getKeys()[0]);
+  const ExprAttr *found = llvm::find(shown, pre::makeColumn(key.getColumn()));
+  if (!key.getDescending() || found == shown.end())
+    return std::nullopt;
+  return found - shown.begin();
 }
 
 /// Gives `count` a second measure, the norm of its rows' items, and takes
@@ -77,9 +55,9 @@ static pre::AggregateOp addNorm(pre::AggregateOp count, ColumnAttr item,
 
 tl::expected<TableWeights, std::string>
 TableWeights::widen(pre::QueryOp written, pre::QueryOp planned) {
-  auto [beneath, columns] = trace(written.getInput());
+  auto [beneath, columns] = traceThroughSorts(written.getInput());
   auto answer = dyn_cast<pre::AggregateOp>(beneath);
-  Operation *estimated = trace(planned.getInput()).first;
+  Operation *estimated = traceThroughSorts(planned.getInput()).op;
   auto estimate = isa<SummaryEstimateOp>(estimated)
                       ? cast<SummaryEstimateOp>(estimated)
                       : rescoredBy(estimated);
@@ -91,6 +69,7 @@ TableWeights::widen(pre::QueryOp written, pre::QueryOp planned) {
         "an l1 or l2 error needs a top-k, or the count of one value");
 
   TableWeights check;
+  check.descendingColumn = descendingColumnOf(written.getInput());
   pre::MeasureAttr measure = answer.getMeasure();
   ExprAttr score = statistic.isTopK() ? measure.getArguments()[0]
                                       : pre::makeColumn(measure.getOutput());
@@ -101,7 +80,7 @@ TableWeights::widen(pre::QueryOp written, pre::QueryOp planned) {
     check.k = size_t(measure.getArguments()[1].asInteger().value_or(1));
     for (ColumnAttr key : answer.getReduction().getKeys())
       columns.push_back(pre::makeColumn(key));
-    output(written, answer.getInput(), columns);
+    outputColumns(written, answer.getInput(), columns);
     return check;
   }
   ColumnAttr item = updateOf(estimate.getInput()).getItem()[0];
@@ -111,7 +90,7 @@ TableWeights::widen(pre::QueryOp written, pre::QueryOp planned) {
                               statistic.getItem()[0]),
               *planned.getGuarantee()->getMetric());
   columns.push_back(pre::makeColumn(both.getType().getColumns().back()));
-  output(written, both, columns);
+  outputColumns(written, both, columns);
   return check;
 }
 
@@ -149,6 +128,13 @@ Comparison TableWeights::compare(const tables::Rows &found,
       items.push_back(weigh(row));
     return items;
   };
+  if (descendingColumn)
+    for (size_t i = 1; i < found.rows.size(); ++i)
+      if (const tables::Value &before = found.rows[i - 1][*descendingColumn],
+          &after = found.rows[i][*descendingColumn];
+          before.isNumber() && after.isNumber() && before.number < after.number)
+        return Comparison::mismatch("row " + std::to_string(i + 1) +
+                                    " is out of order");
   bool hasScores = llvm::is_contained(isScore, true);
   if (k > 0)
     return compareTopK(weighAll(found), weighAll(all), k, guarantee, hasScores);

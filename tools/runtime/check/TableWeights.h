@@ -31,6 +31,8 @@ private:
   /// For each column of the query, whether it is the score. The changed query
   /// goes on with the score, and then the ranking's keys or the norm.
   std::vector<bool> isScore;
+  /// The column that the query orders its rows by, greatest first.
+  std::optional<size_t> descendingColumn;
 };
 
 } // namespace asap::runtime

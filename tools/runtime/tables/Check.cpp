@@ -2,15 +2,18 @@
 
 #include "dialects/pre/Expr.h"
 #include "passes/export/sql/Emitter.h"
+#include "tools/runtime/check/Answer.h"
+#include "tools/runtime/check/QueryColumns.h"
 #include "tools/runtime/check/TableWeights.h"
+#include "tools/runtime/data/Time.h"
 
 using namespace mlir;
-using asap::runtime::Comparison;
+using asap::runtime::Answer, asap::runtime::Comparison;
 
 namespace asap::tables {
 namespace {
 
-using Result = tl::expected<Rows, std::string>;
+using Result = runtime::RowsOrError;
 using Columns = llvm::SmallDenseSet<pre::ColumnAttr>;
 
 /// For each of the query's columns, whether it is computed from an estimate.
@@ -63,97 +66,81 @@ std::vector<bool> findEstimates(pre::QueryOp query) {
   return isEstimate;
 }
 
-/// Rows as series, so that they are compared as series are. Each float or
-/// estimate is an element, labelled with the row's other values. It gives the
-/// estimates, or else the rest.
-runtime::Evaluation toSeries(const Result &result, int64_t time,
-                             const std::vector<bool> &isEstimate,
-                             bool estimates) {
-  runtime::Evaluation series{.time = time,
-                             .kind = runtime::Evaluation::Kind::Vector};
-  if (!result) {
-    series.kind = runtime::Evaluation::Kind::Error;
-    series.text = result.error();
-    return series;
-  }
-  auto isMeasured = [&](const Row &row, size_t i) {
-    return isEstimate[i] ? row[i].isNumber()
-                         : row[i].kind == Value::Kind::Float;
-  };
-  std::map<LabelSet, std::vector<const Row *>> groups;
-  for (const Row &row : result->rows) {
-    LabelSet labels;
-    for (size_t i = 0; i < row.size(); ++i)
-      if (!isMeasured(row, i))
-        labels.emplace_back(
-            result->columns[i],
-            row[i].text == "NULL" && !row[i].isNull() ? "'NULL'" : row[i].text);
-    groups[labels].push_back(&row);
-  }
-  for (auto &[labels, rows] : groups) {
-    // Rows that look alike are paired in order of their exact values, as far as
-    // rounding leaves those alone, and then of their estimates.
-    llvm::sort(rows, [&](const Row *a, const Row *b) {
-      for (bool estimated : {false, true})
-        for (size_t i = 0; i < a->size(); ++i) {
-          auto key = [&](const Row *row) {
-            double x = (*row)[i].number;
-            return std::pair(std::isnan(x), std::isnan(x) ? 0
-                                            : estimated
-                                                ? x
-                                                : static_cast<float>(x));
-          };
-          if (isEstimate[i] == estimated && key(a) != key(b))
-            return key(a) < key(b);
-        }
-      return std::ranges::lexicographical_compare(
-          *a, *b, [](double x, double y) { return x < y; }, &Value::number,
-          &Value::number);
-    });
-    for (auto [repeat, row] : llvm::enumerate(rows)) {
-      auto add = [&](const std::string &column, double value) {
-        LabelSet all = labels;
-        all.emplace(all.begin(), metricNameLabel, column);
-        if (repeat > 0)
-          all.emplace_back("repeat", std::to_string(repeat));
-        series.elements.push_back(
-            {std::make_shared<LabelSet>(std::move(all)), value});
-      };
-      if (!estimates && labels.size() == row->size())
-        add("row", 1);
-      for (size_t i = 0; i < row->size(); ++i)
-        if (isMeasured(*row, i) && isEstimate[i] == estimates)
-          add("column_" + std::to_string(i + 1), (*row)[i].number);
-    }
-  }
-  return series;
-}
-
-/// Whether each of `rows` has an equal of its own among `candidates`.
-bool areAmong(const Rows &rows, Rows candidates) {
-  auto equal = [](const Value &a, const Value &b) {
-    return a.kind == Value::Kind::Float && b.kind == a.kind
-               ? runtime::equalUpToRounding(a.number, b.number)
-               : a.isNull() == b.isNull() && a.text == b.text;
-  };
-  return llvm::all_of(rows.rows, [&](const Row &row) {
-    auto found = llvm::find_if(candidates.rows, [&](const Row &other) {
-      return std::ranges::equal(row, other, equal);
-    });
-    if (found != candidates.rows.end())
-      found->clear();
-    return found != candidates.rows.end();
-  });
-}
-
 pre::QueryOp queryAt(ModuleOp module, size_t index) {
   return *std::next(module.getOps<pre::QueryOp>().begin(), ptrdiff_t(index));
 }
 
+/// What a query's outermost ORDER BY and LIMIT do.
+struct Ending {
+  bool isSorted = false, isLimited = false;
+  size_t offset = 0;
+  /// The sort keys' places, after the query's own columns.
+  std::vector<size_t> keys;
+};
+
+/// Makes `query` output all its rows, and its sort keys as further columns.
+Ending unlimit(pre::QueryOp query) {
+  Ending ending;
+  auto [op, columns] =
+      runtime::traceColumns(query.getInput(), [&](Operation *next) {
+        auto limit = dyn_cast<pre::LimitOp>(next);
+        if (!limit || limit.getPartition() || ending.isLimited)
+          return false;
+        ending.offset = limit.getSkip().value_or(0);
+        return ending.isLimited = true;
+      });
+  if (auto sort = dyn_cast<pre::SortOp>(op); sort && !sort.getPartition()) {
+    ending.isSorted = true;
+    for (auto key : sort.getKeys().getAsRange<pre::SortKeyAttr>()) {
+      ending.keys.push_back(columns.size());
+      columns.push_back(pre::makeColumn(key.getColumn()));
+    }
+  }
+  runtime::outputColumns(query, op->getResult(0), columns);
+  return ending;
+}
+
+pre::MeasureAttr withCall(pre::MeasureAttr measure, StringRef name,
+                          ArrayRef<pre::ExprAttr> arguments) {
+  return pre::MeasureAttr::get(measure.getContext(), name, arguments,
+                               measure.getDistinct(), measure.getFilter(),
+                               measure.getOutput());
+}
+
+/// Makes each quantile's q greater by `shift`.
+void shiftQuantiles(ModuleOp module, double shift) {
+  MLIRContext *context = module.getContext();
+  for (auto op : module.getOps<pre::AggregateOp>())
+    op.setMeasuresAttr(ArrayAttr::get(
+        context, llvm::map_to_vector(
+                     op.getMeasures().getAsRange<pre::MeasureAttr>(),
+                     [&](pre::MeasureAttr measure) -> Attribute {
+                       if (!measure.getName().starts_with("quantile"))
+                         return measure;
+                       ArrayRef<pre::ExprAttr> given = measure.getArguments();
+                       double q = std::clamp(
+                           given[1].asNumber().value_or(0) + shift, 0.0, 1.0);
+                       return withCall(measure, measure.getName(),
+                                       {given[0], pre::makeNumber(context, q)});
+                     })));
+}
+
+/// Gives rows that tie the same number, so that a cap on it keeps them all.
+void rankTies(ModuleOp module) {
+  for (auto op : module.getOps<pre::WindowOp>())
+    if (op.getFunction().getName() == "row_number")
+      op.setFunctionAttr(withCall(op.getFunction(), "rank", {}));
+}
+
 class Checker {
 public:
-  Checker(ModuleOp written, const Database &database)
-      : written(written), database(database) {}
+  Checker(ModuleOp written, ModuleOp normalized, const Database &database)
+      : normalized(normalized), database(database), unlimited(written.clone()) {
+    for (auto query : unlimited->getOps<pre::QueryOp>())
+      endings.push_back(sql::isRelational(query) ? unlimit(query) : Ending());
+    tied = unlimited->clone();
+    rankTies(*tied);
+  }
 
   /// Comes before `compare` for a query whose error is l1 or l2.
   Status prepareWeights(size_t query, pre::QueryOp planned);
@@ -161,46 +148,26 @@ public:
                      pre::QueryOp planned, const runtime::Guarantee &guarantee);
 
 private:
-  /// The query as written, with each quantile's q greater by `shift`.
-  Result evaluate(const Evaluation &like, double shift, bool keepsTies = false);
-
+  Comparison compareRows(const Evaluation &found, const Result &expected,
+                         const std::vector<bool> &isEstimate,
+                         const runtime::Guarantee &guarantee);
+  Comparison compareRanks(const Evaluation &found, Answer &answer,
+                          runtime::Guarantee guarantee);
   Result run(ModuleOp module, const Evaluation &like, bool keepsTies = false);
 
-  ModuleOp written;
+  ModuleOp normalized;
   const Database &database;
+  /// The workload as written after `unlimit`, and then after `rankTies` or
+  /// `shiftQuantiles`.
+  OwningOpRef<ModuleOp> unlimited, tied;
+  std::map<double, OwningOpRef<ModuleOp>> shifted;
+  std::vector<Ending> endings;
   std::map<size_t, std::pair<OwningOpRef<ModuleOp>, runtime::TableWeights>>
       weights;
-  std::map<double, OwningOpRef<ModuleOp>> shifted;
 };
 
-Result Checker::evaluate(const Evaluation &like, double shift, bool keepsTies) {
-  OwningOpRef<ModuleOp> &module = shifted[shift];
-  if (!module) {
-    module = written.clone();
-    MLIRContext *context = written.getContext();
-    for (auto op : module->getOps<pre::AggregateOp>()) {
-      auto measures = llvm::map_to_vector(
-          op.getMeasures().getAsRange<pre::MeasureAttr>(),
-          [&](pre::MeasureAttr measure) -> Attribute {
-            if (!measure.getName().starts_with("quantile"))
-              return measure;
-            double q = std::clamp(
-                measure.getArguments()[1].asNumber().value_or(0) + shift, 0.0,
-                1.0);
-            return pre::MeasureAttr::get(
-                context, measure.getName(),
-                {measure.getArguments()[0], pre::makeNumber(context, q)},
-                measure.getDistinct(), measure.getFilter(),
-                measure.getOutput());
-          });
-      op.setMeasuresAttr(ArrayAttr::get(context, measures));
-    }
-  }
-  return run(*module, like, keepsTies);
-}
-
 Status Checker::prepareWeights(size_t query, pre::QueryOp planned) {
-  OwningOpRef<ModuleOp> copy = written.clone();
+  OwningOpRef<ModuleOp> copy = normalized.clone();
   return runtime::TableWeights::widen(queryAt(*copy, query), planned)
       .map([&](const runtime::TableWeights &check) {
         weights.try_emplace(query, std::move(copy), check);
@@ -217,64 +184,97 @@ Result Checker::run(ModuleOp module, const Evaluation &like, bool keepsTies) {
       });
 }
 
-Comparison Checker::compare(const Evaluation &found, const Result &expected,
-                            pre::QueryOp planned,
-                            const runtime::Guarantee &guarantee) {
-  if (weights.contains(found.query) && found.result) {
-    auto &[widened, check] = weights.at(found.query);
-    Result all = run(*widened, found);
-    return all ? check.compare(*found.result, *all, guarantee)
-               : Comparison{1, 1, 1, 0, all.error()};
-  }
-  std::vector<bool> isEstimate = findEstimates(planned);
-  auto seriesOf = [&](const Result &result, bool estimates) {
-    return toSeries(result, found.time, isEstimate, estimates);
+/// Tries narrower bounds first, to report how small the error is.
+Comparison Checker::compareRanks(const Evaluation &found, Answer &answer,
+                                 runtime::Guarantee guarantee) {
+  auto rowsAt = [&](double shift) {
+    OwningOpRef<ModuleOp> &module = shifted[shift];
+    if (!module)
+      shiftQuantiles(*(module = unlimited->clone()), shift);
+    return run(*module, found).value_or(Rows()).rows;
   };
-  Comparison exact = runtime::compare(seriesOf(found.result, false),
-                                      seriesOf(expected, false));
-  if (!found.result || !expected)
-    return exact;
-  // Where a limit cuts through a tie, either choice of rows is right.
-  if (exact.misses > 0 && found.result->rows.size() == expected->rows.size())
-    if (Result all = evaluate(found, 0, /*keepsTies=*/true);
-        all && areAmong(*found.result, *all))
-      return {.values = seriesOf(expected, false).elements.size()};
-
-  runtime::Evaluation have = seriesOf(found.result, true),
-                      want = seriesOf(expected, true);
-  if (guarantee.metric != ErrorMetric::Rank)
-    return exact += runtime::compare(have, want, guarantee);
   Comparison ranks;
+  double whole = guarantee.error;
   for (double share : {0.25, 0.5, 1.0}) {
-    double error = share * guarantee.error;
-    runtime::Evaluation lower = seriesOf(evaluate(found, -error), true),
-                        upper = seriesOf(evaluate(found, error), true);
-    runtime::RankBounds bounds{error, &lower, &upper};
-    ranks = runtime::compare(have, want, guarantee, {&bounds, 1});
+    guarantee.error = share * whole;
+    answer.setRankBounds(rowsAt(-guarantee.error), rowsAt(guarantee.error));
+    ranks = runtime::compare(*found.result, answer, guarantee);
     if (ranks.misses == 0)
       break;
   }
-  return exact += ranks;
+  return ranks;
+}
+
+Comparison Checker::compareRows(const Evaluation &found, const Result &expected,
+                                const std::vector<bool> &isEstimate,
+                                const runtime::Guarantee &guarantee) {
+  if (!found.result || !expected)
+    return runtime::compareFailures(found.result, expected);
+  auto against = [&](Answer answer) {
+    // A plan written by hand may name its columns as it likes.
+    if (answer.written.columns.size() == isEstimate.size())
+      answer.written.columns = found.result->columns;
+    answer.isEstimate = isEstimate;
+    answer.isEstimate.resize(answer.written.columns.size());
+    return guarantee.metric == ErrorMetric::Rank
+               ? compareRanks(found, answer, guarantee)
+               : runtime::compare(*found.result, answer, guarantee);
+  };
+
+  // The very rows of the query as written need no further query.
+  const Ending &ending = endings[found.query];
+  Answer same(*expected, expected->rows, 0, {});
+  for (auto [place, row] : llvm::enumerate(same.rows))
+    row.tie = ending.isSorted ? place : 0;
+  Comparison outcome = against(std::move(same));
+  if (outcome.misses == 0)
+    return outcome;
+  // But rows whose sort keys tie may swap, also across the limit.
+  Result all = run(*unlimited, found);
+  if (!all)
+    return outcome;
+  size_t count = all->rows.size();
+  outcome =
+      against({*expected, std::move(all->rows), ending.offset, ending.keys});
+  if (outcome.unmatched == 0)
+    return outcome;
+  // And so may the rows that tie at an inner limit.
+  all = run(*tied, found, /*keepsTies=*/true);
+  if (!all || all->rows.size() <= count)
+    return outcome;
+  return against({*expected, std::move(all->rows), 0, {}});
+}
+
+Comparison Checker::compare(const Evaluation &found, const Result &expected,
+                            pre::QueryOp planned,
+                            const runtime::Guarantee &guarantee) {
+  std::vector<bool> isEstimate = findEstimates(planned);
+  if (!weights.contains(found.query) || !found.result)
+    return compareRows(found, expected, isEstimate, guarantee);
+  if (Comparison exact =
+          compareRows({found.query, found.time, run(normalized, found)},
+                      expected, std::vector<bool>(isEstimate.size()), {});
+      exact.misses > 0)
+    return exact;
+  auto &[widened, check] = weights.at(found.query);
+  Result all = run(*widened, found);
+  return all ? check.compare(*found.result, *all, guarantee)
+             : runtime::compareFailures(found.result, all);
 }
 
 } // namespace
 
-tl::expected<PlanCheck, std::string> check(ModuleOp written, ModuleOp plan,
-                                           const Database &database,
-                                           const runtime::Schedule &schedule,
-                                           const Observer &ofWritten,
-                                           const Observer &ofPlan) {
+tl::expected<PlanCheck, std::string>
+check(ModuleOp written, ModuleOp normalized, ModuleOp plan,
+      const Database &database, const runtime::Schedule &schedule,
+      const Observer &ofWritten, const Observer &ofPlan) {
   auto queries = llvm::to_vector(plan.getOps<pre::QueryOp>());
   PlanCheck outcome;
-  Checker checker(written, database);
+  Checker checker(written, normalized, database);
   for (auto [index, query] : llvm::enumerate(queries)) {
-    runtime::Guarantee &guarantee = outcome.queries.emplace_back().guarantee;
-    pre::AccuracyAttr given = query.getGuaranteeAttr();
-    if (!sql::isRelational(query) || !given || given.isExact())
-      continue;
-    guarantee = {given.getMetric().value_or(ErrorMetric::Exact),
-                 given.getError(), given.getFailure()};
-    if (runtime::isShareOfNorm(guarantee.metric))
+    outcome.queries.push_back(runtime::startCheck(query));
+    if (sql::isRelational(query) &&
+        runtime::isShareOfNorm(outcome.queries.back().guarantee.metric))
       if (Status status = checker.prepareWeights(index, query); !status)
         return tl::unexpected(
             ("cannot check '" + query.getQueryName() + "': " + status.error())
@@ -297,18 +297,21 @@ tl::expected<PlanCheck, std::string> check(ModuleOp written, ModuleOp plan,
   if (!unplanned)
     return tl::unexpected(unplanned.error());
   auto planned = replayWith(plan, ofPlan, [&](const Evaluation &found) {
-    auto &[guarantee, comparison] = outcome.queries[found.query];
-    if (auto wanted = expected.extract({found.query, found.time}))
-      comparison += checker.compare(found, wanted.mapped(),
-                                    queries[found.query], guarantee);
-    else
-      comparison += {1, 1, 1, 0, "only the plan evaluated the query"};
+    runtime::QueryCheck &query = outcome.queries[found.query];
+    auto wanted = expected.extract({found.query, found.time});
+    Comparison comparison =
+        wanted ? checker.compare(found, wanted.mapped(), queries[found.query],
+                                 query.guarantee)
+               : Comparison::mismatch("only the plan evaluated the query");
+    if (comparison.misses > 0)
+      comparison.firstMiss.insert(0, "at " + formatTime(found.time) + ": ");
+    query.add(comparison);
   });
   if (!planned)
     return tl::unexpected(planned.error());
   for (const auto &[when, result] : expected)
-    outcome.queries[when.first].comparison +=
-        {1, 1, 1, 0, "the plan did not evaluate the query"};
+    outcome.queries[when.first].add(
+        Comparison::mismatch("the plan did not evaluate the query"));
   outcome.planned = *planned;
   outcome.unplanned = *unplanned;
   return outcome;

@@ -15,12 +15,15 @@ struct PlanCheck {
 };
 
 /// Replays `written` and then `plan`, which has the same queries, and compares
-/// their rows, in any order. A column that comes from an estimate is held to
-/// the query's guarantee, and any other must be exact.
+/// their rows, in the order that each query asks for. A column that comes from
+/// an estimate is held to the query's guarantee, and any other must be exact.
+///
+/// No rule has touched `written`. Only `normalized` shows what a top-k picks
+/// from, so it serves for l1 and l2 errors, once it agrees with `written`.
 tl::expected<PlanCheck, std::string>
-check(mlir::ModuleOp written, mlir::ModuleOp plan, const Database &database,
-      const runtime::Schedule &schedule, const Observer &ofWritten,
-      const Observer &ofPlan);
+check(mlir::ModuleOp written, mlir::ModuleOp normalized, mlir::ModuleOp plan,
+      const Database &database, const runtime::Schedule &schedule,
+      const Observer &ofWritten, const Observer &ofPlan);
 
 } // namespace asap::tables
 
