@@ -21,7 +21,7 @@ const Grammar &getSqlEdgeCases() {
     {"guarded", {
       "k = 'a' AND {=parses}", "k = 'ab' AND {=parses}", "k = 'a' AND x = {n} AND {=parses}",
       "CASE WHEN k LIKE 'a%' THEN {=parses} END", "s <> 'n/a' AND {=parses}",
-      "(s = 'n/a' OR {=parses})", "(regexp_matches(s, '^[0-9]+$') AND {=parses} OR y = {n})",
+      "(s = 'n/a' OR {=parses})", "(regexp_matches(s, '^[0-9]') AND {=parses} OR y = {n})",
       "y > 0 AND ln(y) {cmp} 1", "y = 2 AND ln(y) {cmp} 1", "y >= 0 AND sqrt(y) {cmp} 1", "(y <= 0 OR ln(y) > 1)",
       "(y + 1 > 1 AND ln(y) > 0.5 OR x = {n})", "g < 0 AND g + 5 < 0", "g = 9007199254740993 AND g + 5 > 0"}},
     {"unguarded", {"{=parses}", "g + {small} > 0", "ln(y) > 0", "CAST(y * 50 AS {narrow}) > 60"}},
