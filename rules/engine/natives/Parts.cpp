@@ -182,11 +182,14 @@ ExprAttr meanOf(Match &match, ExprAttr sum, Type sumType, ExprAttr count) {
     return rough;
 
   double unit = std::pow(10, scaleOf(sumType));
-  ExprAttr fits = makeBinary(Lt, pre::makeCall(context, "abs", asDouble(sum)),
-                             pre::makeNumber(context, 1e15 / unit));
-  ExprAttr whole = pre::makeCall(context, "case",
-                                 {fits, pre::makeNumber(context, 0),
-                                  pre::makeCall(context, "round", rough)});
+  // A NULL sum must give 0 here: ClickHouse would convert the 0 / 0 beneath it.
+  ExprAttr isLarge =
+      makeBinary(Ge, pre::makeCall(context, "abs", asDouble(sum)),
+                 pre::makeNumber(context, 1e15 / unit));
+  ExprAttr whole =
+      pre::makeCall(context, "case",
+                    {isLarge, pre::makeCall(context, "round", rough),
+                     pre::makeNumber(context, 0)});
   ExprAttr taken =
       makeBinary(Mul, pre::makeCast(whole, match.getIntegerType(128)), count);
   ExprAttr digits = asDouble(makeBinary(Sub, sum, taken)),
