@@ -198,9 +198,9 @@ Reference::recordUnranked(size_t query, const Observer &observer) {
 tl::expected<Reference::Results, std::string>
 Reference::runOnly(size_t query, ModuleOp copy,
                    const Observer &observer) const {
-  // Recording rules stay, since the query may read them.
+  // Rules stay, since the query may read what they write.
   for (auto [index, other] : llvm::enumerate(queriesOf(copy)))
-    if (index != query && !other.getRecords())
+    if (index != query && !other.getRecords() && !other.getAlert())
       other.getInputMutable().clear();
   std::vector<Results> kept;
   if (auto ran = run(copy, {nullptr, observer.onProgress}, kept); !ran)
