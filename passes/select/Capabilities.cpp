@@ -1,7 +1,10 @@
 #include "passes/select/Capabilities.h"
 
+#include "dialects/asap/FixedRange.h"
 #include "dialects/pre/Facts.h"
+#include "dialects/pre/SqlFailures.h"
 #include "passes/export/sql/Emitter.h"
+#include "passes/frontend/sql/Constructs.h"
 #include "rules/engine/Readers.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -57,6 +60,54 @@ static bool isExportable(Operation *op, bool canStore) {
                panesOf(stored) && hasOnly({"timing", "retention"});
       })
       .Default(isa<pre::PreDialect>(op->getDialect()));
+}
+
+/// Whether filling `panes` evaluates something that a row can make fail. An
+/// engine fills them from rows that no query reads, even inside an insert.
+static bool canFailToFill(PanesOp panes) {
+  bool fails = false;
+  for (Operation *op = panes; op; op = op->getNumOperands()
+                                           ? op->getOperand(0).getDefiningOp()
+                                           : nullptr) {
+    pre::SchemaType row = pre::schemaOf(
+        op->getNumOperands() ? op->getOperand(0) : op->getResult(0));
+    op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](pre::ExprAttr expr) {
+      fails |= pre::canFail(expr, row);
+      return WalkResult::skip();
+    });
+  }
+  return fails;
+}
+
+/// Why an engine cannot keep what `op` stores right, and safely.
+static std::optional<std::string> whyNotStorable(Operation *op,
+                                                 const SymbolTable &sources) {
+  if (!isa<MaterializeOp>(op))
+    return std::nullopt;
+  PanesOp panes = finestPanesOf(op->getResult(0));
+  StringRef table = *scanOf(panes).getSource();
+  if (!sources.lookup<pre::SourceOp>(table).getAppendOnly())
+    return ("'" + table + "' is not append_only").str();
+  if (canFailToFill(panes))
+    return "an expression in it can fail";
+  return std::nullopt;
+}
+
+/// Why the engine's answer to the text of `query` may not be the frontend's.
+static std::optional<std::string>
+whyReadDifferently(pre::QueryOp query, const sql::Profile &profile) {
+  llvm::SetVector<Operation *> written;
+  written.insert(asWritten(query.getInput()).getDefiningOp());
+  for (size_t i = 0; i < written.size(); ++i)
+    for (Value input : written[i]->getOperands())
+      written.insert(asWritten(input).getDefiningOp());
+  for (const std::string &construct :
+       sql::constructsOf(query.getText().value_or(""), written.getArrayRef()))
+    if (profile.has("differs." + construct))
+      return (profile.name + " " +
+              profile.spellings.lookup("differs." + construct))
+          .str();
+  return std::nullopt;
 }
 
 /// Gives `query` its own copy of the ops as written. It fails on a summary
@@ -124,6 +175,7 @@ LogicalResult restrictToTarget(ModuleOp memo) {
                      "the target has no profile: 'asap import' puts it in");
 
   Readers readers(memo);
+  SymbolTable sources(memo);
   Refusals refusals;
   for (Operation &op : llvm::make_early_inc_range(*memo.getBody())) {
     auto choice = dyn_cast<ChoiceOp>(op);
@@ -150,6 +202,10 @@ LogicalResult restrictToTarget(ModuleOp memo) {
                 : (profile.name + " cannot run this " +
                    op.getName().getStringRef())
                       .str();
+
+    if (!why)
+      why = query ? whyReadDifferently(query, profile)
+                  : whyNotStorable(&op, sources);
 
     if (!why && choice)
       dropRefused(choice, refusals, readers);

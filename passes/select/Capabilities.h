@@ -14,9 +14,10 @@ std::optional<std::string> whyRefused(mlir::Operation *op);
 std::optional<std::string> whyRefusedUpstream(mlir::Value value);
 
 /// If the deployment's target is a SQL engine, takes out of the memo every
-/// candidate that its profile cannot spell. A query that cannot be spelled as
-/// it stands keeps no candidate, since the engine will run the user's own text.
-/// One that is not SQL is rejected.
+/// candidate that its profile cannot spell, and every store that a changed row
+/// could make wrong or a strange row could make fail. A query that cannot be
+/// spelled, or that the engine reads differently, keeps no candidate, since the
+/// engine will run the user's own text. One that is not SQL is rejected.
 mlir::LogicalResult restrictToTarget(mlir::ModuleOp memo);
 
 } // namespace asap

@@ -137,6 +137,7 @@ public:
                                 source.time.value_or("")));
     op.setRowsAttr(getAttr(source.rows));
     op.setRowsPerSecondAttr(getAttr(source.rowsPerSecond));
+    op.setAppendOnly(source.appendOnly.value_or(false));
     op.setMetricType(respell<pre::MetricType>(source.type));
     op.setSeriesAttr(getAttr(source.series));
     op.setIntervalAttr(getAttr(source.interval));

@@ -4,6 +4,7 @@
 #include "dialects/pre/Ops.h"
 #include "passes/select/ForcedFamily.h"
 #include "tools/asap/Importer.h"
+#include "tools/asap/export/sql/Promise.h"
 #include "tools/asap/input/WorkloadFile.h"
 
 #include "mlir/IR/Verifier.h"
@@ -29,6 +30,16 @@ static void printDiagnostic(Diagnostic &diagnostic) {
       llvm::errs() << "  note: " << note << '\n';
     else
       printDiagnostic(note);
+  }
+}
+
+/// A table whose facts say `append_only: false` keeps its word.
+static void promiseEveryTable(ModuleOp module, const input::Workload &stated) {
+  for (auto source : module.getOps<pre::SourceOp>()) {
+    auto facts = stated.sources.find(source.getSymName().str());
+    if (source.getTable() && (facts == stated.sources.end() ||
+                              facts->second.appendOnly.value_or(true)))
+      source.setAppendOnly(true);
   }
 }
 
@@ -74,6 +85,9 @@ void Session::addFlags(Flags &flags) {
       "Set a dashboard variable; repeat for several values",
       [this](StringRef text) { return inputs.addVariable(text); },
       Flags::Times::Many);
+  flags.addSwitch("--append-only",
+                  "Promise that no table's rows are ever changed or deleted",
+                  appendOnly);
   flags.addSwitch("--strict",
                   "Fail if a query is rejected or a file is skipped", strict);
 
@@ -149,6 +163,8 @@ LogicalResult Session::read() {
   if (module->getOps<pre::QueryOp>().empty())
     return emitError(UnknownLoc::get(&context), "the inputs hold no query");
   warnOfUnknownFamilies();
+  if (appendOnly)
+    promiseEveryTable(*module, *result.workload);
   FailureOr<TargetKind> kind = applyTarget(*module, askedTarget);
   if (failed(kind))
     return failure();
@@ -167,7 +183,12 @@ LogicalResult Session::plan(solver::Search search) {
     return emitError(UnknownLoc::get(&context),
                      "only 'asap export' plans for Prometheus; --target "
                      "embedded plans for the bundled runtime");
-  LogicalResult planned = asap::plan(*module, *rules, search);
+  auto planOf = [&](ModuleOp workload) {
+    return asap::plan(workload, *rules, search);
+  };
+  LogicalResult planned = target == TargetKind::Sql
+                              ? planAndPricePromise(*module, planOf)
+                              : planOf(*module);
   reportRejections();
   return planned;
 }

@@ -51,6 +51,9 @@ public:
   /// Otherwise `plan` refuses that target, whose export makes its own choices.
   void allowPrometheus() { allowsPrometheus = true; }
 
+  /// As `--append-only` does, for tables that are replayed from files.
+  void promiseAppendOnly() { appendOnly = true; }
+
   /// Turns the workload into a plan, and reports the queries that have none.
   mlir::LogicalResult plan(solver::Search search = solver::Search::Optimal);
 
@@ -77,6 +80,7 @@ private:
   std::string askedTarget;
   TargetKind target = TargetKind::Embedded;
   bool allowsPrometheus = false;
+  bool appendOnly = false;
   bool strict = false;
   bool skippedInput = false;
   /// The names of the rejected queries, each of which is reported once.

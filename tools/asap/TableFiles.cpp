@@ -72,6 +72,13 @@ void TableFiles::offerSchemas(input::Inputs &inputs, MLIRContext &context) {
 LogicalResult TableFiles::load(pre::SourceOp source) {
   StringRef name = source.getSymName();
   auto given = llvm::find_if(paths, isNamed(name));
+  // `--table events=FILE` serves `prod.events`, and then no other schema's.
+  if (given == paths.end())
+    given = llvm::find_if(paths, [&](const auto &entry) {
+      return sql::mayNameOneTable(entry.first, name) &&
+             sql::mayNameOneTable(
+                 served.try_emplace(entry.first, name).first->second, name);
+    });
   if (given == paths.end()) {
     reportFailure("the table '" + name + "' has no rows: give --table " + name +
                   "=FILE");

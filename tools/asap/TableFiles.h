@@ -29,6 +29,8 @@ private:
 
   /// Each table's name and file.
   std::vector<std::pair<std::string, std::string>> paths;
+  /// For a name in `paths`, the table of another name that its file was for.
+  llvm::StringMap<std::string> served;
   std::optional<tables::Database> database;
 };
 

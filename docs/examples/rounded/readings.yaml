@@ -4,6 +4,7 @@ sources:
   readings:
     columns: ts timestamp not null, freezer text not null, celsius double precision not null
     time: ts
+    append_only: true
     rows_per_second: 100
     distinct: {freezer: 20}
     range: {celsius: [-30, 10]}

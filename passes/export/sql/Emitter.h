@@ -49,7 +49,19 @@ struct Environment {
   llvm::DenseMap<mlir::Value, std::string> coverage = decltype(coverage)();
   /// Is added to the name of every table that is read.
   std::string tableSuffix;
+  /// If not null, a scan names only these columns, so that the statement
+  /// outlives a change to any other.
+  const llvm::DenseSet<pre::ColumnAttr> *columnsRead = nullptr;
+  /// If not empty, SQL that every scanned row `s` must pass too.
+  std::string scanCondition;
 };
+
+pre::SourceOp sourceOf(pre::ScanOp scan);
+/// The parts of the name that a table has on the user's own engine.
+llvm::SmallVector<llvm::StringRef> pathOfTable(pre::SourceOp table);
+/// That name as SQL, with `suffix` added to its last part.
+std::string nameOfTable(pre::SourceOp table, const Profile &profile,
+                        llvm::StringRef suffix = "");
 
 /// The error names an op, function or type that the engine lacks.
 using Emitted = tl::expected<std::string, std::string>;

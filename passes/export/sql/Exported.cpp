@@ -14,6 +14,27 @@ using llvm::formatv;
 
 namespace asap::sql {
 
+pre::SourceOp sourceOf(pre::ScanOp scan) {
+  return SymbolTable::lookupNearestSymbolFrom<pre::SourceOp>(
+      scan, scan.getSourceAttr());
+}
+
+SmallVector<StringRef> pathOfTable(pre::SourceOp table) {
+  if (!table.getPath() || table.getPathAttr().empty())
+    return {table.getSymName()};
+  return SmallVector<StringRef>(
+      table.getPathAttr().getAsValueRange<StringAttr>());
+}
+
+std::string nameOfTable(pre::SourceOp table, const Profile &profile,
+                        StringRef suffix) {
+  SmallVector<StringRef> path = pathOfTable(table);
+  std::string name;
+  for (StringRef part : llvm::drop_end(path))
+    name += profile.quoteName(part) + ".";
+  return name + profile.quoteName((path.back() + suffix).str());
+}
+
 static int64_t widthOf(MaterializeOp level) {
   return panesOf(level).getWidth() * 1000;
 }
@@ -80,6 +101,63 @@ Statement::boundsOf(int64_t length, int64_t offset, pre::WindowEnds ends) {
           plus(now, (isEndless(ends) || includesEnd(ends)) - offset * 1000)};
 }
 
+Relation Statement::whileMatched(const Relation &limits, MaterializeOp finest) {
+  // An insert may be in the table and not yet in the panes. Most are this new.
+  constexpr int64_t recent = 120'000'000;
+  int64_t width = widthOf(finest);
+  const std::string &first = limits.columns[2], &last = limits.columns[3];
+  std::string from = roundUp(formatv("least({0}, {1})", first, last), width);
+  auto atMost = [&](const std::string &time) {
+    return formatv("greatest({0}, {1})", from, roundDown(time, width)).str();
+  };
+  std::string spans =
+      selectAll(select({from,
+                        atMost(formatv("least({0}, {1})", last,
+                                       plus(writer.spell("now"), -recent))),
+                        atMost(last)},
+                       " FROM " + read(limits)));
+
+  pre::ScanOp scan = scanOf(finestPanesOf(finest));
+  Names values = limits.columns;
+  values[3] = writer.spell(
+      "coverage.matched", {},
+      {{"coverage", environment.coverage.at(finest->getResult(0))},
+       {"table", nameOfTable(sourceOf(scan), writer.profile)},
+       {"time", writer.profile.quoteName(scan.getType().getTime().getName())},
+       {"spans", spans}});
+  values[3] = formatv("least({0}, {1})", last, values[3]);
+  return select(values, " FROM " + read(limits));
+}
+
+Relation Statement::withTableTypes(const Relation &panes, MaterializeOp level) {
+  if (!writer.profile.has("stored_text"))
+    return panes;
+  PanesOp finest = finestPanesOf(level);
+  pre::ScanOp scan = scanOf(finest);
+  auto project = finest.getInput().getDefiningOp<pre::ProjectOp>();
+  SmallVector<pre::ColumnAttr> keys = pre::schemaOf(level).getColumns();
+  keys.pop_back();
+  if (StateShape::of(level, writer.profile).isKeyedByItem)
+    llvm::append_range(keys, finest.getUpdate().getItem());
+
+  Names values = panes.columns;
+  for (auto [key, value] : llvm::zip(keys, values)) {
+    pre::ColumnAttr column = key;
+    if (project)
+      for (auto [output, expr] :
+           llvm::zip(project.getType().getColumns(), project.getExprs()))
+        if (output == key)
+          column = llvm::cast<pre::ExprAttr>(expr).asColumn();
+    if (column && isa<pre::TextType>(scan.getType().lookup(column)))
+      value = writer.spell(
+          "stored_text", value,
+          {{"table", nameOfTable(sourceOf(scan), writer.profile)},
+           {"column", writer.profile.quoteName(column.getName())}});
+  }
+  return values == panes.columns ? panes
+                                 : select(values, " FROM " + read(panes));
+}
+
 Statement::Cuts Statement::cutsOf(WindowMergeOp op,
                                   ArrayRef<MaterializeOp> levels) {
   auto [from, to] = boundsOf(op.getLength(), op.getOffset(), op.getEnds());
@@ -114,6 +192,10 @@ Statement::Cuts Statement::cutsOf(WindowMergeOp op,
                          .str()
                    : to},
              "");
+  if (writer.profile.has("coverage.matched")) {
+    lags = true;
+    limits = whileMatched(limits, levels[0]);
+  }
   const std::string &first = limits.columns[2], &last = limits.columns[3];
   Names times = {limits.columns[0], limits.columns[1]};
   bool endsOnGrid = isEndless(op.getEnds()) && !lags;
@@ -157,14 +239,17 @@ Relation Statement::emitExported(WindowMergeOp op) {
     return spans;
   };
 
-  SmallVector<Relation> edges, pieces;
+  SmallVector<Relation> edges, stored;
   for (auto &[from, to] : spansAt(0))
     edges.push_back(rowsBetween(op.getInput(), from, to));
-  pieces.push_back(build(finestPanesOf(op.getLevels()[0]), stack(edges), 0));
+  SmallVector<Relation> pieces = {
+      build(finestPanesOf(op.getLevels()[0]), stack(edges), 0)};
   for (auto [index, level] : llvm::enumerate(levels))
     for (auto &[from, to] : spansAt(index + 1))
-      pieces.push_back(
+      stored.push_back(
           readLevel(level, {}, {"pane >= " + from, "pane < " + to}));
+  if (!stored.empty())
+    pieces.push_back(withTableTypes(stack(stored), levels[0]));
   return mergeStates(op, stack(pieces));
 }
 

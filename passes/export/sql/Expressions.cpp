@@ -224,6 +224,16 @@ std::string ExpressionWriter::among(ArrayRef<std::string> parts) {
   return "(" + llvm::join(tests, " OR ") + ")";
 }
 
+/// Whether `expr` tests a value for equality with constant texts.
+static bool testsTexts(ExprAttr expr) {
+  bool isEquality = expr.getKind() == ExprKind::Binary &&
+                    (expr.getOperator() == BinaryOperator::Eq ||
+                     expr.getOperator() == BinaryOperator::Ne);
+  return (isEquality || expr.getKind() == ExprKind::In) &&
+         llvm::all_of(expr.getOperands().drop_front(),
+                      [](ExprAttr value) { return bool(value.asText()); });
+}
+
 std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   if (expr.getKind() == ExprKind::And || expr.getKind() == ExprKind::Or)
     return junction(expr, scope, /*isCondition=*/false);
@@ -237,6 +247,14 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
                            : expression(operand, scope));
   }
   coerce(expr, scope, parts);
+  if (profile.has("in.text") && testsTexts(expr)) {
+    std::string test =
+        spell("in.text", {parts[0], llvm::join(llvm::drop_begin(parts), ", ")});
+    return expr.getKind() == ExprKind::Binary &&
+                   expr.getOperator() == BinaryOperator::Ne
+               ? "(NOT " + test + ")"
+               : test;
+  }
   switch (expr.getKind()) {
   case ExprKind::Column:
     // An engine gives a column of bare NULLs some type, which may not fit here.

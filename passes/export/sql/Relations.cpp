@@ -41,7 +41,10 @@ Relation Statement::emit(Operation *op) {
 Relation Statement::emit(ScanOp op) {
   Relation table;
   for (ColumnAttr column : op.getType().getColumns())
-    table.columns.push_back("s." + writer.profile.quoteName(column.getName()));
+    table.columns.push_back(
+        environment.columnsRead && !environment.columnsRead->contains(column)
+            ? "NULL"
+            : "s." + writer.profile.quoteName(column.getName()));
   RowScope scope = scopeOf(op, table);
 
   Names conditions;
@@ -49,13 +52,16 @@ Relation Statement::emit(ScanOp op) {
     conditions.push_back(arrived);
   if (ExprAttr predicate = op.getPredicateAttr())
     conditions.push_back(writer.condition(predicate, scope));
-  return select(
-      table.columns,
-      " FROM " +
-          writer.profile.quoteName(op.getSourceAttr().getValue().str() +
-                                   environment.tableSuffix) +
-          " AS s" + clause(" WHERE ", conditions, " AND "),
-      /*isCheap=*/true);
+  if (!environment.scanCondition.empty())
+    conditions.push_back(environment.scanCondition);
+  std::string name =
+      environment.isExported
+          ? nameOfTable(sourceOf(op), writer.profile, environment.tableSuffix)
+          : writer.profile.quoteName(*op.getSource());
+  return select(table.columns,
+                " FROM " + name + " AS s" +
+                    clause(" WHERE ", conditions, " AND "),
+                /*isCheap=*/true);
 }
 
 Relation Statement::emit(ValuesOp op) {

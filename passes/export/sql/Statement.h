@@ -173,6 +173,11 @@ private:
   struct Cuts {
     Names starts, ends;
   };
+  /// `limits` has a window's ends and those of its panes. This lowers the last
+  /// to where the engine finds that the panes stop matching their table.
+  Relation whileMatched(const Relation &limits, MaterializeOp finest);
+  /// Gives the text keys of stored `panes` the types of the table's columns.
+  Relation withTableTypes(const Relation &panes, MaterializeOp level);
   Cuts cutsOf(WindowMergeOp op, llvm::ArrayRef<MaterializeOp> levels);
   /// The times in microseconds, as SQL, between which a window lies. There is
   /// an end even if the window has none.

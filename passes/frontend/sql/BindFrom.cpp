@@ -2,6 +2,7 @@
 
 #include "passes/frontend/sql/Binder.h"
 #include "passes/frontend/sql/Decorrelate.h"
+#include "passes/frontend/sql/Table.h"
 
 using namespace mlir;
 
@@ -75,7 +76,8 @@ Relation Binder::bindTable(const PgQuery__RangeVar &table) {
   size_t position = at(table.location);
   Plan scan{.kind = Plan::Kind::Scan,
             .position = position,
-            .source = valueOrReject(catalog.find(name, position))};
+            .source =
+                valueOrReject(catalog.find(pathOf(tree, table), position))};
   auto schema = cast<pre::SchemaType>(scan.source.getTableAttr().getValue());
   for (pre::FieldAttr field : schema.getFields()) {
     StringRef column = field.getColumn().getName();

@@ -7,5 +7,6 @@ asap_add_library(ASAPSQLSyntax
 asap_add_library(ASAPSQL MLIR
   SOURCES BindCalls.cpp BindExprs.cpp BindFrom.cpp BindGroups.cpp
           BindLiterals.cpp BindQuery.cpp BindSubqueries.cpp BindWindows.cpp
-          Decorrelate.cpp Emit.cpp Lower.cpp Plan.cpp Schema.cpp
+          Catalog.cpp Constructs.cpp Decorrelate.cpp Emit.cpp Lower.cpp
+          Plan.cpp Schema.cpp
   LINK ASAPPreDialect ASAPSQLSyntax)

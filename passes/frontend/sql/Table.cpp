@@ -1,6 +1,7 @@
 #include "passes/frontend/sql/Table.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSwitch.h>
 
@@ -78,6 +79,31 @@ Result<DataType> readType(const Tree &tree, const PgQuery__TypeName &name) {
   return type;
 }
 
+SmallVector<StringRef> pathOf(const Tree &tree,
+                              const PgQuery__RangeVar &table) {
+  SmallVector<StringRef> path;
+  ArrayRef<Token> tokens = tree.tokensFrom(table.location);
+  for (StringRef part : {table.catalogname, table.schemaname, table.relname}) {
+    if (part.empty())
+      continue;
+    // The grammar lowers the case of a part that has no quotes.
+    size_t place = 2 * path.size();
+    bool isBare = place < tokens.size() && tokens[place].is(part);
+    path.push_back(isBare ? tokens[place].text : part);
+  }
+  return path;
+}
+
+StringRef withoutSchema(StringRef name) {
+  return name.substr(name.rfind('.') + 1);
+}
+
+bool mayNameOneTable(StringRef a, StringRef b) {
+  if (a.size() < b.size())
+    std::swap(a, b);
+  return a.consume_back_insensitive(b) && (a.empty() || a.ends_with("."));
+}
+
 namespace {
 class TableReader {
 public:
@@ -87,13 +113,7 @@ public:
     size_t position = tree.position(create.relation->location);
     if (create.n_inh_relations != 0 || create.of_typename)
       return fail(position, "not supported: a table that inherits its columns");
-    table.name = create.relation->relname;
-    for (const Token &token : tree.tokensFrom(create.relation->location)) {
-      if (token.is("("))
-        break;
-      if (token.is(table.name))
-        table.name = token.text;
-    }
+    table.name = join(pathOf(tree, *create.relation), ".");
     Nodes elements = SQL_LIST(create, table_elts);
     for (const Node *element : elements) {
       if (element->node_case == PG_QUERY__NODE__NODE_TABLE_LIKE_CLAUSE)

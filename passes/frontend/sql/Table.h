@@ -35,6 +35,15 @@ struct DataType {
 /// The type that DuckDB means by `name`.
 Result<DataType> readType(const Tree &tree, const PgQuery__TypeName &name);
 
+/// The parts of a table's name as they are spelled, its schema's first.
+llvm::SmallVector<llvm::StringRef> pathOf(const Tree &tree,
+                                          const PgQuery__RangeVar &table);
+/// `events`, of `prod.events`.
+llvm::StringRef withoutSchema(llvm::StringRef name);
+/// Whether the names are alike in any case, but for leading parts that one of
+/// them leaves out. `events` may be `prod.events`, and `staging.events` is not.
+bool mayNameOneTable(llvm::StringRef a, llvm::StringRef b);
+
 /// Names keep their spelling. They are compared without regard to case.
 struct Table {
   struct Column {
@@ -43,7 +52,7 @@ struct Table {
     bool nullable;
   };
 
-  /// Without its schema. Empty for a column list.
+  /// With any schema, as in `prod.events`. Empty for a column list.
   std::string name;
   std::vector<Column> columns;
   /// Indices of columns that no two rows agree on. A UNIQUE constraint over a

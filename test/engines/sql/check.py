@@ -6,10 +6,13 @@ import tempfile
 import time
 
 import check_constructs
+import check_dialect
 import check_distinct
 import check_nan
 import check_requests
+import check_safety
 import check_types
+import check_views
 from engines import ENGINES
 from exports import expect
 
@@ -18,7 +21,7 @@ def main(asap, target, *only):
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(ENGINES[target](folder, asap)) as engine:
             for checks in (check_requests, check_constructs, check_distinct, check_nan,
-                           check_types):
+                           check_types, check_dialect, check_safety, check_views):
                 if only and checks.__name__ not in only:
                     continue
                 start = time.time()

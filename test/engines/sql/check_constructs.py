@@ -4,7 +4,8 @@ import json
 import random
 
 from engines import DuckDB
-from exports import MINUTE, SECOND, Export, expect, expect_rows, expect_top, next_start
+from exports import (MINUTE, SECOND, Export, expect, expect_rows, expect_top, next_start,
+                     translating)
 
 ODD = "'\"`\\;\n${x}$0 é日本"
 TABLE = "Table" + ODD
@@ -47,7 +48,7 @@ QUERIES = [
         AND {ts} < now() GROUP BY 1"""),
     ("pairs*", "SELECT {k}, nullif({k}, 'a') AS j, n, count(*) AS s {hour} GROUP BY 1, 2, 3"),
     ("totals*", "SELECT min({x}) AS a, max({k}) AS b, sum(c1) AS c, count(n) AS d {hour}"),
-    ("none*", "SELECT min(c1) AS a, sum({x}) AS b, count(*) AS c {hour} AND c1 < 0"),
+    ("none*", "SELECT min(n) AS a, sum({x}) AS b, count(*) AS c {hour} AND c1 < 0"),
     ("computed*", "SELECT n % 3 AS a, sum({x} * 2) AS b {hour} GROUP BY 1"),
     ("buckets*", """SELECT time_bucket(INTERVAL '10 minutes', {ts}) AS a, count(*) AS b {hour}
         GROUP BY 1"""),
@@ -93,7 +94,8 @@ def check(asap, target, engine, is_slow):
                for name, text, *accuracy in QUERIES + [RANK] * (target == "spark")
                if not (is_slow and name.endswith("*"))}
     write_workload(engine.folder / "constructs.json", queries)
-    export = Export(asap, target, engine, engine.folder / "constructs.json")
+    export = Export(asap, translating(target, engine), engine, engine.folder / "constructs.json",
+                    promises=True)
     used = {node.get("family") for node in export.plan["nodes"]}
     expect(used >= {"ddsketch", "spacesaving", "hll"}
            and ("kll" in used) == (target == "spark"), "a family is not tested", used)

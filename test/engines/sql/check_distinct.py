@@ -29,7 +29,7 @@ def check(asap, target, engine, is_slow):
         for key, size in enumerate(SIZES) for item in range(size) for _ in range(1 + item % 2)])
 
     for family in ["hll"] + ["theta"] * (target == "duckdb"):
-        export = Export(asap, target, engine, workload, "--force-family", family)
+        export = Export(asap, target, engine, workload, "--force-family", family, promises=True)
         expect(family in export.page(), f"{family} is not used")
         export.run("setup")
         export.fill(now)

@@ -23,7 +23,7 @@ def check(asap, target, engine, is_slow):
     engine.create("readings", COLUMNS)
     engine.insert("readings", COLUMNS, [(now - 30 * MINUTE, nans, value) for nans in MEDIANS
                                         for value in [math.nan] * nans + [*range(1, 10)]])
-    export = Export(asap, target, engine, workload, "--force-family", "ddsketch")
+    export = Export(asap, target, engine, workload, "--force-family", "ddsketch", promises=True)
     expect(export.reads_panes("q"), "q is not rewritten")
     export.run("setup")
     export.fill(now)

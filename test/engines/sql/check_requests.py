@@ -3,9 +3,8 @@
 import random
 import time
 
-from engines import EngineError
 from exports import (MINUTE, REQUEST_COLUMNS, REQUESTS, SECOND, Export, exact_requests, expect,
-                     expect_rows, expect_top, next_start, requests_at)
+                     expect_failure, expect_rows, expect_top, next_start, requests_at)
 
 
 def make_rows(chance, start, end, count):
@@ -64,6 +63,8 @@ def check(asap, target, engine, is_slow):
         compare("before any pane is built", first)
     export.fill(first)
     compare("once filled", first)
+    if not is_slow:
+        export.run("verify", first)
     sizes = engine.rows("SELECT count(*) FROM requests WHERE ts >= now() - INTERVAL 1 HOUR "
                         "GROUP BY region, job", first)
     expect(min(sizes)[0] <= 20 and max(sizes)[0] > 5000, "groups are not small and large", sizes)
@@ -82,16 +83,12 @@ def check(asap, target, engine, is_slow):
         fill = next(i for i, text in enumerate(statements) if "GROUP BY" in text)
         engine.run(";".join(statements[:fill]))
         add(make_rows(chance, clock - 20 * MINUTE, clock - 10 * MINUTE, 500))
-        try:
-            engine.run(";".join(statements[fill:]))
-            expect(False, "the backfill did not notice rows that it counted twice")
-        except EngineError as error:
-            expect("Older rows arrived" in str(error).splitlines()[-1], error)
+        expect_failure("Older rows arrived", engine.run, ";".join(statements[fill:]))
         compare("after a failed backfill", later, ["traffic_by_job"])
     export.fill(later)
     if not export.is_refreshed:
         for table in export.tables():
-            if not table.endswith("_view"):
+            if not table.endswith(("_view", "_changes")):
                 engine.run(f"OPTIMIZE TABLE {table} FINAL")
     grid = later - later % (15 * MINUTE)
     compare("after a repeat", grid, some)
@@ -108,9 +105,10 @@ def check(asap, target, engine, is_slow):
               for now in (int(time.time() + 1) * SECOND, before)]
     expect(bounds[0] <= counted <= bounds[1], "on the real clock", counted, bounds)
 
-    engine.run("TRUNCATE TABLE requests")
-    expect(requests_counted(later) > counted / 2, "the answer did not come from panes")
+    export.empty_panes()
+    expect(requests_counted(later) < counted / 2, "the answer did not come from panes")
     export.run("teardown")
+    engine.run("TRUNCATE TABLE requests")
     expect(not export.tables(), "the teardown left", export.tables())
     if is_slow:
         export = Export(asap, target, engine, REQUESTS)

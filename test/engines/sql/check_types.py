@@ -2,8 +2,9 @@
 
 import json
 
-from engines import DuckDB, EngineError
-from exports import MINUTE, SECOND, Export, expect, expect_rows, next_start
+from engines import DuckDB
+from exports import (MINUTE, SECOND, Export, expect, expect_failure, expect_rows, next_start,
+                     translating)
 
 COLUMNS = [("ts", "timestamp", False), ("n", "bigint", True), ("x", "double", True),
            ("f", "real", True), ("d", "decimal(9, 2)", True), ("t", "timestamp", True),
@@ -36,7 +37,7 @@ def check(asap, target, engine, is_slow):
             "columns": ", ".join(f"{name} {kind}" for name, kind, _ in COLUMNS), "time": "ts",
             "rows_per_second": 10**6, "distinct": {name: 2 for name, _, _ in COLUMNS[1:]}}},
         "queries": [{"name": name, "sql": text, "every": "1m"} for name, text in QUERIES.items()]}))
-    export = Export(asap, target, engine, workload)
+    export = Export(asap, translating(target, engine), engine, workload, promises=True)
     oracle = DuckDB(engine.folder, asap)
     rows = [(clock - 30 * MINUTE, *row) for row in ROWS]
     if target == "clickhouse":
@@ -61,11 +62,7 @@ def check_retries(export, clock):
     engine, window = export.engine, "non_replicated_deduplication_window = 1000"
     engine.run(f"TRUNCATE TABLE mixed; ALTER TABLE mixed MODIFY SETTING {window}")
     export.run("setup")
-    try:
-        export.fill(clock)
-        expect(False, "the backfill accepted panes that would count a retry twice")
-    except EngineError as error:
-        expect("DB::Exception: Give asap_" in str(error), error)
+    expect_failure("DB::Exception: Give asap_", export.fill, clock)
     export.run("teardown")
 
     engine.run(export.text("setup").replace("allow_nullable_key = 1",

@@ -11,7 +11,9 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "asap
 
 
 class EngineError(Exception):
-    pass
+    def __init__(self, statement, reason):
+        super().__init__(f"{statement}\n{reason}")
+        self.reason = reason
 
 
 def comparable(value):
@@ -33,6 +35,8 @@ class Engine:
     NOT_NULL = "{} NOT NULL"
     NULLABLE = "{}"
     TABLE_OPTIONS = ""
+    SCHEMA = "SCHEMA"
+    ROLLBACK = ""
 
     def __init__(self, folder):
         self.folder = Path(folder)
@@ -88,6 +92,8 @@ class DuckDB(Engine):
              "decimal(9, 2)": "DECIMAL(9, 2)", "real": "FLOAT", "date": "DATE"}
     INSTANT = "make_timestamp({})"
     TABLES = "SELECT table_name FROM duckdb_tables()"
+    SET_ZONE = "SET TimeZone = '{}'"
+    ROLLBACK = "ROLLBACK; "
 
     def __init__(self, folder, asap):
         super().__init__(folder)
@@ -98,13 +104,13 @@ class DuckDB(Engine):
         database, self.connection = ctypes.c_void_p(), ctypes.c_void_p()
         if (self.api.duckdb_open(None, ctypes.byref(database))
                 or self.api.duckdb_connect(database, ctypes.byref(self.connection))):
-            raise EngineError("cannot start DuckDB")
+            raise EngineError("duckdb_open", "cannot start DuckDB")
         self.run("SET autoinstall_known_extensions = false; SET enable_progress_bar = false")
 
     def execute(self, statement):
         api, result, index = self.api, (ctypes.c_void_p * 6)(), ctypes.c_uint64
         if api.duckdb_query(self.connection, statement.encode(), result):
-            raise EngineError(f"{statement}\n{api.duckdb_result_error(result).decode()}")
+            raise EngineError(statement, api.duckdb_result_error(result).decode())
         columns = range(api.duckdb_column_count(result))
         names = [api.duckdb_column_name(result, index(j)).decode() for j in columns]
         rows = [[api.duckdb_value_varchar(result, index(j), index(i)) for j in columns]
@@ -126,9 +132,18 @@ class ClickHouse(Engine):
     TYPES = {"timestamp": "DateTime64(6)", "text": "String", "bigint": "Int64", "double": "Float64",
              "decimal(9, 2)": "Decimal(9, 2)", "real": "Float32", "date": "Date"}
     NULLABLE = "Nullable({})"
+    SCHEMA = "DATABASE"
     TABLE_OPTIONS = "ENGINE = MergeTree ORDER BY {} SETTINGS allow_nullable_key = 1"
     INSTANT = "fromUnixTimestamp64Micro(toInt64({}))"
     TABLES = "SHOW TABLES"
+    # `writer` may only insert, and a row policy shows `reader` one job of the table `guarded`.
+    WITH_USERS = """<clickhouse><users_config>{folder}/config.xml</users_config>
+        <profiles><default/></profiles> <quotas><default/></quotas> <users>
+        <default><no_password/><access_management>1</access_management></default>
+        <writer><no_password/><grants><query>GRANT INSERT ON tests.sales</query>
+          <query>GRANT SELECT ON tests.feed</query></grants></writer>
+        <reader><no_password/><databases><tests><guarded><filter>job = 'a'</filter></guarded>
+          </tests></databases></reader></users></clickhouse>"""
 
     def __init__(self, folder, asap):
         super().__init__(folder)
@@ -136,8 +151,10 @@ class ClickHouse(Engine):
         self.api.chdb_connect.restype = ctypes.POINTER(ctypes.c_void_p)
         self.api.chdb_query.restype = self.api.chdb_result_buffer.restype = ctypes.c_void_p
         self.api.chdb_result_error.restype = ctypes.c_char_p
-        arguments = (ctypes.c_char_p * 2)(b"chdb", f"--path={self.folder}/clickhouse".encode())
-        self.handle = self.api.chdb_connect(2, arguments)
+        (self.folder / "config.xml").write_text(self.WITH_USERS.format(folder=self.folder))
+        arguments = (ctypes.c_char_p * 3)(b"chdb", f"--path={self.folder}/clickhouse".encode(),
+                                          f"--config-file={self.folder}/config.xml".encode())
+        self.handle = self.api.chdb_connect(3, arguments)
         self.run("CREATE DATABASE tests; USE tests; SET output_format_json_quote_denormals = 1")
 
     def execute(self, statement):
@@ -145,7 +162,11 @@ class ClickHouse(Engine):
         result = ctypes.c_void_p(
             api.chdb_query(ctypes.c_void_p(self.handle[0]), statement.encode(), b"JSONCompact"))
         if error := api.chdb_result_error(result):
-            raise EngineError(f"{statement}\n{error.decode(errors='replace')}")
+            # What it had written would otherwise come with the next result.
+            api.chdb_query(ctypes.c_void_p(self.handle[0]), b"SELECT 1", b"JSONCompact")
+            # What follows the message quotes the statement.
+            raise EngineError(statement, re.split(": while executing|[:.] In scope",
+                                                  error.decode(errors="replace"))[0])
         text = ctypes.string_at(api.chdb_result_buffer(result), api.chdb_result_length(result))
         api.chdb_destroy_query_result(result)
         answer = json.loads(text) if text else {"meta": [], "data": []}
@@ -166,6 +187,7 @@ class ClickHouse(Engine):
 class Spark(Engine):
     TYPES = DuckDB.TYPES | {"text": "STRING"}
     TABLE_OPTIONS = "USING parquet"
+    SET_ZONE = "SET TIME ZONE '{}'"
     INSTANT = "timestamp_micros({})"
     TABLES = "SHOW TABLES"
     # Two executor processes. Tests are too short to repay compiling or replanning.
@@ -202,7 +224,7 @@ class Spark(Engine):
             frame = self.session.sql(statement)
             return frame.columns, frame.collect() if frame.columns else []
         except PySparkException as error:
-            raise EngineError(f"{statement}\n{str(error)[:2000]}") from None
+            raise EngineError(statement, str(error)[:2000]) from None
 
     def executors(self):
         # The list includes the driver.

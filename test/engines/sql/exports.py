@@ -1,11 +1,14 @@
 """Exports a workload, and applies it to an engine as its page says."""
 
 import json
+import math
 import re
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from engines import EngineError
 
 SECOND, MINUTE = 10**6, 60 * 10**6
 REQUESTS = Path(__file__).resolve().parents[2] / "Inputs/workloads/requests.yaml"
@@ -37,11 +40,32 @@ def exact_requests(target):
     }
 
 
+def workload_of(engine, table, columns, queries, append_only=True):
+    """A busy table with few values in each column, and queries that run each minute."""
+    path = engine.folder / "workload.json"
+    declared = ", ".join(f"{name} {kind}{'' if nullable else ' not null'}"
+                         for name, kind, nullable in columns)
+    facts = {"columns": declared, "time": "ts", "rows_per_second": 10**6,
+             "distinct": {name: 3 for name, _, _ in columns[1:]}}
+    path.write_text(json.dumps({
+        "sources": {table: facts | ({"append_only": True} if append_only else {})},
+        "queries": [{"name": name, "sql": text, "every": "1m"} for name, text in queries.items()]}))
+    return path
+
+
+def translating(target, engine):
+    """A profile for queries that mean what they do to DuckDB, whatever the engine would say."""
+    path = engine.folder / "translating.yaml"
+    path.write_text(json.dumps({"base": target, "spellings": {"differs": None, "zone": None}}))
+    return path
+
+
 class Export:
-    def __init__(self, asap, target, engine, workload, *flags):
+    def __init__(self, asap, target, engine, workload, *flags, promises=False):
         self.engine = engine
         self.folder = Path(tempfile.mkdtemp(dir=engine.folder))
         common = [workload, "--target", target, "--strict"]
+        common += ["--append-only"] * promises
         subprocess.run([asap, "export", *common, *flags, "-o", self.folder], check=True,
                        stdout=subprocess.DEVNULL)
         self.plan = json.loads(subprocess.check_output([asap, "plan", *common, "--format", "json"]))
@@ -70,6 +94,11 @@ class Export:
         return [cell for row in self.engine.rows(self.engine.TABLES) for cell in row
                 if str(cell).startswith("asap_")]
 
+    def empty_panes(self):
+        for table in self.tables():
+            if "coverage" not in table and not table.endswith("_view"):
+                self.engine.run(f"TRUNCATE TABLE {table}")
+
 
 def next_start():
     """Near the real time, for the sake of TTLs, and always at one place among the panes."""
@@ -82,9 +111,20 @@ def expect(condition, *details):
         raise AssertionError("\n".join(map(str, details)))
 
 
+def expect_failure(reason, action, *arguments):
+    try:
+        action(*arguments)
+    except EngineError as error:
+        expect(reason in error.reason, error)
+    else:
+        expect(False, f"no failure with: {reason}")
+
+
 def is_close(got, wanted, error):
     if not isinstance(got, float) or not isinstance(wanted, float):
         return got == wanted
+    if math.isnan(wanted):
+        return math.isnan(got)
     return got == wanted or abs(got - wanted) <= (error + 1e-9) * abs(wanted)
 
 

@@ -90,6 +90,9 @@ private:
     if (std::optional<double> price = root["stored_gb_second"].get(parseCost))
       entries.set("stored_gb_second", builder.getF64FloatAttr(*price));
     readCosts(root["costs"]);
+    // It reads tables that only the base's own scripts are known to make.
+    if (root["scripts"] || root["cluster_scripts"])
+      erase("coverage.matched");
     for (const auto &[key, value] : root["spellings"].getEntries())
       flatten(key, value);
     for (const auto &[name, family] : root["families"].getEntries())
@@ -179,8 +182,8 @@ private:
       if (Parsed<std::string> name = parseFileName(file); !name)
         section.error(name.error());
       for (const Field &part : list.getItems("a part of a script"))
-        if (part.checkKeys(
-                {"for", "sql", "from", "to", "before", "tag", "local"}))
+        if (part.checkKeys({"for", "sql", "from", "to", "before", "tag",
+                            "only_if", "local"}))
           parts.push_back(readPart(file, part));
     }
     return builder.getArrayAttr(parts);
@@ -194,7 +197,7 @@ private:
       part["for"].error("'for': " + known.error());
     read.append("for", builder.getStringAttr(each));
     part.require("sql");
-    for (StringRef key : {"sql", "from", "to", "before", "tag"})
+    for (StringRef key : {"sql", "from", "to", "before", "tag", "only_if"})
       if (std::optional<std::string> text = part[key].get(parseText)) {
         if (std::optional<std::string> why =
                 checkPlaceholders(*text, each, key))

@@ -42,6 +42,16 @@ void Builder::declareTable(sql::Table table, const Position &at) {
   }
 }
 
+Source *Builder::findTable(StringRef name) {
+  if (Source *table = tables.lookup(name.lower()))
+    return table;
+  SmallVector<Source *> found;
+  for (const auto &[declared, table] : tables)
+    if (declared.size() > name.size() && sql::mayNameOneTable(declared, name))
+      found.push_back(table);
+  return found.size() == 1 ? found[0] : nullptr;
+}
+
 void Builder::checkAgreement(const void *slot, bool agrees,
                              const Field &field) {
   const Position &first =

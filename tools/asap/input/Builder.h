@@ -20,10 +20,9 @@ public:
 
   /// A table may be declared again, with the same columns and keys.
   void declareTable(sql::Table table, const Position &at);
-  /// The table of that name in any case, or null.
-  Source *findTable(llvm::StringRef name) {
-    return tables.lookup(name.lower());
-  }
+  /// The table of that name in any case, or else the only one that has it after
+  /// a schema. Null if there is none.
+  Source *findTable(llvm::StringRef name);
 
   /// Stores `value`, which was read from `field`, unless another input has put
   /// a different one in `slot`.

@@ -72,6 +72,8 @@ static void readTable(Source &source, const Field &facts, Builder &builder) {
     builder.state(source.time, std::optional(column->name), time);
   }
   builder.state(source.rows, facts["rows"].get(parseCount), facts["rows"]);
+  builder.state(source.appendOnly, facts["append_only"].get(parseBool),
+                facts["append_only"]);
   Field rate = facts["rows_per_second"];
   builder.state(source.rowsPerSecond, rate.get(parseNonNegative), rate);
 
@@ -98,13 +100,28 @@ void declareTables(const Field &document, Builder &builder) {
   }
 }
 
+/// Facts about `prod.events` are not about every table called `events`, so it
+/// takes no more than the columns of one that is declared with no schema.
+static Source *findOrCopyTable(const std::string &name, const Field &facts,
+                               Builder &builder) {
+  if (Source *table = builder.findTable(name))
+    return table;
+  Source *bare = builder.findTable(sql::withoutSchema(name));
+  if (!bare || !sql::mayNameOneTable(bare->table->name, name))
+    return nullptr;
+  sql::Table copy = *bare->table;
+  copy.name = name;
+  builder.declareTable(std::move(copy), facts.getPosition());
+  return builder.findTable(name);
+}
+
 void readSources(const Field &sources, Builder &builder) {
   static constexpr StringRef keys[] = {
-      "series",   "interval",     "type", "steady",
-      "columns",  "time",         "rows", "rows_per_second",
-      "distinct", "max_distinct", "range"};
+      "series",      "interval", "type",         "steady",
+      "columns",     "time",     "rows",         "rows_per_second",
+      "append_only", "distinct", "max_distinct", "range"};
   ArrayRef<StringRef> metricKeys = ArrayRef(keys).take_front(4);
-  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(4, 4);
+  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(4, 5);
 
   for (const auto &[name, facts] : sources.getEntries()) {
     if (!facts.checkKeys(keys))
@@ -114,7 +131,8 @@ void readSources(const Field &sources, Builder &builder) {
     const auto *tableKey = find_if(tableKeys, isStated);
     bool isMetric = metricKey != metricKeys.end();
     bool isTable = tableKey != tableKeys.end();
-    Source *table = builder.findTable(name);
+    Source *table = isMetric ? builder.findTable(name)
+                             : findOrCopyTable(name, facts, builder);
     if (isMetric && isTable)
       facts.error(facts.getName() + " has both a metric's " +
                   quote(*metricKey) + " and a table's " + quote(*tableKey));

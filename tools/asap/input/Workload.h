@@ -109,6 +109,7 @@ struct Source {
   std::optional<std::string> time;
   std::optional<int64_t> rows;
   std::optional<double> rowsPerSecond;
+  std::optional<bool> appendOnly;
   std::optional<MetricType> type;
   std::optional<int64_t> series;
   std::optional<int64_t> interval;

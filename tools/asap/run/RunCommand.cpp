@@ -163,6 +163,7 @@ Usage RunCommand::checkUsage() const {
 }
 
 mlir::LogicalResult RunCommand::loadWorkload() {
+  session.promiseAppendOnly();
   if (failed(session.read()))
     return mlir::failure();
   bool isPlan = holdsPlan(session.getModule());

@@ -10,12 +10,22 @@ costs:
 stored_gb_second: 0.0025
 
 spellings:
-  now: epoch_us(CAST(now() AS TIMESTAMP))
+  # In another zone a day may not have 24 hours, nor each instant a time of its own.
+  now: >-
+    CASE WHEN epoch(TIMESTAMPTZ '2025-01-01') = 1735689600 AND epoch(TIMESTAMPTZ '2025-07-01') = 1751328000
+    THEN epoch_us(CAST(now() AS TIMESTAMP)) ELSE error('This plan needs SET TimeZone = ''UTC''.') END
   micros: epoch_us(CAST($0 AS TIMESTAMP))
   item: hash($*)
   coverage:
     since: (SELECT max(refreshed) FROM $coverage)
     until: (SELECT max(refreshed) FROM $coverage)
+  differs:
+    row_in_subquery: can answer NULL where a row with a NULL is in no subquery
+  translated:
+    call:
+      {approx_count_distinct: It is an estimate., approx_distinct: &absent It has none.,
+       approx_median: *absent, approx_percentile_cont: *absent, percentile_cont: *absent,
+       percentile_disc: *absent, asap_histogram_quantile: *absent}
 
 families:
   # Buckets are a little narrower than alpha allows, to leave room for rounding. Adding 750 makes
@@ -66,6 +76,9 @@ families:
 
 scripts:
   setup.sql:
+    - sql: |
+        BEGIN TRANSACTION;
+        SELECT $now;
     - for: source
       sql: |
         -- When the panes were last refreshed, and how many rows each stretch of time had then.
@@ -76,6 +89,8 @@ scripts:
       sql: |
         CREATE TABLE IF NOT EXISTS $panes AS $select
         LIMIT 0;
+    - sql: |
+        COMMIT;
   refresh.sql:
     - sql: |
         BEGIN TRANSACTION;
@@ -140,7 +155,7 @@ apply: |
   3. Run each rewritten query in place of its original.
 
   A query reads raw rows for all the time since the last refresh, so a missed refresh only makes it
-  slower. A row that arrives late, or is deleted, shows after the next refresh. After an `UPDATE`, or
-  an upgrade of DuckDB, whose hashes may change, undo the plan and apply it again.
+  slower. A row that arrives late shows after the next refresh. If you break the promise `append_only`,
+  or upgrade DuckDB, whose hashes may change, undo the plan and apply it again.
 undo: |
   Go back to the original queries, stop running `refresh.sql`, and run `teardown.sql`.

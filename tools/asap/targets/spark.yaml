@@ -15,7 +15,10 @@ spellings:
   text: "'$0'"
   text.escape: {"'": "\\'", '\': '\\', '${': '$\{'}
   text.nul: ' || chr(0) || '
-  now: unix_micros(now())
+  # In another zone a day may not have 24 hours, and two sessions may not agree on a row's date.
+  now: >-
+    CASE WHEN current_timezone() IN ('UTC', 'Etc/UTC', 'GMT', 'Z', '+00:00') THEN unix_micros(now())
+    ELSE raise_error('This plan needs SET TIME ZONE \'UTC\'.') END
   instant: timestamp_micros($0)
   micros: unix_micros(CAST($0 AS TIMESTAMP))
   # A view of one constant, which Spark folds into the query's filters.
@@ -116,6 +119,37 @@ spellings:
     row_number: *same
     rank: *same
     dense_rank: *same
+  # A text with a collation is no plain string.
+  is_not:
+    i1: typeof(first($0)) <> 'boolean'
+    i64: typeof(first($0)) NOT LIKE '%int'
+    i128: typeof(first($0)) NOT RLIKE '^([a-z]*int|decimal.*,0.)$'
+    f32: typeof(first($0)) <> 'float'
+    f64: typeof(first($0)) NOT IN ('float', 'double')
+    decimal: typeof(first($0)) NOT LIKE 'decimal(%,$1)'
+    text: typeof(first($0)) NOT RLIKE '^(string|varchar.[0-9]+.)$'
+    date: typeof(first($0)) <> 'date'
+    timestamp: typeof(first($0)) NOT IN ('timestamp', 'timestamp_ntz')
+  differs:
+    alias: {minus: &keyword takes that alias for a keyword, pivot: *keyword, unpivot: *keyword}
+    ascending_nulls: sorts NULL first unless the query says NULLS LAST
+    backslash: takes a backslash in text for an escape
+    call: {log: takes log for the natural logarithm}
+    cast: {integer: cuts off the fraction in a cast to an integer, decimal: gives a decimal other digits}
+    computed_pattern: takes a backslash in a pattern for an escape
+    date_difference: gives an interval for the difference of two dates
+    decimal_division: rounds a quotient of decimals
+    decimal_mean: rounds a mean of decimals
+    grouping_sets: gives no total of no rows
+    operator: {^: takes ^ for exclusive or}
+    quoted_name: takes a name in double quotes for text
+    single_float: computes with a single float as a double
+    variable: replaces ${x} in text
+  translated:
+    call:
+      {approx_count_distinct: It is an estimate., approx_distinct: &absent It has none.,
+       approx_median: *absent, approx_percentile_cont: *absent, percentile_cont: *absent,
+       quantile_cont: *absent, time_bucket: *absent, starts_with: *absent, ends_with: *absent}
 
 families:
   exact.sum: {build: sum($0), merge: sum($0), sum: $0}
@@ -165,6 +199,10 @@ families:
 
 scripts:
   setup.sql:
+    - for: source
+      sql: |
+        SELECT $now;
+        $checks;
     - for: source
       sql: |
         -- When the panes were last refreshed, and how many rows each stretch of time had then.
@@ -232,8 +270,8 @@ apply: |
   3. Run each rewritten query in place of its original.
 
   A query reads raw rows for all the time since the last refresh, so a missed refresh only makes it
-  slower. A row that arrives late shows after the next refresh. After rows are updated or deleted,
-  undo the plan and apply it again.
+  slower. A row that arrives late shows after the next refresh. If you break the promise
+  `append_only`, undo the plan and apply it again.
 
   The saving depends on Spark skipping files by time, which it cannot do in Parquet's `INT96`
   timestamps: write your table with `spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS`. A

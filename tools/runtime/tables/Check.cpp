@@ -16,7 +16,8 @@ namespace {
 using Result = runtime::RowsOrError;
 using Columns = llvm::SmallDenseSet<pre::ColumnAttr>;
 
-/// For each of the query's columns, whether it is computed from an estimate.
+} // namespace
+
 std::vector<bool> findEstimates(pre::QueryOp query) {
   DenseMap<Operation *, Columns> estimates;
   auto visit = [&](Operation *op) {
@@ -65,6 +66,8 @@ std::vector<bool> findEstimates(pre::QueryOp query) {
     isEstimate.push_back(estimates[root].contains(column));
   return isEstimate;
 }
+
+namespace {
 
 pre::QueryOp queryAt(ModuleOp module, size_t index) {
   return *std::next(module.getOps<pre::QueryOp>().begin(), ptrdiff_t(index));

@@ -3,6 +3,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_TABLES_CHECK_H
 #define ASAP_TOOLS_RUNTIME_TABLES_CHECK_H
 
+#include "dialects/pre/Ops.h"
 #include "tools/runtime/check/Reference.h"
 #include "tools/runtime/tables/TableRuntime.h"
 
@@ -13,6 +14,9 @@ struct PlanCheck {
   std::vector<runtime::QueryCheck> queries;
   runtime::Statistics planned, unplanned;
 };
+
+/// For each of the query's columns, whether it is computed from an estimate.
+std::vector<bool> findEstimates(pre::QueryOp query);
 
 /// Replays `written` and then `plan`, which has the same queries, and compares
 /// their rows, in the order that each query asks for. A column that comes from

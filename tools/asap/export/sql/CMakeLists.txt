@@ -1,1 +1,3 @@
-target_sources(asap PRIVATE Page.cpp Scripts.cpp SqlExporter.cpp Stores.cpp)
+target_sources(asap PRIVATE
+  Page.cpp Promise.cpp Reads.cpp Scripts.cpp SqlExporter.cpp Stores.cpp
+  Verify.cpp)

@@ -64,6 +64,21 @@ static void printQueries(ModuleOp plan, ArrayRef<QueryFile> files,
                     plain(query.getQueryName()), plain(*query.getRejected()));
 }
 
+static void printNotes(ModuleOp plan, raw_ostream &os) {
+  std::string notes;
+  for (StringRef assumption : (*plan.getOps<PlanOp>().begin())
+                                  .getAssumptionsAttr()
+                                  .getAsValueRange<StringAttr>())
+    notes += "- Assumed: " + plain(assumption) + ".\n";
+  for (auto query : plan.getOps<pre::QueryOp>())
+    if (query.getNotes())
+      for (StringRef note : query.getNotesAttr().getAsValueRange<StringAttr>())
+        notes +=
+            "- " + plain(query.getQueryName()) + ": " + plain(note) + ".\n";
+  if (!notes.empty())
+    os << "\n## Notes\n\n" << notes;
+}
+
 static void printTables(ArrayRef<StoredSource> sources, raw_ostream &os) {
   os << "\n## Tables\n\n| Table | Holds | Of | Kept for | Predicted size |\n"
         "| --- | --- | --- | --- | --- |\n";
@@ -74,7 +89,8 @@ static void printTables(ArrayRef<StoredSource> sources, raw_ostream &os) {
                     plain(toString(panes.getFamily()) + " of " +
                           describeUpdate(panes.getUpdate()) + " " +
                           pre::toString(panes.getReduction())),
-                    plain(source.table), formatDuration(level.retention()),
+                    plain(pre::SourceOp(source.table).getSymName()),
+                    formatDuration(level.retention()),
                     words::bytes(numberIn(level.op->getAttr(bytesAttrName))));
     }
 }
@@ -98,6 +114,10 @@ std::string writePage(ModuleOp plan, ArrayRef<QueryFile> queries,
        << (sources.empty() ? "Nothing is stored. Run each rewritten query in "
                              "place of its original."
                            : textAt("apply"))
+       << "\n\n## Verify\n\nBefore you switch, run `verify.sql`, straight "
+          "after any backfill or refresh. It runs each\nrewritten query beside "
+          "its original, and fails if they differ. So can rows that arrive "
+          "while\nit runs, and a tie at a `LIMIT`."
        << "\n\n## Undo\n\n"
        << (sources.empty() ? "Go back to the original queries."
                            : textAt("undo"))
@@ -110,6 +130,7 @@ std::string writePage(ModuleOp plan, ArrayRef<QueryFile> queries,
   printQueries(plan, queries, os);
   if (!sources.empty())
     printTables(sources, os);
+  printNotes(plan, os);
   return page;
 }
 

@@ -29,10 +29,10 @@ StringRef textAt(DictionaryAttr part, StringRef key) {
 
 class ScriptWriter {
 public:
-  ScriptWriter(const sql::Environment &environment,
+  ScriptWriter(const Reads &ofQueries, const sql::Environment &environment,
                const ScriptOptions &options)
-      : environment(environment), profile(environment.profile),
-        options(options) {}
+      : ofQueries(ofQueries), environment(environment),
+        profile(environment.profile), options(options) {}
 
   sql::Emitted write(DictionaryAttr part, ArrayRef<StoredSource> sources) {
     StringRef scope = textAt(part, "for");
@@ -43,7 +43,7 @@ public:
       return withWords(textAt(part, "sql"), words);
     std::string text;
     for (const StoredSource &source : sources) {
-      addSource(source, words);
+      addSource(source, suffixOf(part), words);
       if (scope == "source") {
         text += withWords(textAt(part, "sql"), words);
         continue;
@@ -51,7 +51,7 @@ public:
       for (const StoredLevel &level : source.levels) {
         if (scope == "root" && level.finer)
           continue;
-        if (Status added = addLevel(level, part, words); !added)
+        if (Status added = addLevel(source, level, part, words); !added)
           return tl::unexpected(added.error());
         text += withWords(textAt(part, "sql"), words);
       }
@@ -62,23 +62,46 @@ public:
 private:
   using Status = tl::expected<void, std::string>;
 
-  void addSource(const StoredSource &source, Words &words) const {
+  std::string suffixOf(DictionaryAttr part) const {
+    return part.contains("local") ? options.localSuffix : "";
+  }
+
+  void addTable(const StoredSource &source, const std::string &suffix,
+                Words &words) const {
+    pre::SourceOp table = source.table;
+    SmallVector<StringRef> path = sql::pathOfTable(table);
+    auto quoted = [&](pre::ColumnAttr column) {
+      return profile.quoteName(column.getName());
+    };
+    words["table"] = sql::nameOfTable(table, profile, suffix);
+    words["table_text"] = profile.quoteText(path.pop_back_val().str() + suffix);
+    words["schema_text"] = profile.quoteText(path.empty() ? "" : path.back());
+    words["time"] = quoted(cast<pre::SchemaType>(*table.getTable()).getTime());
+    words["columns"] =
+        llvm::join(llvm::map_range(source.reads.fieldsOf(table),
+                                   [&](pre::FieldAttr field) {
+                                     return "s." + quoted(field.getColumn());
+                                   }),
+                   ", ");
+    words["checks"] = ofQueries.checkTable(table, profile);
+  }
+
+  void addSource(const StoredSource &source, const std::string &suffix,
+                 Words &words) const {
+    addTable(source, suffix, words);
     int64_t grain = 0, reach = 0;
     for (const StoredLevel &level : source.levels) {
       grain = std::gcd(grain, level.width());
       reach = std::max(reach, level.retention());
     }
-    words["table"] = profile.quoteName(source.table);
-    words["table_text"] = profile.quoteText(source.table);
-    words["time"] = profile.quoteName(source.timeColumn);
     words["coverage"] = source.coverage;
     words["grain"] = micros(grain);
     words["reach"] = micros(reach);
     words["lateness"] = micros(options.lateness.value_or(reach));
   }
 
-  Status addLevel(const StoredLevel &level, DictionaryAttr part,
-                  Words &words) const {
+  Status addLevel(const StoredSource &source, const StoredLevel &level,
+                  DictionaryAttr part, Words &words) const {
     words["panes"] = level.table;
     words["width"] = micros(level.width());
     words["retention"] = micros(level.retention());
@@ -90,8 +113,9 @@ private:
       return withWords(textAt(part, key), words);
     };
     sql::Environment reading = environment;
-    if (part.contains("local"))
-      reading.tableSuffix = options.localSuffix;
+    reading.tableSuffix = suffixOf(part);
+    reading.columnsRead = &source.reads.columns;
+    reading.scanCondition = at("only_if");
     return sql::emitLevel(
                level.op,
                {level.finer, at("from"), at("to"), at("before"), at("tag")},
@@ -99,6 +123,7 @@ private:
         .map([&](std::string select) { words["select"] = std::move(select); });
   }
 
+  const Reads &ofQueries;
   const sql::Environment &environment;
   const sql::Profile &profile;
   const ScriptOptions &options;
@@ -118,7 +143,7 @@ std::optional<std::string> checkPlaceholders(StringRef text, StringRef scope,
     known.append({"coverage", "grain", "reach", "lateness"});
   // A tag is searched again for `$0`, so it can hold no name of the user's.
   if (scope != "once" && key != "tag")
-    known.append({"table", "time"});
+    known.append({"table", "schema_text", "time", "columns", "checks"});
   if (scope == "level" || scope == "root") {
     known.append({"panes", "width", "retention", "keys"});
     if (key == "sql" || key == "tag")
@@ -136,9 +161,10 @@ std::optional<std::string> checkPlaceholders(StringRef text, StringRef scope,
 
 tl::expected<std::map<std::string, std::string>, std::string>
 fillScripts(ArrayAttr parts, ArrayRef<StoredSource> sources,
-            const sql::Environment &environment, const ScriptOptions &options) {
+            const Reads &ofQueries, const sql::Environment &environment,
+            const ScriptOptions &options) {
   std::map<std::string, std::string> files;
-  ScriptWriter writer(environment, options);
+  ScriptWriter writer(ofQueries, environment, options);
   for (Attribute entry : parts) {
     // IR may come from anywhere.
     auto part = dyn_cast<DictionaryAttr>(entry);

@@ -27,10 +27,12 @@ std::optional<std::string> checkPlaceholders(llvm::StringRef text,
                                              llvm::StringRef scope,
                                              llvm::StringRef key);
 
-/// The text of each script, by its file's name.
+/// The text of each script, by its file's name. `ofQueries` is what the
+/// rewritten queries read.
 tl::expected<std::map<std::string, std::string>, std::string>
 fillScripts(mlir::ArrayAttr parts, llvm::ArrayRef<StoredSource> sources,
-            const sql::Environment &environment, const ScriptOptions &options);
+            const Reads &ofQueries, const sql::Environment &environment,
+            const ScriptOptions &options);
 
 } // namespace asap
 

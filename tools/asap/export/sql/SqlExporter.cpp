@@ -5,6 +5,7 @@
 #include "tools/asap/export/Exporter.h"
 #include "tools/asap/export/sql/Page.h"
 #include "tools/asap/export/sql/Scripts.h"
+#include "tools/asap/export/sql/Verify.h"
 #include "tools/asap/input/Field.h"
 #include "tools/asap/report/TextReport.h"
 
@@ -35,9 +36,38 @@ std::string pathFor(StringRef queryName, llvm::StringSet<> &taken) {
 }
 
 /// Only what is stored or estimated can be cheaper than the engine's own plan.
-bool gains(pre::QueryOp query) {
-  return anyUpstream(query.getInput(),
+bool isRewritten(pre::QueryOp query) {
+  return !query.getText() ||
+         anyUpstream(query.getInput(),
                      llvm::IsaPred<MaterializeOp, SummaryEstimateOp>);
+}
+
+/// A SELECT that names only the columns that it needs, and that fails in a time
+/// zone where it would be wrong.
+sql::Emitted emitChecked(pre::QueryOp query, sql::Environment environment) {
+  Reads reads;
+  reads.add(query);
+  environment.columnsRead = &reads.columns;
+  environment.scanCondition = reads.checkZones(environment.profile);
+  return sql::emitQuery(query, environment);
+}
+
+/// The part of verify.sql for `query`, which is `written` before planning.
+std::string verifying(const QueryFile &file, pre::QueryOp written,
+                      const std::string &rewritten,
+                      const sql::Profile &profile) {
+  std::optional<std::string> text = runnableTextOf(written, profile);
+  sql::Emitted original =
+      text ? *text
+           : emitChecked(written, {.profile = profile, .isExported = true});
+  sql::Emitted statement = original.and_then([&](const std::string &select) {
+    return writeComparison(file.query, select, rewritten, profile);
+  });
+  if (!statement)
+    return "-- " + file.path + " is not compared: the profile lacks the SQL.\n";
+  return "-- " + file.path + ", against " +
+         (text ? "its own text" : "an exact translation of its text") + ".\n" +
+         *statement;
 }
 
 class SqlExporter : public Exporter {
@@ -68,6 +98,7 @@ public:
     if (!parts && !options.cluster.empty())
       return refuse("--cluster: the profile of " + profile.name +
                     " has no cluster form");
+    OwningOpRef<ModuleOp> unplanned = plan.clone();
     if (failed(session.plan()))
       return failure();
 
@@ -76,30 +107,41 @@ public:
     if (!sources)
       return refuse(sources.error());
     Export made;
-    if (!sources->empty()) {
-      auto scripts = fillScripts(parts, *sources, environment, options);
-      if (!scripts)
-        return refuse(scripts.error());
-      made.files = std::move(*scripts);
-    }
-
+    llvm::StringMap<pre::QueryOp> written;
+    for (auto query : unplanned->getOps<pre::QueryOp>())
+      written[query.getQueryName()] = query;
     std::vector<QueryFile> queries;
+    Reads ofQueries;
     llvm::StringSet<> taken;
     for (auto query : plan.getOps<pre::QueryOp>()) {
       if (!query.getInput())
         continue;
-      bool isRewritten = gains(query) || !query.getText();
-      sql::Emitted text =
-          isRewritten
-              ? sql::emitQuery(query, environment)
-                    .map([](const std::string &select) { return select + ";"; })
-              : query.getText()->rtrim().str();
-      if (!text)
+      const QueryFile &file = queries.emplace_back(
+          query, pathFor(query.getQueryName(), taken), isRewritten(query));
+      if (!file.isRewritten) {
+        made.files[file.path] = query.getText()->rtrim().str() + "\n";
+        continue;
+      }
+      sql::Emitted select = emitChecked(query, environment);
+      if (!select)
         return query.emitError("cannot export '")
-               << query.getQueryName() << "': " << text.error();
-      queries.push_back(
-          {query, pathFor(query.getQueryName(), taken), isRewritten});
-      made.files[queries.back().path] = *text + "\n";
+               << query.getQueryName() << "': " << select.error();
+      ofQueries.add(query);
+      made.files[file.path] = *select + ";\n";
+      std::string &verify = made.files["verify.sql"];
+      verify +=
+          (verify.empty() ? "" : "\n") +
+          verifying(file, written[query.getQueryName()], *select, profile);
+    }
+
+    if (!sources->empty()) {
+      auto scripts =
+          fillScripts(parts, *sources, ofQueries, environment, options);
+      if (!scripts)
+        return refuse(scripts.error());
+      // A profile's own verify.sql wins.
+      scripts->merge(made.files);
+      made.files = std::move(*scripts);
     }
     made.files["README.md"] = writePage(plan, queries, *sources);
     llvm::raw_string_ostream report(made.report);

@@ -30,8 +30,8 @@ nameStores(ModuleOp plan, sql::Environment &environment) {
   for (auto op : plan.getOps<MaterializeOp>()) {
     pre::ScanOp scan = scanOf(finestPanesOf(op));
     StoredSource &source = sources[scan.getSourceAttr()];
-    source.table = scan.getSourceAttr().getValue();
-    source.timeColumn = scan.getType().getTime().getName();
+    source.table = sql::sourceOf(scan);
+    source.reads.add(op);
     source.levels.push_back({op});
     sql::Emitted definition = sql::emitLevel(op, {}, environment);
     if (!definition)

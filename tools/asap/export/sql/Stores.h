@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_SQL_STORES_H
 #define ASAP_TOOLS_ASAP_EXPORT_SQL_STORES_H
 
-#include "passes/export/sql/Emitter.h"
+#include "tools/asap/export/sql/Reads.h"
 
 namespace asap {
 
@@ -23,7 +23,9 @@ struct StoredLevel {
 
 /// A table of the user's, and the panes of its rows.
 struct StoredSource {
-  std::string table, timeColumn;
+  pre::SourceOp table;
+  /// What filling the panes reads.
+  Reads reads;
   /// Names what records how far the panes are complete.
   std::string coverage;
   /// Each comes after its `finer`.
