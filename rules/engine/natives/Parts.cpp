@@ -109,6 +109,11 @@ MeasureAttr onlyMeasureOf(AggregateOp aggregate) {
 Attribute measureFilterOf(Match &, AggregateOp aggregate) {
   MeasureAttr measure = onlyMeasureOf(aggregate);
   ExprAttr filter = measure ? measure.getFilter() : nullptr;
+  // The engine computes an argument for every row, and would move the filter
+  // beneath it, so a query that fails as written would not.
+  auto project = aggregate.getInput().getDefiningOp<pre::ProjectOp>();
+  if (project && canFail(project))
+    return {};
   return filter && !canFail(filter, pre::schemaOf(aggregate.getInput()))
              ? filter
              : nullptr;

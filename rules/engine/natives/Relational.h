@@ -17,6 +17,13 @@ bool isPlainRelation(mlir::Operation *op);
 /// for any other op.
 pre::ExprAttr conditionOf(mlir::Operation *op);
 
+/// Whether some row makes one of the projection's expressions an error.
+inline bool canFail(pre::ProjectOp project) {
+  pre::SchemaType row = pre::schemaOf(project.getInput());
+  return llvm::any_of(project.getExprs().getAsRange<pre::ExprAttr>(),
+                      [&](pre::ExprAttr expr) { return canFail(expr, row); });
+}
+
 /// The expression that gives `column` in `project`, or null.
 pre::ExprAttr definitionOf(pre::ColumnAttr column, pre::ProjectOp project);
 

@@ -14,12 +14,9 @@ bool isComputedOnArrival(Match &, Value rows) {
   auto project = rows.getDefiningOp<pre::ProjectOp>();
   if (!project)
     return true;
-  pre::SchemaType input = pre::schemaOf(project.getInput());
-  return isPlainRelation(project) &&
+  return isPlainRelation(project) && !canFail(project) &&
          llvm::none_of(project.getExprs().getAsRange<pre::ExprAttr>(),
-                       [&](pre::ExprAttr expr) {
-                         return canFail(expr, input) || pre::readsClock(expr);
-                       });
+                       pre::readsClock);
 }
 
 Value unprojected(Match &, Value rows) { return beneathProjection(rows); }

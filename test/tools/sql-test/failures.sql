@@ -62,3 +62,7 @@ SELECT count(*) FROM t WHERE ts >= now() - INTERVAL '3 hours' AND kind = 'a' AND
 -- query: every 1m
 -- fails:
 SELECT count(*) FROM t WHERE ts >= now() - INTERVAL '2 hours' AND n * n > 0;
+-- A FILTER does not guard its argument, in any plan.
+-- query: every 1m
+-- fails:
+SELECT sum(CAST(val AS bigint)) FILTER (WHERE kind = 'a') FROM t WHERE ts >= now() - INTERVAL '2 hours';
