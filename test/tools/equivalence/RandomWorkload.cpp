@@ -51,6 +51,9 @@ public:
       text += random.below(12) < (favourite == Quantiles ? 9 : 1)
                   ? approximateQuery()
                   : query(schedule(), expression(2));
+    for (int count = random.oneIn(6) ? 2 : 0; count > 0; --count)
+      text += query(" every " + cadences[0],
+                    cat({gaugeFunction(), "(", subquery(), ")"}));
     if (random.oneIn(4))
       text += recordingRules();
     if (random.oneIn(3)) {
@@ -135,6 +138,17 @@ private:
         depth == 0 || random.oneIn(3) ? rangeFunction() : composite(depth - 1));
   }
 
+  /// Often one that another query has, under another shift.
+  Text subquery() {
+    if (subqueries.empty() || random.oneIn(3))
+      subqueries.push_back(
+          cat({"(", expression(0), ")",
+               random.pick({"[3m:1m]", "[10m:5m]", "[2m:47s]"})}));
+    return cat(
+        {random.pick(subqueries),
+         random.oneIn(2) ? shift() : random.pick({" offset 2m", " @ end()"})});
+  }
+
   /// Thresholds are not round, so that rounding cannot decide a comparison.
   Text composite(int depth) {
     switch (random.below(9)) {
@@ -154,9 +168,7 @@ private:
       return cat({"(", expression(depth),
                   random.pick({" > 3.7183", " < bool 41.0937", " * 60"}), ")"});
     case 6:
-      return cat({gaugeFunction(), "((", expression(0), ")",
-                  random.pick({"[3m:1m]", "[10m:5m]", "[2m:47s]"}), shift(),
-                  ")"});
+      return cat({gaugeFunction(), "(", subquery(), ")"});
     case 7:
       return cat(
           {"(", expression(depth), " / scalar(max(", expression(0), ")))"});
@@ -173,7 +185,15 @@ private:
              random.pick({"rank", "rank", "relative", "relative", "any"}), "<",
              random.pick({"0.01", "0.02", "0.05"}), ", ",
              random.pick({"0.01", "0.001"}), ">"});
-    switch (random.below(9)) {
+    switch (random.below(10)) {
+    case 4: {
+      // One term of the sum is computed exactly for another query anyway.
+      Text rows = window("latency");
+      Text term = cat({"quantile_over_time(0.9, ", rows, ")"});
+      return cat({query(attributes,
+                        cat({term, " + quantile_over_time(0.5, ", rows, ")"})),
+                  query(schedule(), term)});
+    }
     case 0:
       return query(attributes,
                    cat({"quantile", grouping(), " (", quantile(), ", ",
@@ -267,7 +287,7 @@ private:
   }
 
   Random random;
-  std::vector<Text> windows, matchers, cadences, earlier;
+  std::vector<Text> windows, matchers, cadences, earlier, subqueries;
   int64_t favourite;
   int queries = 0;
 };
