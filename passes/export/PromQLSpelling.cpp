@@ -92,6 +92,20 @@ std::string spellAggregation(StringRef name, pre::ReductionAttr grouping,
       .str();
 }
 
+std::string spellWithLabel(StringRef vector, StringRef label, StringRef value) {
+  return "label_replace(" + vector.str() + ", " + spellString(label) + ", " +
+         spellString(value) + R"(, "", ""))";
+}
+
+std::string spellFailingUnless(StringRef vector, StringRef condition,
+                               StringRef message) {
+  // PromQL has no assertion. `0 > 0` removes nothing, and a second series on
+  // its right is an error, which prints the labels of both.
+  return vector.str() + " unless vector(0) > on () (vector(0) or " +
+         spellWithLabel("absent(" + condition.str() + ")", "error", message) +
+         ")";
+}
+
 static std::string escapePattern(StringRef literal) {
   std::string pattern;
   for (char c : literal) {
@@ -102,7 +116,23 @@ static std::string escapePattern(StringRef literal) {
   return pattern;
 }
 
-static std::optional<std::string> spellMatcher(ExprAttr term) {
+std::string patternOf(ExprAttr test) {
+  if (test.getKind() == ExprKind::Matches)
+    return test.getPattern().str();
+  auto values =
+      llvm::map_to_vector(test.getOperands().drop_front(), [](ExprAttr value) {
+        return escapePattern(value.asText());
+      });
+  return llvm::join(values, "|");
+}
+
+std::string spellMatcher(StringRef label, StringRef comparison,
+                         StringRef value) {
+  return (isWord(label, "_") ? label.str() : spellString(label)) +
+         comparison.str() + spellString(value);
+}
+
+static std::optional<std::string> spellTerm(ExprAttr term) {
   if (pre::isParameter(term))
     return pre::writtenMatcher(term).str();
   bool negated = term.getKind() == ExprKind::Not;
@@ -114,30 +144,23 @@ static std::optional<std::string> spellMatcher(ExprAttr term) {
                     [](ExprAttr value) { return value.asText(); }))
     return std::nullopt;
 
-  StringRef name = operands[0].asColumn().getName();
-  std::string label = isWord(name, "_") ? name.str() : spellString(name);
+  StringRef label = operands[0].asColumn().getName();
   if (test.getKind() == ExprKind::Binary) {
     bool equal = test.getOperator() == pre::BinaryOperator::Eq;
     if (!equal && test.getOperator() != pre::BinaryOperator::Ne)
       return std::nullopt;
-    return label + (equal != negated ? "=" : "!=") +
-           spellString(operands[1].asText());
+    return spellMatcher(label,
+                        equal != negated ? "=" : "!=", operands[1].asText());
   }
-  label += negated ? "!~" : "=~";
-  if (test.getKind() == ExprKind::Matches)
-    return label + spellString(test.getPattern());
-  if (test.getKind() != ExprKind::In)
+  if (test.getKind() != ExprKind::Matches && test.getKind() != ExprKind::In)
     return std::nullopt;
-  auto values = llvm::map_to_vector(operands.drop_front(), [](ExprAttr value) {
-    return escapePattern(value.asText());
-  });
-  return label + spellString(llvm::join(values, "|"));
+  return spellMatcher(label, negated ? "!~" : "=~", patternOf(test));
 }
 
 std::optional<std::vector<std::string>> spellMatchers(ExprAttr condition) {
   std::vector<std::string> matchers;
   for (ExprAttr term : pre::conjunctsOf(condition)) {
-    std::optional<std::string> matcher = spellMatcher(term);
+    std::optional<std::string> matcher = spellTerm(term);
     if (!matcher)
       return std::nullopt;
     matchers.push_back(std::move(*matcher));

@@ -20,6 +20,20 @@ std::string spellLabels(llvm::ArrayRef<pre::ColumnAttr> labels);
 std::string spellAggregation(llvm::StringRef name, pre::ReductionAttr grouping,
                              llvm::StringRef arguments);
 
+/// `label_replace(vector, "label", "value", "", "")`
+std::string spellWithLabel(llvm::StringRef vector, llvm::StringRef label,
+                           llvm::StringRef value);
+/// `vector`, if `condition` has a series. If not, the query fails with an error
+/// that holds `message`. It needs parentheses to be an operand.
+std::string spellFailingUnless(llvm::StringRef vector,
+                               llvm::StringRef condition,
+                               llvm::StringRef message);
+
+/// The pattern of the values that a label's `=`, `!=`, `in` or match names.
+std::string patternOf(pre::ExprAttr test);
+/// `label=~"value"`, where `comparison` is `=~`.
+std::string spellMatcher(llvm::StringRef label, llvm::StringRef comparison,
+                         llvm::StringRef value);
 /// A matcher for each term of `condition`, which may be null. Nothing if a term
 /// is no matcher. A parameter is spelled with its variables.
 std::optional<std::vector<std::string>> spellMatchers(pre::ExprAttr condition);

@@ -1,4 +1,4 @@
 asap_add_library(ASAPPrometheus MLIR
-  SOURCES Names.cpp Panes.cpp Plan.cpp Printer.cpp Spans.cpp Values.cpp
-          Ways.cpp
+  SOURCES Choices.cpp GlobalView.cpp Names.cpp OpenSelectors.cpp Panes.cpp
+          Plan.cpp Printer.cpp Spans.cpp Values.cpp Ways.cpp
   LINK ASAPPasses)

@@ -1,7 +1,7 @@
 #include "passes/export/prometheus/Names.h"
 
-#include "dialects/asap/Ops.h"
 #include "dialects/pre/Duration.h"
+#include "passes/export/prometheus/Printer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -18,30 +18,21 @@ static std::string asPart(StringRef text) {
   return part;
 }
 
-static std::string levelOf(Value value) {
-  pre::SchemaType schema = pre::schemaOf(value);
-  if (!schema.getClosed())
+static std::string levelOf(pre::ReductionAttr kept) {
+  if (kept.getKind() != pre::ReductionKind::By)
     return "series";
   auto labels = llvm::map_to_vector(
-      schema.getLabels(), [](pre::ColumnAttr key) { return key.getName(); });
+      kept.getKeys(), [](pre::ColumnAttr key) { return key.getName(); });
   std::string level = asPart(llvm::join(labels, "_"));
   return level.empty() ? "all" : (llvm::isDigit(level[0]) ? "_" : "") + level;
 }
 
-Names::Names(ModuleOp module) {
-  for (auto source : module.getOps<pre::SourceOp>())
-    taken.insert(source.getSymName());
-  for (auto query : module.getOps<pre::QueryOp>())
-    if (query.getRecords())
-      taken.insert(*query.getRecords());
-}
-
-std::string Names::take(Value value, StringRef identity, StringRef operations) {
+NewMetric NewMetric::of(Value value, pre::ReductionAttr labels,
+                        StringRef operations) {
   // The first operands lead to the metric, past the operations, newest first.
   StringRef metric = "constant";
   SmallVector<std::string> applied;
-  for (Operation *op = value.getDefiningOp();;
-       op = asWritten(op->getOperand(0)).getDefiningOp()) {
+  for (Operation *op = value.getDefiningOp();; op = firstInputOf(op)) {
     if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
       applied.push_back(aggregate.getMeasure().getName().str());
     else if (auto binary = dyn_cast<pre::BinaryOp>(op))
@@ -63,12 +54,38 @@ std::string Names::take(Value value, StringRef identity, StringRef operations) {
                            applied.back().starts_with("increase")))
     metric.consume_back("_total");
   std::string done = applied.empty() ? "sum" : llvm::join(applied, "_");
-  std::string stem = levelOf(value) + ":" + asPart(metric) + ":" +
-                     asPart(operations.empty() ? done : operations) + "_";
+  return {levelOf(labels) + ":" + asPart(metric) + ":" +
+              asPart(operations.empty() ? done : operations) + "_",
+          labels};
+}
 
-  for (uint32_t hash = llvm::xxh3_64bits(identity);; ++hash) {
-    std::string name = stem + llvm::utohexstr(hash, /*LowerCase=*/true, 8);
-    if (taken.insert(name).second)
+const std::string *
+NewMetric::findMatchIn(const OpenSelectors &selectors) const {
+  // A pattern may tell digits from letters. `Names::take` passes over the
+  // hashes that a choosier one matches.
+  for (char digit : {'0', 'f'})
+    if (const std::string *origin = selectors.findMatch(
+            stem + std::string(Names::hashDigits, digit), labels))
+      return origin;
+  return nullptr;
+}
+
+Names::Names(ModuleOp module, const OpenSelectors &selectors)
+    : selectors(selectors) {
+  for (auto source : module.getOps<pre::SourceOp>())
+    taken.insert(source.getSymName());
+  for (auto query : module.getOps<pre::QueryOp>())
+    if (query.getRecords())
+      taken.insert(*query.getRecords());
+}
+
+std::string Names::take(const NewMetric &metric, StringRef identity) {
+  // It is odd, so every hash is reached, and it changes every digit.
+  constexpr uint32_t stride = 0x9E3779B1;
+  for (uint32_t hash = llvm::xxh3_64bits(identity);; hash += stride) {
+    std::string name =
+        metric.stem + llvm::utohexstr(hash, /*LowerCase=*/true, hashDigits);
+    if (!selectors.findMatch(name, metric.labels) && taken.insert(name).second)
       return name;
   }
 }

@@ -1,7 +1,7 @@
 #include "passes/export/prometheus/Panes.h"
 
-#include "dialects/asap/Ops.h"
 #include "passes/export/PromQLSpelling.h"
+#include "passes/export/prometheus/Printer.h"
 #include "passes/frontend/promql/AST.h"
 #include "rules/engine/RecordedPanes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,17 +17,12 @@ constexpr int64_t ruleTime = 15 * msPerSecond;
 /// One series of each pane has this label, and counts the pane's minutes.
 constexpr const char *marker = "asap_marker";
 
-template <typename Op>
-static Op inputOf(Operation *op) {
-  return cast<Op>(asWritten(op->getOperand(0)).getDefiningOp());
-}
-
 std::optional<SummedWindow> SummedWindow::of(Value candidate,
                                              SymbolTable &sources) {
   auto sum = candidate.getDefiningOp<pre::AggregateOp>();
-  auto each = inputOf<pre::AggregateOp>(sum);
-  auto range = inputOf<pre::TimeRangeOp>(each);
-  auto scan = inputOf<pre::ScanOp>(range);
+  auto each = cast<pre::AggregateOp>(firstInputOf(sum));
+  auto range = cast<pre::TimeRangeOp>(firstInputOf(each));
+  auto scan = cast<pre::ScanOp>(firstInputOf(range));
   if (!spellSelector(scan))
     return std::nullopt;
   SummedWindow window = {
@@ -38,7 +33,8 @@ std::optional<SummedWindow> SummedWindow::of(Value candidate,
       each.getMeasure().getName() == "rate",
       sources.lookup<pre::SourceOp>(*scan.getSource())
           .getInterval()
-          .value_or(pre::defaultInterval)};
+          .value_or(pre::defaultInterval),
+      Selection::asWritten(scan, sum.getReduction())};
   bool hasClashingKey =
       llvm::any_of(window.grouping.getKeys(), [](pre::ColumnAttr key) {
         return key.getName() == marker ||
@@ -88,16 +84,17 @@ static std::string sumOfPanes(StringRef selector, int64_t length, int64_t width,
                  offset ? " offset " + spellDuration(offset) : "");
 }
 
-std::string SummedWindow::spellFinest() const {
-  std::string series = *spellSelector(scan);
+/// The increments of the minute that ends at the evaluation, and the marker, as
+/// the body of a subquery.
+static std::string spellMinute(const SummedWindow &window) {
+  StringRef series = window.selection.selector;
+  int64_t step = window.step();
   std::string now =
-      formatv("last_over_time({0}[{1}])", series, spellDuration(step()));
-  std::string before =
-      formatv("last_over_time({0}[{1}] offset {2})", series,
-              spellDuration(longestGap), spellDuration(step()));
+      formatv("last_over_time({0}[{1}])", series, spellDuration(step));
+  std::string before = formatv("last_over_time({0}[{1}] offset {2})", series,
+                               spellDuration(longestGap), spellDuration(step));
   // A new series starts from its own first value, and one that was reset from
-  // 0.
-  // The product drops the name, as the difference does.
+  // 0. The product drops the name, as the difference does.
   std::string increments = formatv("sum_over_time((\n"
                                    "    {0} - (\n"
                                    "      {1}\n"
@@ -105,39 +102,68 @@ std::string SummedWindow::spellFinest() const {
                                    "    ) >= 0\n"
                                    "    or {0} * 1 >= 0\n"
                                    "  ){2})",
-                                   now, before, stepsIn(finestPane, step()));
-  return formatv(
-      "last_over_time((\n  {0}\n"
-      "  or label_replace(vector(1), \"{1}\", \"minutes\", \"\", \"\")\n"
-      "){2} offset {3})",
-      spellAggregation("sum", grouping, increments), marker,
-      stepsIn(finestPane, finestPane), spellDuration(scrapeTime));
+                                   now, before, stepsIn(finestPane, step));
+  return formatv("(\n  {0}\n  or {1}\n)",
+                 spellAggregation("sum", window.selection.grouping, increments),
+                 spellWithLabel("vector(1)", marker, "minutes"));
+}
+
+std::string SummedWindow::spellFinest() const {
+  return formatv("last_over_time({0}{1} offset {2})", spellMinute(*this),
+                 stepsIn(finestPane, finestPane), spellDuration(scrapeTime));
 }
 
 std::string SummedWindow::spellWider(StringRef finest) const {
   return sumOfPanes(finest, paneWidth, finestPane, 0);
 }
 
+std::string SummedWindow::spellBackfill(int64_t width) const {
+  if (width == finestPane)
+    return spellFinest();
+  // A wider pane reads the finest a minute after they are written.
+  return formatv("sum_over_time({0}{1} offset {2})", spellMinute(*this),
+                 stepsIn(width, finestPane),
+                 spellDuration(scrapeTime + finestPane));
+}
+
+static std::string markerOf(StringRef panes) {
+  return spellSelector(panes, spellMatcher(marker, "!=", ""));
+}
+
+/// Under a global view each server has a marker, and all must be complete.
 static std::string minutesIn(const SummedWindow &window, StringRef panes) {
-  return sumOfPanes(formatv("{0}{{{1}!=\"\"}", panes, marker).str(),
-                    window.length, window.paneWidth, ruleTime);
+  return "min(" +
+         sumOfPanes(markerOf(panes), window.length, window.paneWidth,
+                    ruleTime) +
+         ")";
 }
 
 std::string SummedWindow::spellRead(StringRef panes, StringRef fallback) const {
-  std::string total = sumOfPanes(formatv("{0}{{{1}=\"\"}", panes, marker).str(),
-                                 length, paneWidth, ruleTime);
+  std::vector<std::string> matchers = selection.readMatchers;
+  matchers.push_back(spellMatcher(marker, "=", ""));
+  std::string total =
+      sumOfPanes(spellSelector(panes, matchers), length, paneWidth, ruleTime);
   if (isRate)
     total += " / " + std::to_string(length / msPerSecond);
-  if (!fallback.empty())
-    total =
-        formatv("{0} and on () {1} == {2} or {3} unless on () {1} == {2}",
-                total, minutesIn(*this, panes), length / finestPane, fallback);
-  return spellAggregation("sum", grouping, total);
+  std::string isComplete =
+      formatv("{0} == {1}", minutesIn(*this, panes), length / finestPane);
+  return spellAggregation(
+      "sum", grouping,
+      fallback.empty()
+          ? spellFailingUnless(total, isComplete, "panes are missing")
+          : formatv("{0} and on () {1} or {2} unless on () {1}", total,
+                    isComplete, fallback)
+                .str());
 }
 
 std::string SummedWindow::spellCoverage(StringRef panes) const {
-  return formatv("sum({0}) / {1}", minutesIn(*this, panes),
+  return formatv("({0} or vector(0)) / {1}", minutesIn(*this, panes),
                  length / finestPane);
+}
+
+std::string SummedWindow::spellWarmedUp(StringRef panes) const {
+  return formatv("last_over_time({0}[1h] offset {1})", markerOf(panes),
+                 spellDuration(length + warmUpMargin));
 }
 
 } // namespace asap::prometheus

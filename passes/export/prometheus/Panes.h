@@ -10,6 +10,7 @@
 #define ASAP_PASSES_EXPORT_PROMETHEUS_PANES_H
 
 #include "dialects/pre/Facts.h"
+#include "passes/export/prometheus/GlobalView.h"
 
 namespace asap::prometheus {
 
@@ -19,6 +20,8 @@ inline constexpr int64_t finestPane = msPerMinute;
 inline constexpr int64_t scrapeTime = msPerMinute;
 /// Samples of a series that are further apart have no observed increment.
 inline constexpr int64_t longestGap = 5 * msPerMinute;
+/// A window is complete at most this long after its length has passed.
+inline constexpr int64_t warmUpMargin = 10 * msPerMinute;
 /// A query may read a shorter window raw beside others from panes.
 inline constexpr int64_t longWindow = msPerHour;
 
@@ -31,6 +34,8 @@ struct SummedWindow {
   bool isRate;
   /// Between two samples of a series, as declared or assumed.
   int64_t interval;
+  /// What the panes hold.
+  Selection selection;
 
   /// `candidate` is one that a rule of `rules/export` offered. Nothing if the
   /// PromQL below cannot give it.
@@ -52,12 +57,17 @@ struct SummedWindow {
   std::string spellFinest() const;
   /// The rule for panes of `paneWidth`, given the metric of the finest.
   std::string spellWider(llvm::StringRef finest) const;
+  /// What the rule for panes of `width` gives, from raw samples alone.
+  std::string spellBackfill(int64_t width) const;
   /// The window, from the metric `panes`. While any of its minutes is missing,
-  /// it is `fallback` instead, if there is one.
+  /// it is `fallback` instead, or an error if there is none.
   std::string spellRead(llvm::StringRef panes,
                         llvm::StringRef fallback = "") const;
-  /// The share of the window's minutes that `panes` holds.
+  /// The share of the window's minutes that `panes` holds, on the server that
+  /// has the fewest.
   std::string spellCoverage(llvm::StringRef panes) const;
+  /// Has a series once `panes` has been recorded for longer than the window.
+  std::string spellWarmedUp(llvm::StringRef panes) const;
 };
 
 } // namespace asap::prometheus

@@ -1,10 +1,9 @@
 #include "passes/export/prometheus/Plan.h"
 
 #include "passes/export/PromQLSpelling.h"
-#include "passes/export/prometheus/Names.h"
+#include "passes/export/prometheus/Choices.h"
 #include "passes/export/prometheus/Printer.h"
-#include "passes/select/solver/Solver.h"
-#include "rules/engine/Driver.h"
+#include "passes/export/prometheus/Values.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -12,13 +11,21 @@ using namespace mlir;
 namespace asap::prometheus {
 namespace {
 
+/// One series of a group's recording has this label, and holds the time at
+/// which its rule ran. An empty result can then be told from a failure.
+constexpr const char *ranLabel = "asap_ran";
+
+/// The value of that label. A recording of a recording keeps the two apart.
+StringRef ranValueOf(StringRef name) {
+  return name.take_back(Names::hashDigits);
+}
+
 /// Spells the ways that the solver picked.
 class PlanWriter {
 public:
-  PlanWriter(const Workload &workload, const Ways &ways,
-             std::vector<NodeId> picked)
-      : workload(workload), ways(ways), picked(std::move(picked)),
-        names(workload.written) {}
+  PlanWriter(const Workload &workload, const Choices &choices)
+      : workload(workload), choices(choices), ways(choices.ways),
+        names(workload.written, workload.openSelectors) {}
 
   Plan write() {
     for (auto [each, root] :
@@ -29,15 +36,20 @@ public:
         if (member.query.getInput())
           rewrite(member.query, *input++);
     }
-    std::vector<bool> reached = solver::reachedNodes(ways.graph, picked);
+    std::vector<bool> reached =
+        solver::reachedNodes(ways.graph, choices.picked);
     for (auto [id, way] : llvm::enumerate(ways.nodes))
       if (reached[id]) {
         plan.samples += way.samples;
         plan.series += way.series;
       }
+    // The alerts read one sample of each pane.
+    for (const PaneRule &rule : plan.panes)
+      plan.samples += double(rule.longest) / double(rule.width);
     plan.writtenSamples = ways.writtenSamples;
     plan.assumptions = ways.assumptions;
     plan.withoutPanes = ways.withoutPanes;
+    plan.unrecorded = ways.unrecorded;
     return std::move(plan);
   }
 
@@ -48,9 +60,7 @@ private:
     int64_t delay = 0;
   };
 
-  const Way &wayOf(NodeId id) const {
-    return ways.nodes[ways.nodes[id].kind == Way::Any ? picked[id] : id];
-  }
+  const Way &wayOf(NodeId id) const { return choices.wayOf(id); }
 
   /// The outermost parts of a query that are not computed as written.
   void findReplaced(NodeId id, std::vector<NodeId> &found) const {
@@ -70,6 +80,8 @@ private:
       return ways.nodes[a].span->begin < ways.nodes[b].span->begin;
     });
 
+    if (scope->kind == Scope::Panels)
+      panelGroup = findPanelGroup(root);
     Rewrite result = {query, scope->kind};
     size_t known = plan.recordings.size();
     Needs needs;
@@ -79,9 +91,8 @@ private:
       size_t copied = 0;
       for (NodeId id : replaced) {
         const Span &span = *ways.nodes[id].span;
-        result.fixesInterval |= span.fixesInterval;
         text += written.slice(copied, span.begin);
-        // It is an aggregation, so it needs no parentheses, but starts a word.
+        // It needs no parentheses, but may start a word.
         if (!text.empty() && llvm::isAlnum(text.back()))
           text += ' ';
         text += spell(id, phase, needs).text;
@@ -97,65 +108,101 @@ private:
     plan.rewrites.push_back(std::move(result));
   }
 
-  Printed spell(NodeId id, Phase phase, Needs &needs) {
+  /// Groups run at different times, so all that one panel reads must be in one.
+  /// This is the one with room that already has the most of it.
+  size_t findPanelGroup(NodeId root) {
+    auto needed = choices.recordingsBeneath(root);
+    size_t best = panelGroupSizes.size(), fewest = needed.size() + 1;
+    for (auto [group, size] : llvm::enumerate(panelGroupSizes)) {
+      size_t missing = 0;
+      for (NodeId id : llvm::make_first_range(needed))
+        missing += recordings.contains({id, group}) ? 0 : 1;
+      if (size + missing <= maxRulesInGroup && missing < fewest)
+        std::tie(best, fewest) = std::pair(group, missing);
+    }
+    if (best == panelGroupSizes.size())
+      panelGroupSizes.push_back(0);
+    return best;
+  }
+
+  /// `reader` is the aggregate of it, if there is one.
+  Printed spell(NodeId id, Phase phase, Needs &needs,
+                pre::AggregateOp reader = {}) {
     const Way &way = wayOf(id);
     if (way.kind == Way::Read)
-      return {withoutName(way.value, spellRead(way, needs))};
+      return {spellRead(way, needs, reader)};
     if (way.kind == Way::Sum)
       return {spellSum(way, phase, needs)};
-
-    // An aggregator that makes its own series drops the recording's name
-    // anyway.
-    auto aggregate = way.value.getDefiningOp<pre::AggregateOp>();
-    bool dropsName =
-        aggregate && !aggregate.getMeasure().picksRows() &&
-        aggregate.getReduction().getKind() == pre::ReductionKind::By;
     SmallVector<Printed> inputs;
     for (NodeId input : way.inputs)
-      inputs.push_back(dropsName && wayOf(input).kind == Way::Read
-                           ? Printed{spellRead(wayOf(input), needs)}
-                           : spell(input, phase, needs));
+      inputs.push_back(spell(input, phase, needs,
+                             way.value.getDefiningOp<pre::AggregateOp>()));
     return *printOp(way.value.getDefiningOp(), inputs);
   }
 
-  /// A recording has a name, where the value had none. Each sum is of one
-  /// series, and also drops any label that the server added.
-  static std::string withoutName(Value value, StringRef read) {
-    pre::SchemaType schema = pre::schemaOf(value);
-    MLIRContext *context = value.getContext();
-    return spellAggregation(
-        "sum",
-        schema.getClosed()
-            ? pre::ReductionAttr::get(context, pre::ReductionKind::By,
-                                      schema.getLabels())
-            : pre::ReductionAttr::get(context, pre::ReductionKind::Without),
-        read);
-  }
-
-  std::string spellRead(const Way &way, Needs &needs) {
+  std::string spellRead(const Way &way, Needs &needs, pre::AggregateOp reader) {
     auto [index, delay] = record(way.inputs[0]);
     if (!llvm::is_contained(needs.recordings, index))
       needs.recordings.push_back(index);
     needs.delay = std::max(needs.delay, delay);
-    std::string selector =
-        spellSelector(plan.recordings[index].name, *spellMatchers(way.slice));
-    if (scope->kind != Scope::Group)
-      return selector;
-    // If the rule failed, its last samples would be read for five minutes.
-    return selector + " and timestamp(" + selector + ") == time()";
+    StringRef name = plan.recordings[index].name;
+    std::vector<std::string> slice = *spellMatchers(way.slice);
+    if (const auto &partial = wayOf(way.inputs[0]).partial)
+      return reader && partial->isMergedBy(reader)
+                 ? partial->spellPartials(name, slice)
+                 : partial->spellMerge(name, slice);
+
+    // If the recording failed, so would the rule as written. And after a
+    // restart, a series that has ended would be read for five minutes.
+    slice.push_back(spellMatcher(ranLabel, "!=", ranValueOf(name)));
+    std::string selector = spellSelector(name, slice);
+    std::string fresh = spellFailingUnless(
+        selector + " and timestamp(" + selector + ") == time()",
+        spellSelector(name, spellMatcher(ranLabel, "=", ranValueOf(name))) +
+            " == time()",
+        "the recording failed");
+    // A recording has a name, where the value had none. An aggregator that
+    // makes its own series drops it. Otherwise a sum of each one series does.
+    bool dropsName = reader && !reader.getMeasure().picksRows() &&
+                     reader.getReduction().getKind() == pre::ReductionKind::By;
+    return dropsName ? fresh
+                     : spellAggregation("sum", labelsOf(way.value), fresh);
   }
 
   std::pair<size_t, int64_t> record(NodeId id) {
-    if (auto known = recordings.find(id); known != recordings.end())
-      return known->second;
     const Way &way = ways.nodes[id];
+    std::pair key(id, way.partial ? panelGroup : 0);
+    if (auto known = recordings.find(key); known != recordings.end())
+      return known->second;
     Needs needs;
-    Expression expr = {spell(way.inputs[0], Phase::WarmUp, needs).text,
-                       spell(way.inputs[0], Phase::Steady, needs).text};
+    plan.recordings.push_back(way.partial ? recordForPanels(id)
+                                          : recordInGroup(way, needs));
+    return recordings[key] = {plan.recordings.size() - 1, needs.delay};
+  }
+
+  Recording recordInGroup(const Way &way, Needs &needs) {
     std::string name =
-        names.take(way.value, scope->identity + "\n" + print(way.value)->text);
-    plan.recordings.push_back({name, expr, needs.recordings});
-    return recordings[id] = {plan.recordings.size() - 1, needs.delay};
+        names.take(way.metric, scope->identity + "\n" + print(way.value)->text);
+    auto spellIn = [&](Phase phase) {
+      return spell(way.inputs[0], phase, needs).text + " or " +
+             spellWithLabel("vector(time())", ranLabel, ranValueOf(name));
+    };
+    Expression expr = {spellIn(Phase::WarmUp), spellIn(Phase::Steady)};
+    return {name, expr, needs.recordings};
+  }
+
+  Recording recordForPanels(NodeId id) {
+    const Way &way = ways.nodes[id];
+    // The solver counted one copy, and each further group has its own.
+    if (!recordedForPanels.insert(id).second) {
+      plan.samples += choices.samplesToRecord(id);
+      plan.series += way.series;
+    }
+    ++panelGroupSizes[panelGroup];
+    std::string expr = way.partial->spellRecording();
+    return {.name = names.take(way.metric, scope->identity + "\n" + expr),
+            .expr = {expr, expr},
+            .panelGroup = panelGroup};
   }
 
   std::string spellSum(const Way &way, Phase phase, Needs &needs) {
@@ -166,6 +213,7 @@ private:
     if (window.length > rule.longest) {
       rule.longest = window.length;
       rule.coverage = window.spellCoverage(rule.name);
+      rule.warmedUp = window.spellWarmedUp(rule.name);
     }
     return window.spellRead(
         rule.name, phase == Phase::WarmUp ? print(way.value)->text : "");
@@ -176,87 +224,44 @@ private:
       return known->second;
     const Way &way = ways.nodes[id];
     const SummedWindow &window = *way.window;
-    PaneRule rule = {.width = finestPane, .step = window.step()};
+    PaneRule rule = {.width = finestPane,
+                     .step = window.step(),
+                     .finest = plan.panes.size()};
     if (way.inputs.empty()) {
       rule.expr = window.spellFinest();
     } else {
-      size_t finest = recordPanes(way.inputs[0]);
+      rule.finest = recordPanes(way.inputs[0]);
       rule.width = window.paneWidth;
-      rule.expr = window.spellWider(plan.panes[finest].name);
+      rule.expr = window.spellWider(plan.panes[rule.finest].name);
     }
-    rule.name = names.take(way.value, rule.expr,
-                           "increments" + formatDuration(rule.width));
+    rule.backfill = window.spellBackfill(rule.width);
+    rule.name = names.take(way.metric, rule.expr);
     plan.panes.push_back(std::move(rule));
     return panes[id] = plan.panes.size() - 1;
   }
 
   const Workload &workload;
+  const Choices &choices;
   const Ways &ways;
-  std::vector<NodeId> picked;
   Names names;
   const Scope *scope = nullptr;
-  /// Where each rule is in the plan, and a recording's delay.
-  DenseMap<NodeId, std::pair<size_t, int64_t>> recordings;
+  /// Where each rule is in the plan. A recording also has its delay, and is
+  /// found by its node and its panel group.
+  DenseMap<std::pair<NodeId, size_t>, std::pair<size_t, int64_t>> recordings;
   DenseMap<NodeId, size_t> panes;
+  DenseSet<NodeId> recordedForPanels;
+  std::vector<size_t> panelGroupSizes;
+  /// Of the panel that is being rewritten.
+  size_t panelGroup = 0;
   Plan plan;
 };
-
-FailureOr<std::vector<NodeId>> solve(const solver::Graph &graph, Location at) {
-  auto solution = solver::solve(graph, solver::Search::Optimal);
-  if (!solution)
-    return emitError(at, "cannot select a plan: ") << solution.error();
-  return std::move(solution->picked);
-}
-
-/// Finds each scope's best plan without panes and with them, and then which of
-/// the two to take. As one search, that choice would make the solver branch on
-/// all the others.
-FailureOr<Plan> search(const Workload &workload, bool withPanes) {
-  Location at = ModuleOp(workload.written).getLoc();
-  Ways ways = Ways::build(workload, withPanes);
-  solver::Graph both = ways.graph;
-  for (Ways::Root root : ways.roots) {
-    both.addRoot(root.exact);
-    both.addRoot(root.observed);
-  }
-  FailureOr<std::vector<NodeId>> picked = solve(both, at);
-  if (failed(picked))
-    return failure();
-
-  solver::Graph either;
-  for (NodeId id = 0; id < both.size(); ++id) {
-    either.addAnd(both.cost(id));
-    for (NodeId child : both.children(id))
-      if (!both.isOr(id) || child == (*picked)[id])
-        either.addEdge(id, child);
-  }
-  for (Ways::Root root : ways.roots) {
-    NodeId choice = either.addOr();
-    either.addEdge(choice, root.exact);
-    either.addEdge(choice, root.observed);
-    either.addRoot(choice);
-  }
-  FailureOr<std::vector<NodeId>> taken = solve(either, at);
-  if (failed(taken))
-    return failure();
-  for (NodeId choice : either.roots())
-    ways.graph.addRoot((*taken)[choice]);
-  return PlanWriter(workload, ways, std::move(*picked)).write();
-}
 } // namespace
 
-FailureOr<std::pair<Plan, Plan>>
-Plan::choose(ModuleOp module, const RuleSet &rules, std::vector<Scope> scopes) {
-  // Prometheus holds no summaries, so Pass 1 has nothing to offer it.
-  OwningOpRef<ModuleOp> memo = module.clone();
-  if (failed(applyRules(*memo, rules, {Stage::Pass2, Stage::Export})))
+FailureOr<Plan> Plan::choose(const Workload &workload, Options options) {
+  FailureOr<Choices> choices = Choices::make(workload, options);
+  if (failed(choices))
     return failure();
-  Workload workload = {module, *memo, std::move(scopes)};
-  FailureOr<Plan> exact = search(workload, /*withPanes=*/false);
-  FailureOr<Plan> observed = search(workload, /*withPanes=*/true);
-  if (failed(exact) || failed(observed))
-    return failure();
-  return std::pair(std::move(*exact), std::move(*observed));
+  return PlanWriter(workload, *choices).write();
 }
 
 } // namespace asap::prometheus

@@ -5,7 +5,6 @@
 #define ASAP_PASSES_EXPORT_PROMETHEUS_PLAN_H
 
 #include "passes/export/prometheus/Ways.h"
-#include "rules/engine/RuleSet.h"
 
 namespace asap::prometheus {
 
@@ -26,6 +25,8 @@ struct Recording {
   Expression expr;
   /// The earlier recordings that it reads, by their place in the plan.
   std::vector<size_t> reads;
+  /// Which of the new groups holds it, if it is for panels.
+  std::optional<size_t> panelGroup;
 };
 
 struct Rewrite {
@@ -39,25 +40,25 @@ struct Rewrite {
   std::vector<size_t> introduces;
   /// How long before the evaluation a window from panes may end. 0 without any.
   int64_t delay = 0;
-  /// A rate over one of Grafana's intervals now has a fixed window.
-  bool fixesInterval = false;
 };
 
 struct PaneRule {
   std::string name, expr;
+  /// The same from raw samples alone.
+  std::string backfill;
   int64_t width, step;
-  /// The longest window that reads it directly, and how much of that is there.
+  /// The finest panes that it is made of, or itself, by their place in the
+  /// plan.
+  size_t finest;
+  /// The longest window that reads it directly, if any does.
   int64_t longest = 0;
-  std::string coverage;
+  /// Queries for how much of that window is there, and whether all should be.
+  std::string coverage, warmedUp;
 };
 
 struct Plan {
-  /// `scopes` hold queries of `module`, which has been through the frontend and
-  /// no further, and is not changed. The results are the exact plan, and the
-  /// one that may read panes.
-  static mlir::FailureOr<std::pair<Plan, Plan>>
-  choose(mlir::ModuleOp module, const RuleSet &rules,
-         std::vector<Scope> scopes);
+  static mlir::FailureOr<Plan> choose(const Workload &workload,
+                                      Options options);
 
   std::vector<Recording> recordings;
   /// Each after those that it reads.
@@ -67,7 +68,7 @@ struct Plan {
   /// Predictions. Samples are those read in a minute, upkeep included.
   double writtenSamples = 0, samples = 0, series = 0;
   std::vector<std::string> assumptions;
-  std::vector<std::pair<pre::QueryOp, std::string>> withoutPanes;
+  Reasons withoutPanes, unrecorded;
 };
 
 } // namespace asap::prometheus

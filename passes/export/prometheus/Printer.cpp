@@ -256,6 +256,10 @@ private:
 };
 } // namespace
 
+Operation *firstInputOf(Operation *op) {
+  return asWritten(op->getOperand(0)).getDefiningOp();
+}
+
 std::optional<Printed> printOp(Operation *op, ArrayRef<Printed> inputs) {
   if (pre::isRelation(op->getResult(0)))
     return std::nullopt;

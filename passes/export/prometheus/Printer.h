@@ -18,6 +18,9 @@ struct Printed {
   bool isOperation = false;
 };
 
+/// The op that gives the first operand, as written.
+mlir::Operation *firstInputOf(mlir::Operation *op);
+
 /// `inputs` stand for the op's operands. A selector's ops are spelled together,
 /// each after the one beneath it.
 std::optional<Printed> printOp(mlir::Operation *op,

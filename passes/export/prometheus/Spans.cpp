@@ -104,22 +104,11 @@ private:
     const promql::Token &last = tokens[extent.last];
     Span span = {filled.toWritten(tokens[extent.first].position),
                  filled.toWritten(last.position + last.text.size() - 1) + 1};
-    // A rate is per second, whatever its window.
-    const auto *call = expr.as<promql::Call>();
-    bool isRate =
-        call && expr.operands.size() == 1 &&
-        expr.operands[0].as<promql::Selector>() &&
-        (call->function->name == "rate" || call->function->name == "irate");
-    bool isOpen = extent.hasOpenStep;
-    for (const Reference &variable : variables) {
-      if (variable.position < span.begin || variable.position >= span.end)
-        continue;
-      if (isRate && variable.place == Reference::Code &&
-          (variable.name == "__rate_interval" || variable.name == "__interval"))
-        rateIntervals.insert(variable.position);
-      span.fixesInterval = true;
-      isOpen |= !rateIntervals.contains(variable.position);
-    }
+    bool isOpen = extent.hasOpenStep ||
+                  llvm::any_of(variables, [&](const Reference &variable) {
+                    return variable.position >= span.begin &&
+                           variable.position < span.end;
+                  });
     if (!isOpen)
       spans.try_emplace(filled.toWritten(expr.position), span);
   }
@@ -130,7 +119,6 @@ private:
   std::vector<Reference> variables;
   /// For each bracket, the other of its pair.
   std::vector<size_t> partners;
-  DenseSet<size_t> rateIntervals;
 };
 } // namespace
 

@@ -13,8 +13,6 @@ namespace asap::prometheus {
 /// Bytes of the query's text.
 struct Span {
   size_t begin, end;
-  /// It holds a rate over one of Grafana's intervals, which a recording fixes.
-  bool fixesInterval;
 };
 
 class Spans {

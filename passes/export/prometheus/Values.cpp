@@ -15,6 +15,15 @@ SmallVector<Value, 2> inputsOf(Value value) {
                                 asWritten);
 }
 
+pre::ReductionAttr labelsOf(Value value) {
+  pre::SchemaType schema = pre::schemaOf(value);
+  MLIRContext *context = value.getContext();
+  return schema.getClosed()
+             ? pre::ReductionAttr::get(context, pre::ReductionKind::By,
+                                       schema.getLabels())
+             : pre::ReductionAttr::get(context, pre::ReductionKind::Without);
+}
+
 static bool isName(pre::ColumnAttr label) {
   return label.getName() == StringRef(promql::nameLabel);
 }
@@ -66,15 +75,13 @@ Values::Values(ModuleOp memo) : estimates(memo), sources(memo) {
     found.isNameless =
         pre::schemaOf(value).getKind() == pre::ResultKind::Instant &&
         !mayHaveName(value);
-    if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
-      found.combinesSeries =
-          aggregate.getReduction().getKind() != pre::ReductionKind::PerEntity;
+    found.selectors = isa<pre::ScanOp>(op) ? 1 : 0;
     if (auto scan = dyn_cast<pre::ScanOp>(op); scan && scan.getSource())
       found.metrics.push_back(*scan.getSource());
     for (Value input : inputsOf(value)) {
       const Facts &beneath = facts[input];
       found.isPrintable &= beneath.isPrintable;
-      found.combinesSeries |= beneath.combinesSeries;
+      found.selectors += beneath.selectors;
       llvm::append_range(found.metrics, beneath.metrics);
     }
     llvm::sort(found.metrics);
@@ -97,8 +104,11 @@ void Values::addCandidate(Value root, Value candidate) {
 }
 
 double Values::samplesOf(Value value) const {
-  return value.getDefiningOp<pre::TimeRangeOp>() ? estimates.of(value).rows()
-                                                 : 0;
+  // An estimate has at least one row, even of a metric with no series.
+  const Estimate &estimate = estimates.of(value);
+  return value.getDefiningOp<pre::TimeRangeOp>() && estimate.rowsPerMs > 0
+             ? estimate.rows()
+             : 0;
 }
 
 double Values::stepsOf(Value value) const {

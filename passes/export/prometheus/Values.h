@@ -18,8 +18,8 @@ public:
     bool isPrintable = false;
     /// An instant vector whose series have no name for a recording to replace.
     bool isNameless = false;
-    /// Whether it, or anything beneath it, combines series.
-    bool combinesSeries = false;
+    /// How many selectors are beneath it, counting repeats.
+    size_t selectors = 0;
     /// The metrics beneath it.
     llvm::SmallVector<llvm::StringRef, 2> metrics;
     /// The other ways to get it that Pass 2 offers.
@@ -34,6 +34,7 @@ public:
   double samplesOf(mlir::Value value) const;
   /// How often its inputs are evaluated for each evaluation of it.
   double stepsOf(mlir::Value value) const;
+  mlir::SymbolTable &getSources() const { return sources; }
   std::vector<std::string> assumptions() const {
     return estimates.assumptions();
   }
@@ -54,6 +55,9 @@ private:
 
 /// The op's operands, without the choices around them.
 llvm::SmallVector<mlir::Value, 2> inputsOf(mlir::Value value);
+
+/// The labels that the series of `value` can have: `by` them, or `without ()`.
+pre::ReductionAttr labelsOf(mlir::Value value);
 
 /// Whether any series of `value` could have a metric name.
 bool mayHaveName(mlir::Value value);

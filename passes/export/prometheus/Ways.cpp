@@ -4,6 +4,7 @@
 #include "passes/export/prometheus/Printer.h"
 #include "passes/export/prometheus/Values.h"
 #include "passes/frontend/Origin.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -36,14 +37,15 @@ bool mirrors(Value value, Operation *site) {
 
 class WayBuilder {
 public:
-  WayBuilder(const Workload &workload, bool withPanes)
-      : workload(workload), values(workload.memo), withPanes(withPanes),
+  WayBuilder(const Workload &workload, Options options, const Rations &rations)
+      : workload(workload), values(workload.memo), options(options),
+        rations(rations),
         horizon(pre::Deployment::of(workload.written).horizon) {
-    for (auto [query, copy] :
+    for (auto [written, copy] :
          llvm::zip_equal(ModuleOp(workload.written).getOps<pre::QueryOp>(),
                          ModuleOp(workload.memo).getOps<pre::QueryOp>()))
       if (copy.getInput())
-        roots[query] = asWritten(copy.getInput());
+        roots[written] = asWritten(copy.getInput());
   }
 
   Ways build() {
@@ -66,7 +68,7 @@ private:
     return id;
   }
 
-  double evaluationsOf(pre::QueryOp query) const {
+  double countEvaluations() {
     int64_t steps = query.getRange() ? *query.getRange() / *query.getStep() : 0;
     return double(steps + 1) * msPerMinute / query.getEvery().value_or(horizon);
   }
@@ -90,11 +92,12 @@ private:
         demand(root);
     std::vector<NodeId> exact, observed;
     for (auto [position, member] : llvm::enumerate(added.members)) {
-      pre::QueryOp query = member.query;
+      query = member.query;
       if (Value root = roots.lookup(query)) {
         Operation *site = query.getInput().getDefiningOp();
-        Place place = {evaluationsOf(query),
-                       member.isEditable && mirrors(root, site), false};
+        Place place = {
+            countEvaluations(),
+            member.isEditable && mayEdit(root) && mirrors(root, site), false};
         ways.writtenSamples += place.evaluations * samplesAsWritten(root);
         spans.reset();
         if (place.isEditable)
@@ -102,7 +105,7 @@ private:
         else
           site = nullptr;
         exact.push_back(wholeQuery(root, place, site));
-        place.isObserved = place.isEditable && canObserve(query, root);
+        place.isObserved = place.isEditable && canObserve(root);
         observed.push_back(place.isObserved ? wholeQuery(root, place, site)
                                             : exact.back());
       }
@@ -116,6 +119,13 @@ private:
                         ? root.exact
                         : add({.kind = Way::All, .inputs = observed});
     ways.roots.push_back(root);
+  }
+
+  /// All that a panel reads must fit in one group.
+  bool mayEdit(Value root) const {
+    return scope->kind != Scope::Panels ||
+           (options.rewritesDashboards &&
+            values.of(root).selectors <= maxRulesInGroup);
   }
 
   /// Counts who could read a recording of each value. Beneath a value that can
@@ -140,10 +150,51 @@ private:
         });
   }
 
-  bool canObserve(pre::QueryOp query, Value root) {
-    if (!withPanes || !values.hasSummedWindow(root))
+  static std::string sayMatched(StringRef origin) {
+    return llvm::formatv("a selector in {0} names no one metric, and could "
+                         "match the new series",
+                         origin);
+  }
+
+  /// Only a rule is sure to run where its panes are recorded.
+  SummedWindow windowOf(Value value) {
+    SummedWindow window = *values.of(value).window;
+    if (!query.getGroup())
+      window.selection = Selection::forGlobalView(window.scan, window.grouping,
+                                                  values.getSources());
+    return window;
+  }
+
+  static NewMetric metricOfPanes(Value value, const SummedWindow &window,
+                                 int64_t width) {
+    return NewMetric::of(value, window.selection.grouping,
+                         "increments" + formatDuration(width));
+  }
+
+  /// The origin of a selector that could match panes beneath `value`, or null.
+  const std::string *findMatchOfPanes(Value value) {
+    if (values.of(value).window) {
+      SummedWindow window = windowOf(value);
+      for (int64_t width : {finestPane, window.paneWidth})
+        if (const std::string *origin =
+                metricOfPanes(value, window, width)
+                    .findMatchIn(workload.openSelectors))
+          return origin;
+    }
+    for (Value input : inputsOf(value))
+      if (const std::string *origin = findMatchOfPanes(input))
+        return origin;
+    return nullptr;
+  }
+
+  /// A panel's recording already reads its window only once a minute.
+  bool canObserve(Value root) {
+    if (!options.observedIncrements || scope->kind == Scope::Panels ||
+        !values.hasSummedWindow(root))
       return false;
     std::optional<std::string> why = values.whyNoPanes(root);
+    if (const std::string *origin = findMatchOfPanes(root))
+      why = sayMatched(*origin);
     if (queryOffsetOf(query) > scrapeTime)
       why = "its group waits longer for late samples than a pane does";
     if (why) {
@@ -227,26 +278,29 @@ private:
       slice = filter.getDefiningOp<pre::FilterOp>().getPredicate();
     if (!spellMatchers(slice))
       return;
+    NodeId rule = record(value, place);
+    if (rule == solver::noNode)
+      return;
+    double share =
+        filter ? values.seriesOf(filter) / values.seriesOf(value) : 1;
     // A group's guard reads each series a second time.
     double reads = scope->kind == Scope::Group ? 2 : 1;
-    double series = values.seriesOf(filter ? filter : value);
-    if (NodeId rule = record(value, place); rule != solver::noNode)
-      found.push_back(add({.kind = Way::Read,
-                           .value = value,
-                           .inputs = {rule},
-                           .slice = slice,
-                           .samples = place.evaluations * reads * series}));
+    found.push_back(add({.kind = Way::Read,
+                         .value = value,
+                         .inputs = {rule},
+                         .slice = slice,
+                         .samples = place.evaluations * reads * share *
+                                    ways.nodes[rule].series}));
   }
 
   NodeId record(Value value, Place place) {
     const Values::Facts &facts = values.of(value);
-    // For a panel anything would pay, even a copy of every raw series.
     if (!facts.isPrintable || !facts.isNameless ||
         scope->kind == Scope::Unrecorded ||
-        (scope->kind == Scope::Panels ? !facts.combinesSeries
-                                      : demands.lookup(value) < 2))
+        (scope->kind == Scope::Group && demands.lookup(value) < 2))
       return solver::noNode;
-    if (place.isObserved && values.whyNoPanes(value))
+    if (place.isObserved &&
+        (values.whyNoPanes(value) || findMatchOfPanes(value)))
       return solver::noNode;
     place.isObserved = place.isObserved && values.hasSummedWindow(value);
 
@@ -258,59 +312,113 @@ private:
     if (auto [known, isNew] = recordings.try_emplace(key, solver::noNode);
         !isNew)
       return known->second;
-
-    place.mayReadRaw = true;
-    if (scope->kind == Scope::Panels)
-      place.evaluations = double(msPerMinute) / panelRecordingInterval;
-    NodeId input = anyWay(value, place, nullptr, /*isRecorded=*/true);
-    return recordings[key] = add({.kind = Way::Record,
-                                  .value = value,
-                                  .inputs = {input},
-                                  .series = values.seriesOf(value)},
-                                 place.evaluations);
+    NodeId rule = scope->kind == Scope::Panels ? recordForPanels(value)
+                                               : recordInGroup(value, place);
+    return recordings[key] = rule;
   }
 
-  NodeId panesOf(Value value, int64_t width) {
-    SummedWindow window = *values.of(value).window;
-    std::tuple key(window.scan.getSourceAttr(), window.scan.getPredicateAttr(),
-                   window.grouping, width);
+  /// If not, the report says why.
+  bool mayRecord(Value value, const NewMetric &metric) {
+    std::string why;
+    if (const std::string *origin = metric.findMatchIn(workload.openSelectors))
+      why = sayMatched(*origin);
+    else if (auto allowed = rations.find(scope);
+             allowed != rations.end() && !allowed->second.contains(value))
+      why = llvm::formatv("its group would have more than {0} rules",
+                          maxRulesInGroup);
+    else
+      return true;
+    if (std::pair reason(query, why);
+        ways.unrecorded.empty() || ways.unrecorded.back() != reason)
+      ways.unrecorded.push_back(std::move(reason));
+    return false;
+  }
+
+  NodeId recordInGroup(Value value, const Place &place) {
+    NewMetric metric = NewMetric::of(value, labelsOf(value));
+    if (!mayRecord(value, metric))
+      return solver::noNode;
+    NodeId input = anyWay(value, place, nullptr, /*isRecorded=*/true);
+    // One more series says when the rule ran.
+    return add({.kind = Way::Record,
+                .value = value,
+                .inputs = {input},
+                .metric = std::move(metric),
+                .series = values.seriesOf(value) + 1},
+               place.evaluations);
+  }
+
+  /// The series that a recording of the aggregate `value` has.
+  double seriesOf(Value value, const Selection &selection) const {
+    return std::min(values.seriesOf(value) * selection.fanOut,
+                    values.seriesOf(inputsOf(value)[0]));
+  }
+
+  NodeId recordForPanels(Value value) {
+    std::optional<PartialAggregate> partial =
+        PartialAggregate::of(value, values.getSources());
+    if (!partial)
+      return solver::noNode;
+    const Selection &selection = partial->getSelection();
+    NewMetric metric = NewMetric::of(value, selection.grouping);
+    if (!mayRecord(value, metric))
+      return solver::noNode;
+    double runs = double(msPerMinute) / panelRecordingInterval;
+    unsigned parts = partial->countParts();
+    NodeId input = compute(value, {runs * parts, false, false}, nullptr);
+    return add({.kind = Way::Record,
+                .value = value,
+                .inputs = {input},
+                .partial = partial,
+                .metric = std::move(metric),
+                .series = parts * seriesOf(value, selection)},
+               runs);
+  }
+
+  NodeId panesOf(Value value, const SummedWindow &window, int64_t width) {
+    std::pair key(window.spellFinest(), width);
     if (auto known = panes.find(key); known != panes.end())
       return known->second;
     // One more series counts the minutes.
     Way way = {.kind = Way::Panes,
                .value = value,
                .window = window,
-               .series = values.seriesOf(value) + 1};
+               .metric = metricOfPanes(value, window, width),
+               .series = seriesOf(value, window.selection) + 1};
     if (width == finestPane) {
-      way.samples = values.seriesOf(window.scan) * window.samplesToWrite();
+      way.samples = values.seriesOf(way.window->scan) * window.samplesToWrite();
     } else {
       way.samples = way.series * width / finestPane;
-      way.inputs = {panesOf(value, finestPane)};
+      way.inputs = {panesOf(value, window, finestPane)};
     }
     return panes[key] = add(std::move(way), /*writesPerMinute=*/1);
   }
 
   NodeId sumOfPanes(Value value, const Place &place) {
-    const SummedWindow &window = *values.of(value).window;
+    SummedWindow window = windowOf(value);
+    NodeId rule = panesOf(value, window, window.paneWidth);
     return add({.kind = Way::Sum,
                 .value = value,
-                .inputs = {panesOf(value, window.paneWidth)},
+                .inputs = {rule},
                 .window = window,
-                .samples = place.evaluations * values.seriesOf(value) *
+                .samples = place.evaluations * ways.nodes[rule].series *
                            window.length / window.paneWidth});
   }
 
   const Workload &workload;
   Values values;
-  bool withPanes;
+  Options options;
+  const Rations &rations;
   int64_t horizon;
   /// For each query as written, its value in the memo.
   DenseMap<Operation *, Value> roots;
-  DenseMap<std::tuple<Attribute, Attribute, Attribute, int64_t>, NodeId> panes;
+  /// By the rule of their finest panes, and their width.
+  std::map<std::pair<std::string, int64_t>, NodeId> panes;
   Ways ways;
 
   const Scope *scope = nullptr;
   /// Of the member that is being added.
+  pre::QueryOp query;
   std::optional<Spans> spans;
   /// For each metric, the last member before that one to write it, from 1.
   llvm::StringMap<size_t> writers;
@@ -319,8 +427,9 @@ private:
 };
 } // namespace
 
-Ways Ways::build(const Workload &workload, bool withPanes) {
-  return WayBuilder(workload, withPanes).build();
+Ways Ways::build(const Workload &workload, Options options,
+                 const Rations &rations) {
+  return WayBuilder(workload, options, rations).build();
 }
 
 } // namespace asap::prometheus

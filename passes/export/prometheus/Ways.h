@@ -5,6 +5,7 @@
 #ifndef ASAP_PASSES_EXPORT_PROMETHEUS_WAYS_H
 #define ASAP_PASSES_EXPORT_PROMETHEUS_WAYS_H
 
+#include "passes/export/prometheus/Names.h"
 #include "passes/export/prometheus/Panes.h"
 #include "passes/export/prometheus/Spans.h"
 #include "passes/select/solver/Graph.h"
@@ -42,10 +43,26 @@ inline constexpr int64_t panelRecordingInterval = msPerMinute;
 /// this many.
 inline constexpr double samplesPerWrite = 20;
 
-/// A workload beside its copy after Pass 2 and the export's own rules.
+/// Mimir and Grafana Cloud refuse a longer rule group by default.
+inline constexpr size_t maxRulesInGroup = 20;
+
+/// The changes of results that the user has accepted.
+struct Options {
+  bool observedIncrements = false, rewritesDashboards = false;
+};
+
+/// For a group that is short of room, the only values that it may record.
+using Rations = llvm::DenseMap<const Scope *, llvm::DenseSet<mlir::Value>>;
+
+/// Queries, each with a sentence.
+using Reasons = std::vector<std::pair<pre::QueryOp, std::string>>;
+
+/// A workload that has been through the frontend and no further, beside its
+/// copy after Pass 2 and the export's own rules.
 struct Workload {
   mlir::ModuleOp written, memo;
-  std::vector<Scope> scopes;
+  llvm::ArrayRef<Scope> scopes;
+  const OpenSelectors &openSelectors;
 };
 
 struct Way {
@@ -68,12 +85,16 @@ struct Way {
   };
 
   Kind kind;
-  /// Of the memo, and no choice.
+  /// A value in the memo; never a ChoiceOp.
   mlir::Value value;
   std::vector<NodeId> inputs;
   pre::ExprAttr slice;
   /// Of a `Sum` or a `Panes`.
   std::optional<SummedWindow> window;
+  /// Of a `Record` for panels.
+  std::optional<PartialAggregate> partial;
+  /// Of a `Record` or a `Panes`.
+  NewMetric metric;
   /// Of an `Any`, the text that it stands for.
   std::optional<Span> span;
   /// What it reads in a minute, and the series that it adds.
@@ -81,7 +102,8 @@ struct Way {
 };
 
 struct Ways {
-  static Ways build(const Workload &workload, bool withPanes);
+  static Ways build(const Workload &workload, Options options,
+                    const Rations &rations);
 
   std::vector<Way> nodes;
   /// The same nodes, priced, and with no roots yet.
@@ -96,7 +118,9 @@ struct Ways {
   double writtenSamples = 0;
   std::vector<std::string> assumptions;
   /// Why a query with a long summed window cannot read panes.
-  std::vector<std::pair<pre::QueryOp, std::string>> withoutPanes;
+  Reasons withoutPanes;
+  /// Why something that a query could have read is not recorded.
+  Reasons unrecorded;
 };
 
 } // namespace asap::prometheus

@@ -89,10 +89,7 @@ def record(folder, rules, end, span):
         ready = [rule for rule in rules if not any(name in rule["expr"] for name in names)]
         rules = [rule for rule in rules if rule not in ready]
         with engine.prometheus(folder) as server:
-            series = [({**found["metric"], "__name__": rule["record"]}, found["values"])
-                      for rule in ready
-                      for found in server.ask("query_range", query=rule["expr"], end=end, step=60,
-                                              start=end - span // 60 * 60)["result"]]
+            series = server.record(ready, end - span // 60 * 60, end)
         engine.backfill(folder, series)
 
 
@@ -111,11 +108,13 @@ def deploy(folder, series, forms):
 
     # The file's other groups have panes too.
     text, panes = str(burn_rate_rules(paths["panes"])), []
-    for rule in reversed(engine.rules_in(folder / "panes/rules/asap-panes.yml")):
+    for rule in reversed(engine.recordings_in(folder / "panes/rules/asap-panes.yml")):
         if rule["record"] in text:
             panes.insert(0, rule)
             text += rule["expr"]
     record(folder, panes, PANES_AT, HISTORY - 600)
+    panes += [rule for rule in engine.rules_in(folder / "panes/after-warm-up/rules/asap-panes.yml")
+              if "alert" in rule and rule["labels"]["panes"] in text]
 
     runs = {}
     for index, form in enumerate(forms):

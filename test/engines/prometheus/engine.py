@@ -66,6 +66,10 @@ def rules_in(path):
     return [rule for group in groups_in(path) for rule in group["rules"]]
 
 
+def recordings_in(path):
+    return [rule for rule in rules_in(path) if "record" in rule]
+
+
 def is_generated(rule):
     return bool(GENERATED.search(rule.get("record", "")))
 
@@ -116,6 +120,10 @@ def backfill(folder, series):
         "openmetrics", folder / "samples.om", folder / "data")
 
 
+class QueryError(Exception):
+    pass
+
+
 class Server:
     def __init__(self, pid, address):
         self.pid, self.address = pid, address
@@ -123,8 +131,18 @@ class Server:
 
     def ask(self, path, **parameters):
         url = f"http://{self.address}/api/v1/{path}?{urllib.parse.urlencode(parameters)}"
-        with self.opener.open(url, timeout=120) as response:
-            return json.load(response)["data"]
+        try:
+            with self.opener.open(url, timeout=120) as response:
+                return json.load(response)["data"]
+        except urllib.error.HTTPError as error:
+            raise QueryError(error.read().decode()) from error
+
+    def record(self, rules, start, end):
+        """What `rules` would write each minute, as `backfill` takes it."""
+        return [({**found["metric"], "__name__": rule["record"]}, found["values"])
+                for rule in rules
+                for found in self.ask("query_range", query=rule["expr"], start=start, end=end,
+                                      step=60)["result"]]
 
     def values(self, expr, when):
         """By their labels, without the name."""
@@ -161,7 +179,7 @@ def prometheus(folder, configuration=None):
     def is_ready():
         if process.poll() is not None:
             raise AssertionError((folder / "log").read_text())
-        with contextlib.suppress(urllib.error.URLError):
+        with contextlib.suppress(urllib.error.URLError, QueryError):
             return server.ask("query", query="1")
 
     try:

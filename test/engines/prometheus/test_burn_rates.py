@@ -31,11 +31,12 @@ class BurnRates(engine.Case):
 
         checked = 0
         for rule, when in runs["panes"]:
-            if window := re.fullmatch(r"apiserver_request:burnrate(\d+[hd])", rule["record"]):
+            name = rule.get("record", "")
+            if window := re.fullmatch(r"apiserver_request:burnrate(\d+[hd])", name):
                 verbs = ["GET", "LIST"] if rule["labels"]["verb"] == "read" else ["POST"]
                 length = burn_rates.milliseconds(window[1]) // 1000
                 self.assertSameValues(server.values(rule["expr"], when),
                                       {'{cluster="a"}': burn_rate(series, verbs, length, when)},
-                                      rule["record"])
+                                      name)
                 checked += 1
         self.assertEqual(checked, 10)

@@ -23,18 +23,19 @@ def changes(old, new):
 
 def filled(expr, value):
     """With `value` for every variable in a matcher."""
-    expr = re.sub(r"\$__(rate_)?interval", "1m", expr)
     return re.sub(r"\$[a-zA-Z_]\w*|\$\{[^}]*\}|\[\[\w+\]\]", value, expr)
 
 
 class Dashboards(engine.Case):
     def export(self, path):
         out = self.folder / path.stem
-        report = engine.export(out, path)
+        report = engine.export(out, path, "--rewrite-dashboards")
+        if "Rewrote 0" in report:
+            return [], None
+        self.assertIn("each point is up to 1m stale", report)
         pairs = changes(*(json.loads(each.read_bytes())
                           for each in [path, out / "dashboards" / path.name]))
-        if pairs:
-            self.assertIn("each point is up to 1m stale", report)
+        self.assertNotIn("$__", str(pairs))
         return pairs, out / "rules/asap-dashboards.yml"
 
     def compare(self, pairs, rules, series, values):

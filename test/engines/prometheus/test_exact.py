@@ -48,6 +48,19 @@ class Exact(engine.Case):
                 unchanged.add(name)
         self.assertEqual(unchanged, {"job:requests:peak", "level"})
 
+    def test_a_selector_with_no_name_sees_nothing_new(self):
+        rules = engine.write_yaml(self.folder / "open.yml", {"groups": [{"name": "g", "rules": [
+            *({"record": f"{by}:times{factor}",
+               "expr": f"sum by ({by}) (rate(requests_total[10m])) * {factor}"}
+              for by in ["job", "code"] for factor in [2, 3]),
+            {"record": "seen", "expr": 'count({job="api"})'}]}]})
+        engine.export(self.folder / "out", rules)
+        exported = self.folder / "out/rules/open.yml"
+        self.assertEqual([rule["record"][:5] for rule in engine.rules_in(exported)
+                          if engine.is_generated(rule)], ["code:"])
+        for found, expected in zip(self.results(exported), self.results(rules)):
+            self.assertSameValues(found, expected)
+
     def test_the_generated_tests_pass_and_can_fail(self):
         engine.export(self.folder, RULES)
         tests = sorted(self.folder.glob("tests/*.yml"))

@@ -68,10 +68,13 @@ class Live(engine.Case):
         self.assertEqual(self.server.values(f'{panes}{{kind="a"}}', when),
                          {'{kind="a"}': increments.observed(self.earlier, end - 60, end)})
 
-        # Once the shared rule fails, its readers must stop, as they would have.
+        # Once the shared rule fails, its readers must fail, as they would have.
         self.target.is_ambiguous = True
         engine.wait_for("the second quota", lambda: self.times_of('quota{zone="b"}'), 30)
         failing = self.times_of('quota{zone="b"}')[0] + 2
         engine.wait_for("more evaluations",
                         lambda: self.times_of("job:jobs:rate")[-1] > failing + 2, 30)
         self.assertLess(self.times_of("share:twice")[-1], failing)
+        errors = {rule["name"]: rule.get("lastError", "")
+                  for group in self.server.ask("rules")["groups"] for rule in group["rules"]}
+        self.assertIn("the recording failed", errors["share:twice"])

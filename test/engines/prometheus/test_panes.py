@@ -63,7 +63,7 @@ def expected(name, when):
     for case, each in CASES.items():
         series = [samples_of(values) for values in each]
         if any(end - length < time <= end for samples in series for time, _ in samples):
-            totals[f'{{__name__="{name}", case="{case}"}}'] = sum(
+            totals[f'{{case="{case}"}}'] = sum(
                 increments.observed(samples, end - length, end) for samples in series) / divisor
     return totals
 
@@ -78,9 +78,13 @@ class Panes(engine.Case):
         return engine.evaluate(self.folder, rule_files, SERIES, queries, every=every,
                                interval=INTERVAL)
 
-    def check(self, rules, queries, every):
-        files = [self.out / "rules/asap-panes.yml", self.out / rules]
-        for found, query in zip(self.results(files, queries, every), queries):
+    def check(self, queries, every):
+        """The rules with no fallback fail until their panes are complete, so they are asked."""
+        exprs = {rule["record"]: rule["expr"]
+                 for rule in engine.rules_in(self.out / "after-warm-up/rules/windows.yml")}
+        results = self.results([self.out / "rules/asap-panes.yml"],
+                               [(exprs[name], when) for name, when in queries], every)
+        for found, query in zip(results, queries):
             self.assertSameValues(found, expected(*query), query)
 
     def test_windows_count_the_observed_increments(self):
@@ -88,8 +92,7 @@ class Panes(engine.Case):
         times = range(6 * 3600 + 600, COUNT * INTERVAL, 420)
         self.assertLessEqual(max(when - increments.window_end(when, 21600)
                                  for when in range(600)), 300 + 195)
-        self.check("after-warm-up/rules/windows.yml",
-                   [(name, when) for name in WINDOWS for when in times], every=60)
+        self.check([(name, when) for name in WINDOWS for when in times], every=60)
 
     def test_ranges_that_are_open_on_the_left_count_the_same(self):
         """As in Prometheus 3, which ASAP's own runtime follows."""
@@ -100,19 +103,18 @@ class Panes(engine.Case):
             for when, value in samples_of(values)) + "# EOF\n")
         end = 6 * 3600 + 900
         lines = engine.run(engine.ASAP, "run", self.out / "rules/asap-panes.yml",
-                           self.out / "after-warm-up/rules/windows.yml", "--data", data,
+                           self.out / "rules/windows.yml", "--data", data,
                            "--unplanned", "--start", "0", "--end", str(end), "--format", "json")
         last = [line for line in map(json.loads, lines.splitlines())
                 if line["query"] in WINDOWS and line["time"] > end - 300]
         self.assertEqual(len(last), 15)
         for line in last:
-            found = {f'{{__name__="{line["query"]}", case="{element["metric"]["case"]}"}}':
+            found = {f'{{case="{element["metric"]["case"]}"}}':
                      float(element["value"][1]) for element in line["result"]}
             self.assertSameValues(found, expected(line["query"], line["time"]), line["query"])
 
     def test_another_interval_and_phase_count_nothing_twice(self):
-        self.check("after-warm-up/rules/windows.yml",
-                   [("case:events:increase1h", 23 * n) for n in range(200, 230, 3)], every=23)
+        self.check([("case:events:increase1h", 23 * n) for n in range(200, 230, 3)], every=23)
 
     def test_raw_samples_stand_in_until_the_panes_are_complete(self):
         early = [(name, when) for name in WINDOWS for when in (120, 1800, 3540)]
@@ -121,7 +123,8 @@ class Panes(engine.Case):
         for found, written in zip(self.results(files, early, 60), self.results([RULES], early, 60)):
             self.assertTrue(written)
             self.assertSameValues(found, written)
-        self.check("rules/windows.yml", [("case:events:increase1h", 4200)], every=60)
+        (later,) = self.results(files, [("sum by (case) (case:events:increase1h)", 4200)], 60)
+        self.assertSameValues(later, expected("case:events:increase1h", 4200))
 
     def test_raw_samples_stand_in_while_evaluations_are_missed(self):
         queries = [("case:events:increase1h", 7200)]

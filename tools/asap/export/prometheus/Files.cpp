@@ -1,6 +1,7 @@
 #include "tools/asap/export/prometheus/Files.h"
 
 #include "passes/frontend/Origin.h"
+#include "tools/asap/export/prometheus/NewRules.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -66,19 +67,20 @@ public:
       add(OutputFile::Rules, pathFor("rules/", *file, ".yml"), file,
           [&](Phase phase) { return editRules(*file, phase); });
     if (!plan.panes.empty())
-      addGroup("asap-panes", finestPane, [&](Phase) {
-        std::vector<NamedExpr> recorded;
-        recorded.reserve(plan.panes.size());
-        for (const PaneRule &rule : plan.panes)
-          recorded.emplace_back(rule.name, rule.expr);
-        return recorded;
-      });
-    if (!recordedForPanels(Phase::Steady).empty())
-      addGroup("asap-dashboards", panelRecordingInterval,
-               [&](Phase phase) { return recordedForPanels(phase); });
+      add(OutputFile::Added, paths.take("rules/", "asap-panes", ".yml"),
+          nullptr, [&](Phase phase) {
+            return NewRules::ofPanes(plan, phase).spell(inventory.manifest);
+          });
+    if (NewRules recorded = NewRules::ofPanels(plan); !recorded.empty())
+      add(OutputFile::Added, paths.take("rules/", "asap-dashboards", ".yml"),
+          nullptr, [&](Phase) { return recorded.spell(inventory.manifest); });
+    if (NewRules backfill = NewRules::ofBackfill(plan); !backfill.empty())
+      add(OutputFile::Backfill, backfillFile.str(), nullptr,
+          [&](Phase) { return backfill.spell(nullptr); });
     for (const YamlFile *file : inventory.dashboards)
-      add(OutputFile::Dashboard, pathFor("dashboards/", *file, ".json"), file,
-          [&](Phase phase) { return editDashboard(*file, phase); });
+      if (panels.contains(file->path))
+        add(OutputFile::Dashboard, pathFor("dashboards/", *file, ".json"), file,
+            [&](Phase phase) { return editDashboard(*file, phase); });
     if (!queries.empty())
       add(OutputFile::Queries, "queries.yml", nullptr,
           [&](Phase phase) { return listQueries(phase); });
@@ -146,60 +148,6 @@ private:
           {place.begin, place.end, quoteJson(rewrite->expr.in(phase))});
     }
     return applyEdits(file.text, edits);
-  }
-
-  std::vector<NamedExpr> recordedForPanels(Phase phase) const {
-    std::vector<NamedExpr> recorded;
-    for (const Rewrite &rewrite : plan.rewrites)
-      if (rewrite.kind == Scope::Panels)
-        for (size_t index : rewrite.introduces)
-          recorded.emplace_back(plan.recordings[index].name,
-                                plan.recordings[index].expr.in(phase));
-    return recorded;
-  }
-
-  /// The operator loads a manifest by its namespace and labels.
-  std::string wrapperFor(StringRef name) const {
-    const Node &manifest = *inventory.manifest;
-    auto textOf = [](const Node *parent, StringRef key) -> StringRef {
-      const Node *value = parent ? parent->find(key) : nullptr;
-      return value ? StringRef(value->text) : "";
-    };
-    const Node *metadata = manifest.find("metadata");
-    StringRef version = textOf(&manifest, "apiVersion");
-    StringRef owner = textOf(metadata, "name");
-    std::string text =
-        "apiVersion: " +
-        spellYaml(version.empty() ? "monitoring.coreos.com/v1" : version) +
-        "\nkind: PrometheusRule\nmetadata:\n  name: " +
-        spellYaml((owner + (owner.empty() ? "" : "-") + name).str(), 2) + "\n";
-    if (StringRef space = textOf(metadata, "namespace"); !space.empty())
-      text += "  namespace: " + spellYaml(space, 2) + "\n";
-    if (const Node *labels = metadata ? metadata->find("labels") : nullptr;
-        labels && !labels->entries.empty()) {
-      text += "  labels:\n";
-      for (auto [key, value] : labels->entries)
-        text += "    " + quoteJson(key->text) + ": " + quoteJson(value->text) +
-                "\n";
-    }
-    return text + "spec:\n";
-  }
-
-  void addGroup(StringRef name, int64_t interval,
-                function_ref<std::vector<NamedExpr>(Phase)> recorded) {
-    add(OutputFile::NewRules, paths.take("rules/", name, ".yml"), nullptr,
-        [&](Phase phase) {
-          std::string margin = inventory.manifest ? "  " : "";
-          std::string text = "# Written by asap export.\n" +
-                             (inventory.manifest ? wrapperFor(name) : "") +
-                             margin + "groups:\n" + margin +
-                             "- name: " + name.str() + "\n" + margin +
-                             "  interval: " + formatDuration(interval) + "\n" +
-                             margin + "  rules:\n";
-          for (const auto &[metric, expr] : recorded(phase))
-            text += spellRule(metric, expr, margin.size() + 2);
-          return text;
-        });
   }
 
   std::string listQueries(Phase phase) const {

@@ -11,9 +11,10 @@ namespace asap::prometheus {
 
 /// Holds what replaces a file once its panes are complete, under the same path.
 inline constexpr llvm::StringLiteral steadyFolder = "after-warm-up/";
+inline constexpr llvm::StringLiteral backfillFile = "backfill.yml";
 
 struct OutputFile {
-  enum Kind { Rules, NewRules, Dashboard, Queries };
+  enum Kind { Rules, Added, Backfill, Dashboard, Queries };
 
   Kind kind;
   /// Within the export's folder.

@@ -1,6 +1,5 @@
 #include "tools/asap/export/prometheus/Inventory.h"
 
-#include "dialects/pre/Facts.h"
 #include "dialects/pre/Measures.h"
 #include "passes/frontend/Origin.h"
 #include "llvm/ADT/MapVector.h"
@@ -52,44 +51,18 @@ bool readsNativeHistograms(Operation *op) {
   });
 }
 
-/// The longest time between samples of a metric beneath `op`.
-int64_t longestInterval(Operation *op, SymbolTable &sources,
-                        int64_t undeclared) {
-  if (auto scan = dyn_cast<pre::ScanOp>(op); scan && scan.getSource())
-    return sources.lookup<pre::SourceOp>(*scan.getSource())
-        .getInterval()
-        .value_or(undeclared);
-  int64_t longest = 0;
-  for (Value input : op->getOperands())
-    longest = std::max(
-        longest, longestInterval(input.getDefiningOp(), sources, undeclared));
-  return longest;
-}
-
-/// Grafana widens these windows as a viewer zooms out, or to suit a data
-/// source. A recording cannot, and with too few samples it would stay empty.
-bool hasNarrowInterval(pre::QueryOp query, SymbolTable &sources) {
-  constexpr int64_t samplesInRate = 4;
-  for (const auto &[written, value] : bindingsOf(query)) {
-    std::optional<promql::Reference> variable = promql::readReference(written);
-    if (!variable ||
-        (variable->name != "__interval" && variable->name != "__rate_interval"))
-      continue;
-    // The second has that many at the interval that its panel states.
-    int64_t interval = longestInterval(
-        query.getInput().getDefiningOp(), sources,
-        variable->name == "__interval" ? pre::defaultInterval : 0);
-    if (parseDuration(value.value_or("")).value_or(0) / samplesInRate <
-        interval)
-      return true;
-  }
-  return false;
+/// The first variable in the text that is outside any string, as a window is.
+std::optional<std::string> findVariableInCode(pre::QueryOp query) {
+  for (const promql::Reference &variable :
+       promql::findReferences(*query.getText()))
+    if (variable.place == promql::Reference::Code)
+      return std::string(variable.written);
+  return std::nullopt;
 }
 
 class Surveyor {
 public:
-  Surveyor(Inventory &inventory, ModuleOp module)
-      : inventory(inventory), sources(module) {}
+  explicit Surveyor(Inventory &inventory) : inventory(inventory) {}
 
   void addFile(const YamlFile &file) {
     files[file.path] = &file;
@@ -97,10 +70,16 @@ public:
     DenseMap<const Node *, unsigned> uses;
     for (const Node *document : file.documents)
       count(*document, uses);
-    for (const Node *node : llvm::make_first_range(uses))
+    for (const Node *node : llvm::make_first_range(uses)) {
       if (const Node *type = node->find("type");
           type && (type->text == "adhoc" || type->text == "groupby"))
         filtered.insert(&file);
+      if (const Node *elements = node->find("__elements"))
+        addLibrary(file, *elements);
+      if (const Node *link = node->find("libraryPanel");
+          link && link->kind == Node::Kind::Mapping)
+        addLibrary(file, *node);
+    }
     bool hasRules = false;
     for (const Node *document : file.documents)
       forEachGroupList(*document, [&](const Node &groups) {
@@ -146,6 +125,13 @@ private:
       count(*item, uses);
     for (Node::Entry entry : node.entries)
       count(*entry.value, uses);
+  }
+
+  void addLibrary(const YamlFile &file, const Node &panels) {
+    DenseMap<const Node *, unsigned> uses;
+    count(panels, uses);
+    for (const Node *node : llvm::make_first_range(uses))
+      library.insert({&file, node->begin});
   }
 
   void forEachGroupList(const Node &node,
@@ -228,20 +214,20 @@ private:
       return;
     if (!llvm::is_contained(inventory.dashboards, file))
       inventory.dashboards.push_back(file);
-    StringRef why;
+    std::string why;
     if (filtered.contains(file))
       why = "its dashboard has ad hoc filters or grouping, which may need any "
             "label";
-    else if (hasNarrowInterval(query, sources))
-      why = "$__interval or $__rate_interval is under four of its metric's "
-            "scrape intervals; --var gives it a wider value";
+    else if (library.contains({file, saved->begin}))
+      why = "it is in a library panel, which an import does not replace";
+    else if (std::optional<std::string> variable = findVariableInCode(query))
+      why = *variable + " changes with the view, and a recording cannot";
     panels.members.push_back({query, why.empty()});
     if (!why.empty())
       inventory.limits.emplace_back(query, why);
   }
 
   Inventory &inventory;
-  SymbolTable sources;
   llvm::StringMap<const YamlFile *> files;
   /// By the position of their expressions.
   std::map<std::tuple<std::string, unsigned, unsigned>, Found> rules;
@@ -249,13 +235,14 @@ private:
   /// to every aggregate.
   DenseSet<const YamlFile *> filtered;
   Scope panels = {Scope::Panels, "dashboards"};
-  DenseSet<std::pair<const YamlFile *, size_t>> seenPanels;
+  /// Expressions, by where they begin.
+  DenseSet<std::pair<const YamlFile *, size_t>> seenPanels, library;
 };
 } // namespace
 
 Inventory::Inventory(ModuleOp module,
                      ArrayRef<std::unique_ptr<YamlFile>> files) {
-  Surveyor surveyor(*this, module);
+  Surveyor surveyor(*this);
   for (const std::unique_ptr<YamlFile> &file : files)
     surveyor.addFile(*file);
   surveyor.addQueries(module);

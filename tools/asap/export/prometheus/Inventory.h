@@ -25,7 +25,7 @@ struct Inventory {
   llvm::DenseMap<mlir::Operation *, RulePlace> places;
   std::vector<Scope> scopes;
   /// Why a query cannot be rewritten, or can read only panes.
-  std::vector<std::pair<pre::QueryOp, std::string>> limits;
+  Reasons limits;
 };
 
 } // namespace asap::prometheus

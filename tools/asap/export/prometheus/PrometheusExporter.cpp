@@ -1,11 +1,11 @@
 // Writes recording rules, and the user's rule files and dashboards rewritten to
 // read them.
 
-#include "dialects/pre/Expr.h"
+#include "rules/engine/Driver.h"
 #include "tools/asap/export/Exporter.h"
 #include "tools/asap/export/prometheus/Report.h"
+#include "tools/asap/export/prometheus/SelectorSurvey.h"
 #include "tools/asap/run/AsWritten.h"
-#include "tools/runtime/compile/Expressions.h"
 
 using namespace mlir;
 
@@ -24,41 +24,15 @@ void rejectOtherLanguages(ModuleOp module) {
   }
 }
 
-/// A selector that names no metric may come to match the new series.
-void warnOfOpenSelectors(ModuleOp module, const Plan &plan) {
-  SmallVector<StringRef> names;
-  for (const Recording &recording : plan.recordings)
-    names.emplace_back(recording.name);
-  for (const PaneRule &rule : plan.panes)
-    names.emplace_back(rule.name);
-
-  auto isName = [](pre::ExprAttr part) {
-    return part.asColumn() &&
-           part.asColumn().getName() == StringRef(metricNameLabel);
-  };
-  for (auto scan : module.getOps<pre::ScanOp>()) {
-    if (scan.getSource() || scan.use_empty())
-      continue;
-    auto terms = pre::conjunctsOf(scan.getPredicateAttr());
-    llvm::erase_if(
-        terms, [&](pre::ExprAttr term) { return !pre::anyPart(term, isName); });
-    runtime::LabelTest test = runtime::compileTest(pre::makeAnd(terms));
-    auto matched = llvm::find_if(names, [&](StringRef name) {
-      return test({{std::string(metricNameLabel), name.str()}});
-    });
-    if (matched != names.end())
-      emitWarning(scan.getLoc(), "this selector names no one metric, so its "
-                                 "result may change: it can match the new '")
-          << *matched << "'";
-  }
-}
-
 class PrometheusExporter : public Exporter {
 public:
   void addFlags(Flags &flags) override {
     flags.addSwitch("--observed-increments",
                     "Prometheus: read long rates from recorded panes",
-                    observedIncrements);
+                    options.observedIncrements);
+    flags.addSwitch("--rewrite-dashboards",
+                    "Prometheus: make panels read recording rules",
+                    options.rewritesDashboards);
   }
 
   FailureOr<Export> run(Session &session) override {
@@ -73,19 +47,29 @@ public:
       return failure();
 
     Inventory inventory(module, session.getFiles());
-    auto plans = Plan::choose(module, session.getRules(), inventory.scopes);
-    if (failed(plans))
+    OpenSelectors openSelectors =
+        surveySelectors(module, session.getFiles(), inventory.ruleFiles);
+    // Prometheus holds no summaries, so Pass 1 has nothing to offer it.
+    OwningOpRef<ModuleOp> memo = module.clone();
+    if (failed(applyRules(*memo, session.getRules(),
+                          {Stage::Pass2, Stage::Export})))
       return failure();
-    const auto &[exact, observed] = *plans;
-    const Plan &plan = observedIncrements ? observed : exact;
-    warnOfOpenSelectors(module, plan);
+    Workload workload = {module, *memo, inventory.scopes, openSelectors};
+    FailureOr<Plan> chosen = Plan::choose(workload, options);
+    if (failed(chosen))
+      return failure();
+    const Plan &plan = *chosen;
     FailureOr<std::vector<OutputFile>> files = makeFiles(inventory, plan);
     if (failed(files))
       return failure();
 
     UnitTests tests = UnitTests::of(plan);
-    Report report = {inventory, plan, observedIncrements ? nullptr : &observed,
-                     *files, tests};
+    Report report = {inventory,
+                     plan,
+                     *files,
+                     tests,
+                     offer(workload, plan, &Options::observedIncrements),
+                     offer(workload, plan, &Options::rewritesDashboards)};
     Export made = {tests.files, report.summary()};
     made.files.merge(report.pages());
     for (const OutputFile &file : *files) {
@@ -97,7 +81,19 @@ public:
   }
 
 private:
-  bool observedIncrements = false;
+  /// The plan with `option` too, if that reads fewer samples than `plan`.
+  std::optional<Plan> offer(const Workload &workload, const Plan &plan,
+                            bool Options::*option) const {
+    Options more = options;
+    if (std::exchange(more.*option, true))
+      return std::nullopt;
+    FailureOr<Plan> offered = Plan::choose(workload, more);
+    if (failed(offered) || offered->samples >= plan.samples)
+      return std::nullopt;
+    return std::move(*offered);
+  }
+
+  Options options;
 };
 } // namespace
 } // namespace prometheus

@@ -1,5 +1,7 @@
 #include "tools/asap/export/prometheus/Report.h"
 
+#include "passes/export/PromQLSpelling.h"
+#include "tools/asap/export/prometheus/NewRules.h"
 #include "tools/asap/report/Words.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +13,6 @@ namespace asap::prometheus {
 namespace {
 
 using llvm::formatv;
-using Reasons = ArrayRef<std::pair<pre::QueryOp, std::string>>;
 
 constexpr const char *coverageFile = "coverage.promql";
 constexpr const char *assumptionsFile = "assumptions.txt";
@@ -71,7 +72,7 @@ std::string headline(const Report &report) {
       total += bool(member.query.getInput());
   const Plan &plan = report.plan;
   if (plan.rewrites.empty())
-    return formatv("Rewrote 0 of {0}: none would read fewer samples.",
+    return formatv("Rewrote 0 of {0}.",
                    words::count(total, "query", "queries"));
   return formatv("Rewrote {0} of {1}. Prometheus is predicted to read {2}{3}.",
                  plan.rewrites.size(), words::count(total, "query", "queries"),
@@ -102,18 +103,17 @@ std::string observedGuarantee(const Plan &plan, size_t count) {
   }
   return formatv(
       "Observed increments, for {0}: a long summed rate or increase counts "
-      "what "
-      "its counters were seen to add, without extrapolation, over a window of "
-      "the same length that ends up to one pane ({1}) ago, plus {2} for "
-      "samples "
-      "and panes to arrive. This is neither exact nor an error bound. It holds "
-      "through resets, bursts and new or vanished series, provided that a "
-      "series' samples are {3} to {4} apart, arrive within a minute and are "
-      "floats other than NaN, and that the pane rules run every minute. Once "
-      "the files in {5} are applied, a missed pane is missing from the count.",
+      "what its counters were seen to add, without extrapolation, over a "
+      "window of the same length that ends up to one pane ({1}) ago, plus {2} "
+      "for samples and panes to arrive. This is neither exact nor an error "
+      "bound. It holds through resets, bursts and new or vanished series, "
+      "provided that a series' samples are {3} to {4} apart, arrive within a "
+      "minute and are floats other than NaN. Once the files in {5} are "
+      "applied, a query fails while its window lacks a pane, as after a "
+      "restart, and {6} fires.",
       words::count(count, "query", "queries"), formatDuration(width),
       inMinutes(delay - width), formatDuration(step),
-      formatDuration(longestGap), steadyFolder);
+      formatDuration(longestGap), steadyFolder, missingPanesAlert);
 }
 
 std::vector<std::string> guarantees(const Plan &plan) {
@@ -123,52 +123,48 @@ std::vector<std::string> guarantees(const Plan &plan) {
       }))
     said.push_back(formatv(
         "Exact, for {0}: each reads only what its own group has just recorded. "
-        "If such a recording fails, its readers see no series from it, never "
-        "old ones.",
+        "If such a recording fails, its readers fail too.",
         words::count(count, "rule", "rules")));
   if (size_t count = countRewrites(
           plan, [](const Rewrite &rewrite) { return rewrite.delay > 0; }))
     said.push_back(observedGuarantee(plan, count));
   if (size_t count = countRewrites(plan, [](const Rewrite &rewrite) {
-        return rewrite.kind == Scope::Panels && !rewrite.reads.empty();
+        return rewrite.kind == Scope::Panels;
       }))
     said.push_back(formatv(
         "Recorded, for {0}: each point is up to {1} stale, or up to the "
-        "server's lookback (5m by default) if its rule fails. There are no "
-        "points from before the rule was loaded.",
+        "server's lookback (5m by default) if its rule fails. Points from "
+        "before the rule was loaded come from the backfill.",
         words::count(count, "dashboard expression", "dashboard expressions"),
         formatDuration(panelRecordingInterval)));
-  if (size_t count = countRewrites(
-          plan, [](const Rewrite &rewrite) { return rewrite.fixesInterval; }))
-    said.push_back(formatv(
-        "In {0}, a rate over $__rate_interval or $__interval keeps the window "
-        "that it has in the dashboard's saved time range, however a viewer "
-        "zooms. Unless a target sets its Min step, that takes the data "
-        "source's scrape interval for 15s. If yours is longer, export again "
-        "with --var __rate_interval set to four times yours, or the recordings "
-        "may be empty.",
-        words::count(count, "dashboard expression", "dashboard expressions")));
   return said;
 }
 
 std::string guaranteeOf(const Rewrite &rewrite) {
-  int64_t stale = rewrite.kind == Scope::Panels && !rewrite.reads.empty()
-                      ? panelRecordingInterval
-                      : 0;
+  if (rewrite.kind == Scope::Panels)
+    return "up to " + formatDuration(panelRecordingInterval) + " stale";
   if (rewrite.delay > 0)
-    return "observed increments, ending up to " +
-           inMinutes(rewrite.delay + stale) + " ago";
-  return stale > 0 ? "up to " + formatDuration(stale) + " stale" : "exact";
+    return "observed increments, ending up to " + inMinutes(rewrite.delay) +
+           " ago";
+  return "exact";
 }
 
-std::optional<std::string> offer(const Plan *withPanes) {
-  if (!withPanes || withPanes->panes.empty())
-    return std::nullopt;
-  return formatv(
-      "With --observed-increments, Prometheus would read {0} than as written, "
-      "for {1} added. Long rates would then count observed increments, a "
-      "few minutes late.",
-      saving(*withPanes), words::count(withPanes->series, "series", "series"));
+std::vector<std::string> offers(const Report &report) {
+  std::vector<std::string> said;
+  auto add = [&](const std::optional<Plan> &plan, StringRef flag,
+                 StringRef price) {
+    if (plan)
+      said.push_back(formatv(
+          "With {0}, Prometheus would read {1} than as written, for {2} added. "
+          "{3}",
+          flag, saving(*plan), words::count(plan->series, "series", "series"),
+          price));
+  };
+  add(report.withPanes, "--observed-increments",
+      "Long rates would then count observed increments, a few minutes late.");
+  add(report.withDashboards, "--rewrite-dashboards",
+      "Panels would then be up to a minute stale, and need a backfill.");
+  return said;
 }
 
 /// A line for each reason, which names its first query.
@@ -177,13 +173,13 @@ std::vector<std::string> byReason(const Report &report,
   llvm::MapVector<std::string, std::vector<pre::QueryOp>,
                   std::map<std::string, unsigned>>
       queries;
-  auto add = [&](StringRef effect, Reasons reasons) {
+  auto add = [&](StringRef effect, const Reasons &reasons) {
     for (const auto &[query, why] : reasons)
       queries[effect.str() + oneLine(why)].push_back(query);
   };
   add("nothing is recorded: ", report.inventory.limits);
-  if (!report.withPanes)
-    add("no panes: ", report.plan.withoutPanes);
+  add("not all is recorded: ", report.plan.unrecorded);
+  add("no panes: ", report.plan.withoutPanes);
   for (pre::QueryOp query : report.tests.onlyEmpty)
     queries["its test compares empty results: no data was found that gives one"]
         .push_back(query);
@@ -236,20 +232,49 @@ auto isChanged(OutputFile::Kind kind) {
   };
 }
 
-void addWarmUp(const Report &report, Steps &steps) {
+int64_t longestWindow(const Plan &plan) {
   int64_t longest = 0;
-  for (const PaneRule &rule : report.plan.panes)
+  for (const PaneRule &rule : plan.panes)
     longest = std::max(longest, rule.longest);
-  steps.add("Wait " + formatDuration(longest) +
-            " and ten minutes. Until a window's panes are complete it is read "
-            "from raw samples, as before. The query in " +
-            code(coverageFile) +
-            " gives the share of each window that is recorded, which should "
-            "then be 1.");
+  return longest;
+}
+
+void addBackfill(const Plan &plan, Steps &steps) {
+  // A block that overlaps the server's memory would lose samples at a restart,
+  // so promtool stops this long ago.
+  constexpr int64_t unsafeToFill = 3 * msPerHour;
+  int64_t span = longestWindow(plan);
+  for (const Rewrite &rewrite : plan.rewrites)
+    if (rewrite.kind == Scope::Panels)
+      span = std::max<int64_t>(
+          span, pre::QueryOp(rewrite.query).getRange().value_or(0));
+  steps.add(formatv(
+      "Backfill each server, once its new rules have run for {0} and {1}: "
+      "promtool leaves out the last {0}. Give the server's own address, and an "
+      "earlier start if you look back more than {2}. Then move the folders in "
+      "`blocks` into the server's data folder.\n\n"
+      "   ```sh\n"
+      "   promtool tsdb create-blocks-from rules --url http://localhost:9090 "
+      "--start $(($(date +%s) - {3})) --output-dir blocks {4}\n"
+      "   ```\n",
+      formatDuration(unsafeToFill), formatDuration(warmUpMargin),
+      formatDuration(std::max(span, unsafeToFill)),
+      (span + unsafeToFill + warmUpMargin) / msPerSecond, backfillFile));
+}
+
+void addWarmUp(const Report &report, Steps &steps) {
+  steps.add("Check that the query in " + code(coverageFile) +
+            " gives 1: it is the share of each window that is recorded. With "
+            "no backfill, that takes " +
+            formatDuration(longestWindow(report.plan)) + " and " +
+            formatDuration(warmUpMargin) +
+            ". Until then a window is read from raw samples, as before.");
   steps.add("Apply these, which give the same values without the fallback. "
             "**The saving starts here**, because PromQL evaluates a fallback "
-            "even when it is not needed. Go back to the files above if the "
-            "share drops too far.",
+            "even when it is not needed. If " +
+                code(missingPanesAlert) +
+                " fires, go back to the files above until the gap has left the "
+                "window, or is old enough to backfill.",
             report.files, steadyFolder, [](const OutputFile &file) {
               return file.text.warmUp != file.text.steady;
             });
@@ -260,14 +285,16 @@ void addSteps(const Report &report, std::string &page) {
   Steps apply(page);
   if (report.tests.count > 0)
     apply.add("In this folder, run `promtool test rules tests/*.yml`.");
-  apply.add("Load these new rules into the server that runs your others:",
-            report.files, "", isChanged(OutputFile::NewRules));
+  apply.add("Load these new rules into each server that runs your others, or "
+            "holds the panels' series:",
+            report.files, "", isChanged(OutputFile::Added));
   apply.add("Keep a copy of your rule files, put these in their place, and "
             "reload Prometheus:",
             report.files, "", isChanged(OutputFile::Rules));
-  apply.add("Once the new rules have run for as long as you look back, keep a "
-            "copy of your dashboards, and import these:",
-            report.files, "", isChanged(OutputFile::Dashboard));
+  if (llvm::any_of(report.files, isChanged(OutputFile::Backfill)))
+    addBackfill(report.plan, apply);
+  apply.add("Keep a copy of your dashboards, and import these:", report.files,
+            "", isChanged(OutputFile::Dashboard));
   apply.add("Give your clients these queries:", report.files, "",
             isChanged(OutputFile::Queries));
   if (!report.plan.panes.empty())
@@ -276,7 +303,7 @@ void addSteps(const Report &report, std::string &page) {
   page += "\n## Undo\n\n";
   Steps undo(page);
   undo.add("Put back your own rule files, dashboards and queries.");
-  undo.add("Remove these:", report.files, "", isChanged(OutputFile::NewRules));
+  undo.add("Remove these:", report.files, "", isChanged(OutputFile::Added));
   undo.add("Reload Prometheus. The added series expire with its retention.");
 }
 } // namespace
@@ -285,8 +312,8 @@ std::string Report::summary() const {
   std::string text = wrap(headline(*this)) + "\n" + table(plan, "  ");
   for (const std::string &guarantee : guarantees(plan))
     text += "\n" + wrap(guarantee);
-  if (std::optional<std::string> more = offer(withPanes))
-    text += "\n" + wrap(*more);
+  for (const std::string &offer : offers(*this))
+    text += "\n" + wrap(offer);
   std::vector<std::string> notes = byReason(*this, oneLine);
   if (!notes.empty())
     text += "\nNotes\n";
@@ -302,8 +329,8 @@ static std::string pageOf(const Report &report) {
   std::string text = "# Deploying on Prometheus\n\n" +
                      wrap(headline(report) + onAssumptions(plan)) + "\n" +
                      table(plan, "    ");
-  if (std::optional<std::string> more = offer(report.withPanes))
-    text += "\n" + wrap(*more);
+  for (const std::string &offer : offers(report))
+    text += "\n" + wrap(offer);
   auto addList = [&](StringRef title, ArrayRef<std::string> items) {
     if (!items.empty())
       text +=
@@ -329,9 +356,8 @@ std::map<std::string, std::string> Report::pages() const {
     if (rule.longest == 0)
       continue;
     std::string &query = made[coverageFile];
-    query += formatv("{0}label_replace({1} or vector(0), \"panes\", \"{2}\", "
-                     "\"\", \"\")\n",
-                     query.empty() ? "" : "or ", rule.coverage, rule.name);
+    query += (query.empty() ? "" : "or ") +
+             spellWithLabel(rule.coverage, "panes", rule.name) + "\n";
   }
   return made;
 }

@@ -12,10 +12,11 @@ namespace asap::prometheus {
 struct Report {
   const Inventory &inventory;
   const Plan &plan;
-  /// The plan with `--observed-increments`, or null if that is `plan`.
-  const Plan *withPanes;
   llvm::ArrayRef<OutputFile> files;
   const UnitTests &tests;
+  /// The plans with `--observed-increments` or `--rewrite-dashboards` added,
+  /// where that would save more.
+  std::optional<Plan> withPanes, withDashboards;
 
   std::string summary() const;
   /// The page and what it refers to, by path.

@@ -50,6 +50,13 @@ static Datasource classify(const Field &saved, const Variables &variables) {
   return {Datasource::Unknown, name.str()};
 }
 
+bool isForeignDatasource(const Node &saved) {
+  Messages ignored;
+  GivenValues none;
+  return classify(Field(&saved, "", ignored), Variables(none)).kind ==
+         Datasource::Foreign;
+}
+
 Datasource findDatasource(const Field &panel, const Field &target,
                           const Variables &variables) {
   Datasource shared = classify(panel["datasource"], variables);

@@ -18,6 +18,9 @@ struct Datasource {
 Datasource findDatasource(const Field &panel, const Field &target,
                           const Variables &variables);
 
+/// Whether a saved `datasource` is plainly not one that runs PromQL.
+bool isForeignDatasource(const Node &saved);
+
 } // namespace asap::input
 
 #endif // ASAP_TOOLS_ASAP_INPUT_DASHBOARD_DATASOURCES_H
