@@ -113,8 +113,16 @@ std::string SummedWindow::spellFinest() const {
                  stepsIn(finestPane, finestPane), spellDuration(scrapeTime));
 }
 
+static std::string markerOf(StringRef panes) {
+  return spellSelector(panes, spellMatcher(marker, "!=", ""));
+}
+
 std::string SummedWindow::spellWider(StringRef finest) const {
-  return sumOfPanes(finest, paneWidth, finestPane, 0);
+  // Part of a pane is not written, since it could hide a backfilled whole.
+  return formatv("{0}\nand on () {1} == {2}",
+                 sumOfPanes(finest, paneWidth, finestPane, 0),
+                 sumOfPanes(markerOf(finest), paneWidth, finestPane, 0),
+                 paneWidth / finestPane);
 }
 
 std::string SummedWindow::spellBackfill(int64_t width) const {
@@ -124,10 +132,6 @@ std::string SummedWindow::spellBackfill(int64_t width) const {
   return formatv("sum_over_time({0}{1} offset {2})", spellMinute(*this),
                  stepsIn(width, finestPane),
                  spellDuration(scrapeTime + finestPane));
-}
-
-static std::string markerOf(StringRef panes) {
-  return spellSelector(panes, spellMatcher(marker, "!=", ""));
 }
 
 /// Under a global view each server has a marker, and all must be complete.

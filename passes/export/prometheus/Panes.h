@@ -21,7 +21,7 @@ inline constexpr int64_t scrapeTime = msPerMinute;
 /// Samples of a series that are further apart have no observed increment.
 inline constexpr int64_t longestGap = 5 * msPerMinute;
 /// A window is complete at most this long after its length has passed.
-inline constexpr int64_t warmUpMargin = 10 * msPerMinute;
+inline constexpr int64_t warmUpMargin = 20 * msPerMinute;
 /// A query may read a shorter window raw beside others from panes.
 inline constexpr int64_t longWindow = msPerHour;
 

@@ -388,7 +388,8 @@ private:
     if (width == finestPane) {
       way.samples = values.seriesOf(way.window->scan) * window.samplesToWrite();
     } else {
-      way.samples = way.series * width / finestPane;
+      // It reads the marker twice.
+      way.samples = (way.series + 1) * width / finestPane;
       way.inputs = {panesOf(value, window, finestPane)};
     }
     return panes[key] = add(std::move(way), /*writesPerMinute=*/1);

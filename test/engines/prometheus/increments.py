@@ -11,5 +11,6 @@ def observed(samples, start, end):
 
 def window_end(when, length):
     """Where a window that is read from panes at `when` ends. All are in seconds."""
-    width, wait = (300, 180) if length >= 6 * 3600 else (60, 120)
+    width = 900 if length >= 2 * 86400 else 300 if length >= 6 * 3600 else 60
+    wait = 120 if width == 60 else 180
     return (when - 15) // width * width - wait

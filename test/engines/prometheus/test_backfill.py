@@ -45,9 +45,10 @@ class Backfill(engine.Case):
         engine.export(self.out, RULES, "--observed-increments")
         hourly, _, long = [rule["expr"] for rule in
                            engine.rules_in(self.out / "after-warm-up/rules/windows.yml")]
-        loaded, gap = self.now - 5 * HOUR + 20, self.now - 3 * HOUR - 2400 + 20
+        # So late in each minute, what the rules write is read in place of what is backfilled.
+        loaded, gap = self.now - 5 * HOUR + 59.5, self.now - 3 * HOUR - 2400 + 59.5
         self.run_the_pane_rules((loaded, gap), (gap + 660, self.now))
-        before, within, after = gap, gap + 1200, self.now - 60
+        before, within, after = gap - 30, gap + 1200, self.now - 60
 
         def check(expr, length, when):
             end = increments.window_end(when, length)

@@ -136,5 +136,6 @@ class Panes(engine.Case):
         query = (self.out / "coverage.promql").read_text()
         half, whole = self.results([self.out / "rules/asap-panes.yml"],
                                    [(query, 3 * 3600), (query, 6 * 3600 + 600)], 60)
-        self.assertAlmostEqual(min(half.values()), 0.5, delta=0.02)
+        # Of three hours, the first wide pane is partial and the last is not read yet.
+        self.assertAlmostEqual(min(half.values()), 170 / 360)
         self.assertEqual(set(whole.values()), {1})

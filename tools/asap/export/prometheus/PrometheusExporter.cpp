@@ -90,7 +90,7 @@ private:
     FailureOr<Plan> offered = Plan::choose(workload, more);
     if (failed(offered) || offered->samples >= plan.samples)
       return std::nullopt;
-    return std::move(*offered);
+    return offered;
   }
 
   Options options;
