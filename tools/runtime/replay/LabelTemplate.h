@@ -1,17 +1,19 @@
-// The Go templates in an alert's labels, as far as they just insert a label of
-// the series or its value.
+// The Go templates in an alert's labels, as far as they insert the series'
+// labels or value, or choose between texts by comparing those.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_LABELTEMPLATE_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_LABELTEMPLATE_H
 
 #include "tools/runtime/data/SampleSource.h"
 
+#include <optional>
+
 namespace asap::runtime {
 
 class LabelTemplate {
 public:
-  /// Text with any other action, such as `if` or a pipeline, is not supported,
-  /// and expands to itself.
+  /// Text with any other action, such as a pipeline, is not supported, and
+  /// expands to itself.
   explicit LabelTemplate(const std::string &text);
 
   bool isSupported() const { return supported; }
@@ -20,14 +22,28 @@ public:
   std::string expand(const LabelSet &series, double value) const;
 
 private:
-  struct Part {
-    enum class Kind { Text, Label, Value } kind;
+  struct Operand {
+    enum class Kind { Text, Label, Number, Value };
+    Kind kind = Kind::Text;
     /// The text, or the label's name.
     std::string text;
+    double number = 0;
+
+    bool isNumber() const { return kind >= Kind::Number; }
+  };
+  /// `Insert` takes `left`. A condition compares the two operands.
+  struct Part {
+    enum class Kind { Insert, If, ElseIf, End };
+    Kind kind;
+    Operand left, right;
+    std::string comparison = "eq";
   };
 
-  /// Returns false if the action is not supported.
-  bool addAction(const std::string &action);
+  // Each gives nothing for what is not supported.
+  static std::optional<Operand> parseOperand(const std::string &text);
+  static std::optional<Part> parseCondition(Part::Kind kind,
+                                            const std::string &text);
+  static std::optional<Part> parseAction(const std::string &text);
 
   std::vector<Part> parts;
   bool supported = true;
