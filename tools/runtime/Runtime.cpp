@@ -56,16 +56,18 @@ findNeededSpans(mlir::ModuleOp module, const SampleSource &source,
                 const Schedule &schedule) try {
   std::unique_ptr<Program> program = compile(module);
   Agenda agenda(program->queries, schedule);
-  warmUp(*program, agenda, History(program->queries, source, schedule.start),
+  History history(program->queries, source, schedule.start);
+  warmUp(*program, agenda, history,
          schedule.rulesSince.value_or(source.span().first));
   program->store.index();
   std::vector<std::optional<TimeSpan>> spans;
-  for (const LabelSet &series : source.series()) {
+  for (auto [index, series] : llvm::enumerate(source.series())) {
     std::optional<TimeSpan> &span = spans.emplace_back();
     if (const Route *route = program->store.routeOf(series)) {
       span = noTimes;
       for (const Scan *scan : route->scans)
         addReads(*span, *scan, schedule);
+      span->last = std::min(span->last, history.cutoffOf(index));
     }
   }
   return spans;

@@ -11,17 +11,23 @@ WAITS = [{}, {"for": "3m"}, {"for": "150s"}, {"keep_firing_for": "3m"},
 LABELS = {"team": "of-{{ $labels.job }}", "job": "all", "pod": "",
           "trimmed": ' a {{- .Labels.pod -}} b{{index $labels "job"}}',
           "empty": "{{ $labels.missing }}"}
+CHOICES = {
+    "severity": "{{ if gt $value 1e6 }}page{{ else if ge .Value 0.5 }}ticket{{ else }}"
+                "{{ if lt $value 0.0 }}odd{{ else }}none{{ end }}{{ end }}",
+    "owner": '{{ if $labels.team }}{{ $labels.team }}{{ else }}{{ "no one" }}{{ end }}',
+    "kind": 'is{{ if ne $labels.__name__ "level" }} not{{ end }} a level'}
 RULES = {"groups": [{"name": "alerts", "rules": [
     *({"alert": "Down", "expr": "up == 0", "labels": {"wait": str(index)}, **wait}
       for index, wait in enumerate(WAITS)),
     {"alert": "Labelled", "expr": "up == 0", "for": "1m", "labels": LABELS},
     {"alert": "Valued", "expr": "level", "for": "1m", "labels": {"value": "{{ $value }}"}},
+    {"alert": "Chosen", "expr": "level", "for": "4m", "labels": CHOICES},
     {"alert": "Scalar", "expr": "1", "for": "5m"},
     {"alert": "Many", "expr": 'count(ALERTS{alertname="Down", alertstate="firing"}) > 6',
      "for": "2m"},
     {"record": "fired", "expr": 'count_over_time(ALERTS{alertname="Many"}[630s])'},
 ]}]}
-LEVELS = ["0.5", "999999", "1000000", "1234567.5", "0.0001", "0.00001", "-3", "1e21"]
+LEVELS = ["0.5", "999999", "1000000", "1234567.5", "0.0001", "0.00001", "-3", "1e21", "NaN"]
 
 
 def make_series():
@@ -57,7 +63,7 @@ class Alerts(engine.Case):
         reader = engine.write_yaml(self.folder / "reader.yaml", {
             "queries": [{"name": "reader", "promql": query, "every": "1m"}]})
         lines = engine.run(engine.ASAP, "run", self.rules, reader, "--data", self.data,
-                           "--format=json", *times).splitlines()
+                           "--nan=value", "--format=json", *times).splitlines()
         return [{spell(element["metric"]): float(element["value"][1])
                  for element in evaluation["result"]}
                 for evaluation in map(json.loads, lines) if evaluation["query"] == "reader"]

@@ -105,7 +105,7 @@ DataFile readText(const DataRequest &request) {
 
 /// The metric's series follow each other, as if they were one.
 DataFile readMetric(const DataRequest &request, const LoadedData &loaded) {
-  DataFile file{.warnings = loaded.warnings};
+  DataFile file;
   std::set<StringRef> metrics;
   size_t skipped = 0;
   for (auto [index, labels] : llvm::enumerate(loaded.source->series())) {

@@ -1,4 +1,5 @@
 asap_add_library(ASAPRun MLIR
-  SOURCES AsWritten.cpp Effort.cpp Results.cpp Rounding.cpp Summary.cpp
-          SyntheticData.cpp TableResults.cpp WantedLabels.cpp
-  LINK ASAPFrontend ASAPReference ASAPRuntime ASAPTableRuntime MLIRPass)
+  SOURCES AsWritten.cpp Effort.cpp Results.cpp Rounding.cpp StaleMarkers.cpp
+          Summary.cpp SyntheticData.cpp TableResults.cpp WantedLabels.cpp
+  LINK ASAPFrontend ASAPMetricFacts ASAPReference ASAPRuntime ASAPTableRuntime
+       MLIRPass)

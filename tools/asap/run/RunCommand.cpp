@@ -11,12 +11,14 @@
 #include "tools/asap/run/Progress.h"
 #include "tools/asap/run/Results.h"
 #include "tools/asap/run/Rounding.h"
+#include "tools/asap/run/StaleMarkers.h"
 #include "tools/asap/run/SyntheticData.h"
 #include "tools/asap/run/TableData.h"
 #include "tools/asap/run/TableResults.h"
 #include "tools/runtime/check/Reference.h"
 #include "tools/runtime/data/OpenMetrics.h"
 #include "tools/runtime/data/Time.h"
+#include "tools/runtime/replay/LabelTemplate.h"
 #include "tools/runtime/replay/Stopwatch.h"
 #include "tools/runtime/tables/Check.h"
 
@@ -73,7 +75,8 @@ private:
   // Each of these reports its own failure.
   mlir::LogicalResult loadWorkload();
   mlir::LogicalResult loadData();
-  mlir::LogicalResult loadSamples(std::optional<TimeSpan> &span);
+  mlir::LogicalResult loadSamples(LoadedData &samples);
+  mlir::LogicalResult adoptSamples(LoadedData samples);
   mlir::LogicalResult synthesizeData();
   mlir::LogicalResult plan();
 
@@ -84,6 +87,7 @@ private:
   Status compareTables(llvm::raw_ostream *os, Summary &summary);
   Status replayOne(llvm::raw_ostream &os);
   Status replayBoth(llvm::raw_ostream &os);
+  void warnOfTemplates();
   void warnOfWhatDidNotRun();
 
   Session session;
@@ -92,6 +96,7 @@ private:
   bool synthetic = false, unplanned = false, compare = false, showSql = false;
   std::optional<uint64_t> seed, mostRows;
   std::optional<int64_t> at, start, end;
+  NaNChoices nans;
 
   /// The queries before any rule, and after the normalizing ones. Null for a
   /// plan that is only to be run as it is.
@@ -112,6 +117,11 @@ private:
 void RunCommand::addFlags(Flags &flags) {
   flags.addText("--data", "PATH",
                 "Replay an OpenMetrics file, or a folder of them", dataPath);
+  flags.add(
+      "--nan", "[METRIC=]WHAT",
+      "Read NaN in --data as 'stale' or 'value' (a counter's is stale)",
+      [this](llvm::StringRef text) { return nans.add(text); },
+      Flags::Times::Many);
   flags.addSwitch("--synthetic",
                   "Replay data generated from the sources' facts", synthetic);
   flags.addParsed("--seed", "N", "Seed the synthetic data (default 1)", seed,
@@ -150,6 +160,8 @@ Usage RunCommand::checkUsage() const {
         "give --data PATH, --table NAME=FILE or --synthetic");
   if (mostRows && !synthetic)
     return tl::unexpected<std::string>("--rows applies only to --synthetic");
+  if (!nans.empty() && dataPath.empty())
+    return tl::unexpected<std::string>("--nan applies only to --data");
   if (seed && !synthetic)
     return tl::unexpected<std::string>("--seed applies only to --synthetic");
   if (at && (start || end))
@@ -211,6 +223,7 @@ bool readsSeries(pre::QueryOp query) {
 
 mlir::LogicalResult RunCommand::synthesizeData() {
   setSchedule(std::nullopt);
+  schedule.rulesSince = schedule.start - syntheticWarmUp;
   ModuleOp module = normalized ? *normalized : session.getModule();
   if (database &&
       failed(synthesizeTables(module, *database, schedule, seed.value_or(1),
@@ -225,7 +238,7 @@ mlir::LogicalResult RunCommand::synthesizeData() {
   return mlir::success();
 }
 
-mlir::LogicalResult RunCommand::loadSamples(std::optional<TimeSpan> &span) {
+mlir::LogicalResult RunCommand::loadSamples(LoadedData &samples) {
   if (dataPath.empty())
     return fail("the PromQL queries have no samples: give --data PATH");
   auto loaded = readOpenMetrics(dataPath);
@@ -233,18 +246,29 @@ mlir::LogicalResult RunCommand::loadSamples(std::optional<TimeSpan> &span) {
     llvm::errs() << loaded.error() << '\n';
     return mlir::failure();
   }
-  for (const std::string &warning : loaded->warnings)
-    llvm::errs() << warning << '\n';
-  source = std::move(loaded->source);
-  span = source->span();
+  samples = std::move(*loaded);
+  return mlir::success();
+}
+
+/// Comes after the schedule is set, which says what will be read.
+mlir::LogicalResult RunCommand::adoptSamples(LoadedData samples) {
+  ModuleOp module = normalized ? *normalized : session.getModule();
+  if (Status marked = markStale(samples, nans, module, schedule); !marked) {
+    llvm::errs() << marked.error() << '\n';
+    return mlir::failure();
+  }
+  source = std::move(samples.source);
   return mlir::success();
 }
 
 mlir::LogicalResult RunCommand::loadData() {
+  LoadedData samples;
   std::optional<TimeSpan> span;
-  if (!synthetic && llvm::any_of(queries, readsSeries) &&
-      failed(loadSamples(span)))
-    return mlir::failure();
+  if (!synthetic && llvm::any_of(queries, readsSeries)) {
+    if (failed(loadSamples(samples)))
+      return mlir::failure();
+    span = samples.source->span();
+  }
   if (llvm::any_of(queries, sql::isRelational)) {
     database = session.getTableFiles().getDatabase();
     if (!database)
@@ -265,6 +289,8 @@ mlir::LogicalResult RunCommand::loadData() {
   if (!span && !at && !start && !end)
     at = std::time(nullptr) * msPerSecond;
   setSchedule(span);
+  if (samples.source && failed(adoptSamples(std::move(samples))))
+    return mlir::failure();
   if (span && (schedule.end < span->first ||
                (source && schedule.start > span->last + msPerHour)))
     warn("the data runs only from " + formatTime(span->first) + " to " +
@@ -377,6 +403,19 @@ Status RunCommand::replayBoth(llvm::raw_ostream &os) {
   return {};
 }
 
+void RunCommand::warnOfTemplates() {
+  for (pre::QueryOp query : queries)
+    if (query.getAlert() && query.getLabels())
+      for (mlir::NamedAttribute label : query.getLabelsAttr())
+        if (!runtime::LabelTemplate(
+                 llvm::cast<mlir::StringAttr>(label.getValue()).str())
+                 .isSupported())
+          warn("the label '" + label.getName().getValue() + "' of '" +
+               query.getQueryName() +
+               "' keeps its text: a template may only insert labels or $value, "
+               "and choose with 'if'");
+}
+
 void RunCommand::warnOfWhatDidNotRun() {
   for (auto [query, ran] : llvm::zip(queries, evaluated))
     if (!ran && query.getInput())
@@ -397,6 +436,7 @@ ExitStatus RunCommand::run() {
   if (failed(loadData()) || failed(checkEffort(session.getModule(), schedule)))
     return ExitStatus::Failure;
   evaluated.resize(queries.size());
+  warnOfTemplates();
 
   ExitStatus status = output.stream([&](llvm::raw_ostream &os) {
     Status ran = compare ? replayBoth(os) : replayOne(os);

@@ -95,8 +95,9 @@ private:
   llvm::StringMap<size_t> spellings;
   StringRef currentSpelling;
   size_t current = 0;
-  Position position, firstNaN;
-  size_t samples = 0, nans = 0;
+  Position position;
+  size_t samples = 0;
+  std::vector<LoadedData::NaN> nans;
 };
 
 Status Reader::readFiles() {
@@ -238,8 +239,8 @@ Status Reader::add(const Sample &sample) {
   }
   if (++samples > limits.samples)
     return fail("there are more samples than the limit of {0}", limits.samples);
-  if (std::isnan(sample.value) && !isStaleMarker(sample.value) && nans++ == 0)
-    firstNaN = position;
+  if (std::isnan(sample.value) && !isStaleMarker(sample.value))
+    nans.push_back({current, sample.time, position.file, position.line});
 
   state.previous = sample;
   std::span<const int64_t> times = source->samples(current).times;
@@ -294,13 +295,8 @@ Status Reader::mergeLate(size_t series) {
 }
 
 LoadedData Reader::takeData() {
-  LoadedData data{std::move(source), std::move(types), {}};
-  if (nans != 0)
-    data.warnings.push_back(formatv(
-        "{0}: warning: NaN is read as a value ({1} in all). promtool also "
-        "writes stale markers as NaN: spell those `stale`",
-        locate(firstNaN), nans));
-  return data;
+  return {std::move(source), std::move(types), std::move(nans),
+          std::move(files)};
 }
 
 tl::expected<std::vector<std::string>, std::string>

@@ -21,8 +21,16 @@ struct LoadedData {
   std::unique_ptr<MemorySource> source;
   /// What `# TYPE` lines call each family. Empty where they disagree.
   std::map<std::string, std::string> types;
-  /// Lines for the user, each as `file:line: warning: ...`.
-  std::vector<std::string> warnings;
+
+  /// A sample that is written `NaN`. It is read as a value, but promtool also
+  /// writes stale markers so.
+  struct NaN {
+    size_t series;
+    int64_t time;
+    size_t file, line;
+  };
+  std::vector<NaN> nans;
+  std::vector<std::string> files;
 };
 
 /// Reads a file, or all files under a folder but hidden ones. Within a file

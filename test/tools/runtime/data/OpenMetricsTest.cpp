@@ -87,11 +87,11 @@ TEST_F(OpenMetrics, IgnoresHowTheFileWasSaved) {
             "m 1@1000 2@2000 3@3000\n");
 }
 
-TEST_F(OpenMetrics, WarnsThatNaNMayBeAStaleMarker) {
+TEST_F(OpenMetrics, ListsEachNaNWithItsPlace) {
   std::string path = write("nan.om", "m 1 1\nm stale 2\nm NaN 3\nm NaN 3\n");
   EXPECT_EQ(readPath(path), "m 1@1000 stale@2000 NaN@3000\n");
-  EXPECT_THAT(readOpenMetrics(path)->warnings,
-              ElementsAre(HasSubstr("nan.om:3: warning: NaN")));
+  EXPECT_THAT(readOpenMetrics(path)->nans,
+              ElementsAre(testing::FieldsAre(0, 3000, 0, 3)));
 }
 
 TEST_F(OpenMetrics, NamesTheLineAndTheCause) {
