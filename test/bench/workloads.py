@@ -70,6 +70,7 @@ def table(rng):
     return {"events": {
         "columns": "ts timestamp not null, job text not null, who bigint not null, "
                    "size double precision not null",
+        "time": "ts",
         "rows_per_second": rng.choice([100, 200]), "distinct": {"job": 20, "who": 100000},
         "range": {"size": [0.1, 60000]}}}
 

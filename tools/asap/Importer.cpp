@@ -132,9 +132,12 @@ public:
   void add(StringRef name, const input::Source &source) {
     auto op = create<pre::SourceOp>(source.position);
     op.setSymName(name);
-    if (source.table)
-      op.setTable(sql::toSchema(builder.getContext(), *source.table,
-                                source.time.value_or("")));
+    if (source.table) {
+      pre::SchemaType schema = sql::toSchema(
+          builder.getContext(), *source.table, source.time.value_or(""));
+      op.setTable(schema);
+      op.setGuessedTime(schema.getTime() && !source.time);
+    }
     op.setRowsAttr(getAttr(source.rows));
     op.setRowsPerSecondAttr(getAttr(source.rowsPerSecond));
     op.setAppendOnly(source.appendOnly.value_or(false));

@@ -48,6 +48,15 @@ static LogicalResult absorb(Operation *first, Operation *second) {
   return success();
 }
 
+/// A time column that either declaration states is no guess.
+static void settleTime(pre::SourceOp first, pre::SourceOp second) {
+  if (first.getTable() && second.getTable() &&
+      first.getGuessedTime() != second.getGuessedTime()) {
+    first.setGuessedTime(false);
+    second.setGuessedTime(false);
+  }
+}
+
 OwningOpRef<ModuleOp> mergeModules(std::vector<OwningOpRef<ModuleOp>> modules) {
   ModuleOp merged = *modules.front();
   // Sources by their name, and the deployment under null.
@@ -71,6 +80,8 @@ OwningOpRef<ModuleOp> mergeModules(std::vector<OwningOpRef<ModuleOp>> modules) {
             stated.try_emplace(source ? source.getSymNameAttr() : nullptr, &op);
         if (isNew)
           continue;
+        if (source)
+          settleTime(cast<pre::SourceOp>(first->second), source);
         if (failed(absorb(first->second, &op)))
           return nullptr;
         op.erase();

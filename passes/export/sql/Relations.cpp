@@ -121,7 +121,8 @@ std::string Statement::timesKeptBy(Operation *op, const RowScope &scope) {
       condition += " AND " + time + " < " + writer.spell("instant", to);
     return condition;
   }
-  if (!isa<ScanOp>(op) || environment.isExported)
+  if (!isa<ScanOp>(op) || environment.isExported ||
+      sourceOf(cast<ScanOp>(op)).getGuessedTime())
     return {};
   std::string arrived = time + " <= " + writer.instant(environment.now);
   return row.getField(row.getTime()).getNullable()

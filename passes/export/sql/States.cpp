@@ -260,9 +260,13 @@ Relation Statement::emit(WindowMergeOp op) {
   if (environment.isExported)
     return emitExported(op);
   Span window = windowOf(op.getLength(), op.getOffset(), op.getEnds());
-  window.to = std::min(window.to, environment.now + 1);
+  Span past{window.from, std::min(window.to, environment.now + 1)},
+      future{std::max(window.from, past.to), window.to};
   SmallVector<Relation, 4> pieces;
-  tile(op, op.getLevels().size(), window, pieces);
+  tile(op, op.getLevels().size(), past, pieces);
+  // Only a stated time column hides the rows that lie ahead.
+  if (sourceOf(scanOf(finestPanesOf(op->getOperand(1)))).getGuessedTime())
+    tile(op, /*levels=*/0, future, pieces);
   return mergeStates(op, stack(pieces));
 }
 

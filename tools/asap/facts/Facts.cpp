@@ -34,8 +34,6 @@ static void print(raw_ostream &os, const Source &source) {
     key("type") << source.type << '\n';
   if (!source.columns.empty())
     key("columns") << quoteYaml(source.columns) << '\n';
-  if (!source.time.empty())
-    key("time") << quoteYaml(source.time) << '\n';
   if (source.rows)
     key("rows") << *source.rows << '\n';
   if (std::optional<double> rate = source.rowsPerSecond)

@@ -22,7 +22,7 @@ struct Source {
   std::optional<int64_t> series, interval;
   std::string type;
 
-  std::string columns, time;
+  std::string columns;
   std::optional<int64_t> rows;
   std::optional<double> rowsPerSecond;
 

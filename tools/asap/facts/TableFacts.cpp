@@ -44,12 +44,12 @@ static tables::Status measureColumn(const tables::Database &database,
 }
 
 static tables::Status measureRate(const tables::Database &database,
-                                  Source &source) {
+                                  StringRef time, Source &source) {
   // Each instant stands for the time until the next, and so does the last.
   auto found = database.query(
       formatv("SELECT count(*), count(DISTINCT {0}), min({0}), max({0}) "
               "FROM {1} WHERE isfinite({0})",
-              quoteName(source.time), quoteName(source.name)));
+              quoteName(time), quoteName(source.name)));
   return found.map([&](const tables::Rows &result) {
     const tables::Row &row = result.rows[0];
     double instants = row[1].number, span = row[3].number - row[2].number;
@@ -74,8 +74,10 @@ tl::expected<Source, std::string> measureTable(const tables::Database &database,
 
   tables::Status status;
   if (pre::ColumnAttr time = schema.getTime()) {
-    source.time = time.getName();
-    status = measureRate(database, source);
+    // No file shows whether its rows arrive at that time, so that is not stated.
+    source.remarks.push_back(formatv("If its rows arrive at {0}, `time: {0}` lets `asap run` replay them.",
+                                     quoteYaml(time.getName())));
+    status = measureRate(database, time.getName(), source);
   } else if (llvm::any_of(schema.getFields(), [](pre::FieldAttr field) {
                return isa<pre::TimestampType>(field.getType());
              })) {

@@ -19,6 +19,20 @@ static SmallVector<pre::SourceOp> findScannedTables(ModuleOp module) {
                                 });
 }
 
+/// Whoever repeats a query may expect its table to grow between the runs.
+static void noteGuessedTime(ModuleOp module, pre::SourceOp source) {
+  if (!source.getGuessedTime() ||
+      llvm::none_of(module.getOps<pre::QueryOp>(), [](pre::QueryOp query) {
+        return sql::isRelational(query) && query.getEvery();
+      }))
+    return;
+  llvm::errs() << llvm::formatv(
+      "asap: note: every run sees all the rows of '{0}'; if they arrive at "
+      "'{1}', state that as its source's 'time'\n",
+      source.getSymName(),
+      cast<pre::SchemaType>(*source.getTable()).getTime().getName());
+}
+
 LogicalResult loadTables(ModuleOp module, TableFiles &files,
                          std::optional<TimeSpan> &span) {
   for (pre::SourceOp source : findScannedTables(module)) {
@@ -26,7 +40,8 @@ LogicalResult loadTables(ModuleOp module, TableFiles &files,
       return failure();
     pre::ColumnAttr time =
         cast<pre::SchemaType>(source.getTableAttr().getValue()).getTime();
-    if (!time)
+    noteGuessedTime(module, source);
+    if (!time || source.getGuessedTime())
       continue;
     // Rounded up, so that an evaluation at the end sees the last row.
     auto ends = files.getDatabase()->query(llvm::formatv(
@@ -61,6 +76,7 @@ LogicalResult synthesizeTables(ModuleOp module,
       reportFailure(calledFor.error());
       return failure();
     }
+    noteGuessedTime(module, source);
     if (*calledFor > static_cast<double>(mostRows))
       llvm::errs() << llvm::formatv(
           "asap: note: '{0}' has {1:N} synthetic rows, where its facts call "
