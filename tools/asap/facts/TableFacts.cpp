@@ -74,9 +74,11 @@ tl::expected<Source, std::string> measureTable(const tables::Database &database,
 
   tables::Status status;
   if (pre::ColumnAttr time = schema.getTime()) {
-    // No file shows whether its rows arrive at that time, so that is not stated.
-    source.remarks.push_back(formatv("If its rows arrive at {0}, `time: {0}` lets `asap run` replay them.",
-                                     quoteYaml(time.getName())));
+    // No file shows whether its rows arrive at that time, so that is not
+    // stated.
+    source.remarks.push_back(formatv(
+        "If its rows arrive at {0}, `time: {0}` lets `asap run` replay them.",
+        quoteYaml(time.getName())));
     status = measureRate(database, time.getName(), source);
   } else if (llvm::any_of(schema.getFields(), [](pre::FieldAttr field) {
                return isa<pre::TimestampType>(field.getType());

@@ -46,10 +46,14 @@ public:
 
     Builder builder(messages);
     builder.getGivenValues().values = inputs.variables;
+    std::vector<Alteration> alterations;
+    for (const File *file : order)
+      append_range(alterations, file->contents.sql.alterations);
     // Tables come first, so that a file may give facts of one declared later.
     for (File *file : order) {
       for (auto &[table, position] : file->contents.sql.tables)
-        builder.declareTable(std::move(table), position);
+        if (applyAlterations(table, alterations, messages))
+          builder.declareTable(std::move(table), position);
       for (const Document &document : file->contents.documents)
         if (document.kind == Document::Kind::Workload)
           declareTables(document.root, builder);

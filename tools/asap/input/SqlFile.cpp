@@ -115,6 +115,8 @@ SqlFile readSqlFile(const std::string &path, StringRef text,
     messages.add(Severity::Note, {path}, "skipped an empty file");
 
   SqlFile file;
+  // Why the queries from here on cannot be planned, if they cannot.
+  std::string rejection;
   MapVector<std::string, std::pair<Position, unsigned>, StringMap<unsigned>>
       skipped;
   for (const auto &[kind, offset, statement] : *statements) {
@@ -131,8 +133,18 @@ SqlFile readSqlFile(const std::string &path, StringRef text,
                      "skipped a table: " + table.error().message);
     } else if (!command.empty()) {
       ++skipped.try_emplace(command, position, 0).first->second.second;
+      if (!is_contained<StringRef>({"ALTER", "SET", "PRAGMA"}, command))
+        continue;
+      std::vector<sql::Token> tokens = *sql::scan(statement);
+      if (auto alteration = findAlteration(tokens, position))
+        file.alterations.push_back(*alteration);
+      if (changesMeaning(tokens))
+        rejection = "the " + command + " on line " +
+                    std::to_string(position.line) +
+                    " may change its answer, and is not supported";
     } else {
-      file.queries.push_back(makeQuery(statement, position));
+      file.queries.emplace_back(makeQuery(statement, position)).rejected =
+          rejection;
     }
   }
 
@@ -141,8 +153,9 @@ SqlFile readSqlFile(const std::string &path, StringRef text,
     std::string text = "skipped " + std::to_string(count) + " " + command +
                        (count == 1 ? " statement" : " statements");
     if (command == "ALTER")
-      messages.add(Severity::Warning, first,
-                   text + ": a table is as its CREATE TABLE declares it");
+      messages.add(
+          Severity::Warning, first,
+          text + ": a table has the columns that its CREATE TABLE declares");
     else
       messages.add(Severity::Note, first, text);
   }

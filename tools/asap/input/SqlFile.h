@@ -3,12 +3,14 @@
 #ifndef ASAP_TOOLS_ASAP_INPUT_SQLFILE_H
 #define ASAP_TOOLS_ASAP_INPUT_SQLFILE_H
 
+#include "tools/asap/input/SqlEffects.h"
 #include "tools/asap/input/Workload.h"
 
 namespace asap::input {
 
 struct SqlFile {
   std::vector<std::pair<sql::Table, Position>> tables;
+  std::vector<Alteration> alterations;
   /// Named after the file, and with no settings but their language.
   std::vector<Query> queries;
 };
