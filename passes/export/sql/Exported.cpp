@@ -101,34 +101,6 @@ Statement::boundsOf(int64_t length, int64_t offset, pre::WindowEnds ends) {
           plus(now, (isEndless(ends) || includesEnd(ends)) - offset * 1000)};
 }
 
-Relation Statement::whileMatched(const Relation &limits, MaterializeOp finest) {
-  // An insert may be in the table and not yet in the panes. Most are this new.
-  constexpr int64_t recent = 120'000'000;
-  int64_t width = widthOf(finest);
-  const std::string &first = limits.columns[2], &last = limits.columns[3];
-  std::string from = roundUp(formatv("least({0}, {1})", first, last), width);
-  auto atMost = [&](const std::string &time) {
-    return formatv("greatest({0}, {1})", from, roundDown(time, width)).str();
-  };
-  std::string spans =
-      selectAll(select({from,
-                        atMost(formatv("least({0}, {1})", last,
-                                       plus(writer.spell("now"), -recent))),
-                        atMost(last)},
-                       " FROM " + read(limits)));
-
-  pre::ScanOp scan = scanOf(finestPanesOf(finest));
-  Names values = limits.columns;
-  values[3] = writer.spell(
-      "coverage.matched", {},
-      {{"coverage", environment.coverage.at(finest->getResult(0))},
-       {"table", nameOfTable(sourceOf(scan), writer.profile)},
-       {"time", writer.profile.quoteName(scan.getType().getTime().getName())},
-       {"spans", spans}});
-  values[3] = formatv("least({0}, {1})", last, values[3]);
-  return select(values, " FROM " + read(limits));
-}
-
 Relation Statement::withTableTypes(const Relation &panes, MaterializeOp level) {
   if (!writer.profile.has("stored_text"))
     return panes;
@@ -181,21 +153,20 @@ Statement::Cuts Statement::cutsOf(WindowMergeOp op,
   if (!cuts.starts.empty())
     return cuts;
 
-  bool lags = writer.profile.has("coverage.until");
+  Names ends = {to};
+  Placeholder panes = {"panes",
+                       environment.stored.at(levels[0]->getResult(0)).table};
+  for (StringRef limit : {"coverage.until", "coverage.matched"})
+    if (writer.profile.has(limit))
+      ends.push_back(writer.spell(limit, {}, {coverage, panes}));
+  bool lags = ends.size() > 1;
   Relation limits =
       select({from, to,
               formatv("greatest({0}, {1})", from,
                       plus(writer.spell("coverage.since", {}, coverage),
                            -retention * 1000)),
-              lags ? formatv("least({0}, {1})", to,
-                             writer.spell("coverage.until", {}, coverage))
-                         .str()
-                   : to},
+              lags ? "least(" + llvm::join(ends, ", ") + ")" : to},
              "");
-  if (writer.profile.has("coverage.matched")) {
-    lags = true;
-    limits = whileMatched(limits, levels[0]);
-  }
   const std::string &first = limits.columns[2], &last = limits.columns[3];
   Names times = {limits.columns[0], limits.columns[1]};
   bool endsOnGrid = isEndless(op.getEnds()) && !lags;

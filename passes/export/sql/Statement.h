@@ -173,9 +173,6 @@ private:
   struct Cuts {
     Names starts, ends;
   };
-  /// `limits` has a window's ends and those of its panes. This lowers the last
-  /// to where the engine finds that the panes stop matching their table.
-  Relation whileMatched(const Relation &limits, MaterializeOp finest);
   /// Gives the text keys of stored `panes` the types of the table's columns.
   Relation withTableTypes(const Relation &panes, MaterializeOp level);
   Cuts cutsOf(WindowMergeOp op, llvm::ArrayRef<MaterializeOp> levels);

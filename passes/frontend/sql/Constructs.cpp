@@ -120,10 +120,6 @@ private:
       addCast(tree, *cast);
     else if (const auto *expr = SQL_AS(node, A_EXPR, a_expr))
       addOperator(*expr);
-    else if (const auto *logic = SQL_AS(node, BOOL_EXPR, bool_expr))
-      addIf(logic->boolop == PG_QUERY__BOOL_EXPR_TYPE__NOT_EXPR &&
-                readsFloat(&node),
-            "negated_float");
     else if (const auto *link = SQL_AS(node, SUB_LINK, sub_link))
       addIf(link->testexpr && SQL_AS(*link->testexpr, ROW_EXPR, row_expr),
             "row_in_subquery");
@@ -218,26 +214,9 @@ private:
         addIf(constant && constant->isnull, "null_in_list");
       }
       break;
-    case PG_QUERY__A__EXPR__KIND__AEXPR_NOT_BETWEEN:
-      addIf(readsFloat(expr.lexpr), "negated_float");
-      break;
     default:
       break;
     }
-  }
-
-  /// Whether it reads a column that may hold a NaN. One that no table has is
-  /// computed, and may.
-  bool readsFloat(const Node *root) const {
-    return anyNode(root, [&](const Node &node) {
-      const auto *column = SQL_AS(node, COLUMN_REF, column_ref);
-      if (!column)
-        return false;
-      auto types =
-          columns.find(stringOf(SQL_LIST(*column, fields).back()).lower());
-      return types == columns.end() ||
-             llvm::any_of(types->second, llvm::IsaPred<FloatType>);
-    });
   }
 
   void addOp(Operation *op) {

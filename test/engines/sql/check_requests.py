@@ -88,7 +88,7 @@ def check(asap, target, engine, is_slow):
     export.fill(later)
     if not export.is_refreshed:
         for table in export.tables():
-            if not table.endswith(("_view", "_changes")):
+            if not table.endswith(("_view", "_changes", "_matched")):
                 engine.run(f"OPTIMIZE TABLE {table} FINAL")
     grid = later - later % (15 * MINUTE)
     compare("after a repeat", grid, some)

@@ -96,7 +96,7 @@ class Export:
 
     def empty_panes(self):
         for table in self.tables():
-            if "coverage" not in table and not table.endswith("_view"):
+            if "coverage" not in table and not table.endswith(("_view", "_matched")):
                 self.engine.run(f"TRUNCATE TABLE {table}")
 
 

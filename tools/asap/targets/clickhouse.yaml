@@ -25,15 +25,7 @@ spellings:
     greatest(maxIf(started, done), toUnixTimestamp64Micro(now64(6)) - 300000000)) FROM $coverage)
   # Views miss attached parts and another replica's inserts, and know nothing of the reader's row
   # policy. So panes serve a span only if the views have seen as many rows in it as the reader can.
-  coverage.matched: >-
-    (WITH assumeNotNull(($spans)) AS asap_span SELECT multiIf(
-    (SELECT n FROM $coverage_changes) > 0 OR
-    (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_span.1 AND start < asap_span.2) <>
-    (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(assumeNotNull(asap_span.1))
-    AND s.$time < fromUnixTimestamp64Micro(assumeNotNull(asap_span.2))), asap_span.1,
-    (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_span.2 AND start < asap_span.3) <>
-    (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(assumeNotNull(asap_span.2))
-    AND s.$time < fromUnixTimestamp64Micro(assumeNotNull(asap_span.3))), asap_span.2, asap_span.3))
+  coverage.matched: (SELECT until FROM $panes_matched)
   # An Enum may have gained values since, and a union of two Enums is a number.
   stored_text: CAST($0, assumeNotNull((SELECT toTypeName(any(s.$column)) FROM $table AS s WHERE false)))
   query: "$0\nSETTINGS join_use_nulls = 1"
@@ -311,6 +303,22 @@ scripts:
         EMPTY AS $select;
         CREATE MATERIALIZED VIEW IF NOT EXISTS $panes_view TO $panes
         DEFINER = CURRENT_USER SQL SECURITY DEFINER AS $select;
+    - for: level
+      sql: |
+        -- The time up to which the views have seen as many rows as the reader can. An insert
+        -- may be in the table and not yet in the panes, so the last two minutes are counted apart.
+        CREATE VIEW IF NOT EXISTS $panes_matched SQL SECURITY INVOKER AS
+        WITH assumeNotNull((SELECT intDiv(greatest(max(started), toUnixTimestamp64Micro(now64(6)) - 360000000)
+            - $retention + $width - 1, $width) * $width FROM $coverage)) AS asap_oldest,
+          assumeNotNull((SELECT intDiv(toUnixTimestamp64Micro(now64(6)) - 120000000, $width) * $width)) AS asap_recent
+        SELECT multiIf(
+          (SELECT n FROM $coverage_changes) > 0
+            OR (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_oldest AND start < asap_recent)
+            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_oldest)
+                AND s.$time < fromUnixTimestamp64Micro(asap_recent)), toInt64(0),
+          (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_recent)
+            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_recent)),
+          asap_recent, toInt64(4e18)) AS until;
     - for: source
       sql: &set_cutoff |
         -- The cutoff is later than every row that the views may not have seen.
@@ -380,6 +388,7 @@ scripts:
     - for: level
       sql: |
         DROP VIEW IF EXISTS $panes_view;
+        DROP VIEW IF EXISTS $panes_matched;
     - for: level
       sql: |
         DROP TABLE IF EXISTS $panes;
@@ -445,6 +454,22 @@ cluster_scripts:
         ENGINE = Distributed($cluster, currentDatabase(), $panes$local, rand());
         CREATE MATERIALIZED VIEW IF NOT EXISTS $panes_view ON CLUSTER $cluster TO $panes$local
         DEFINER = CURRENT_USER SQL SECURITY DEFINER AS $select;
+    - for: level
+      sql: |
+        -- The time up to which the views have seen as many rows as the reader can. An insert
+        -- may be in the table and not yet in the panes, so the last two minutes are counted apart.
+        CREATE VIEW IF NOT EXISTS $panes_matched ON CLUSTER $cluster SQL SECURITY INVOKER AS
+        WITH assumeNotNull((SELECT intDiv(greatest(max(started), toUnixTimestamp64Micro(now64(6)) - 360000000)
+            - $retention + $width - 1, $width) * $width FROM $coverage)) AS asap_oldest,
+          assumeNotNull((SELECT intDiv(toUnixTimestamp64Micro(now64(6)) - 120000000, $width) * $width)) AS asap_recent
+        SELECT multiIf(
+          (SELECT n FROM $coverage_changes) > 0
+            OR (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_oldest AND start < asap_recent)
+            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_oldest)
+                AND s.$time < fromUnixTimestamp64Micro(asap_recent)), toInt64(0),
+          (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_recent)
+            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_recent)),
+          asap_recent, toInt64(4e18)) AS until;
     - for: source
       sql: *set_cutoff
   backfill.sql:
@@ -482,6 +507,7 @@ cluster_scripts:
     - for: level
       sql: |
         DROP VIEW IF EXISTS $panes_view ON CLUSTER $cluster SYNC;
+        DROP VIEW IF EXISTS $panes_matched ON CLUSTER $cluster SYNC;
     - for: level
       sql: |
         DROP TABLE IF EXISTS $panes ON CLUSTER $cluster SYNC;
