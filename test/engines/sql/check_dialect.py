@@ -18,6 +18,13 @@ QUERIES = {
     "plain": (f"SELECT k, sum(m) AS m, avg(n) AS a, min(d) AS b {HOUR} GROUP BY k ORDER BY k", ()),
     "no_rows": (f"SELECT sum(n), min(n), max(k), avg(n), avg(x), sum(m), max(m), count(*) {HOUR} "
                 "AND k = 'none'", ()),
+    "no_case": (f"SELECT sum(CASE WHEN k = 'none' THEN n END), "
+                f"min(CASE WHEN k = 'none' THEN n END), "
+                f"sum(CASE WHEN k = 'none' THEN 1 ELSE 0 END) {HOUR}", ()),
+    "one_case": (f"SELECT sum(CASE WHEN k = 'none' THEN n END) {HOUR}", ()),
+    "cases": (f"SELECT k, avg(CASE WHEN n > 7 THEN x END), max(nullif(n, 7)), "
+              f"sum(CASE WHEN n > 7 THEN 1 END) {HOUR} GROUP BY k", ()),
+    "apostrophe": (f"SELECT count(*), 'it''s' {HOUR} AND k <> 'it''s'", ()),
     "counted": (f"SELECT 100e0 * count(*) FILTER (WHERE m NOT IN (1, 5)) / count(*) {HOUR} "
                 "AND k LIKE 'http%'", ()),
     "escape": (rf"SELECT count(*) {HOUR} AND k LIKE 'http\_%'", BOTH),
