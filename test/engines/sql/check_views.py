@@ -94,6 +94,7 @@ def check_tables(asap, engine):
 def check_zones(asap, engine):
     week = "FROM sales WHERE ts >= now() - INTERVAL 7 DAY"
     daily = f"SELECT CAST(ts AS date) AS d, sum(amount) {week} GROUP BY d"
+    hourly = f"SELECT date_trunc('hour', ts) AS h, sum(amount) FROM sales {HOUR} GROUP BY h"
 
     def zoned(zone, query):
         return Sales(asap, engine, query, columns=DECLARED.replace("Time", f"Time('{zone}')"))
@@ -102,11 +103,16 @@ def check_zones(asap, engine):
         sales.expect_refusal("The time zone of sales.ts is not UTC")
     with zoned("America/New_York", f"SELECT sum(amount) {week}") as sales:
         sales.expect_refusal("has summer time")
+    with zoned("Asia/Kolkata", hourly) as sales:
+        sales.expect_refusal("a fraction of an hour")
     for zone, query in (("America/New_York", BY_JOB), ("Asia/Tokyo", f"SELECT sum(amount) {week}")):
         with zoned(zone, query) as sales:
             sales.apply()
             sales.add("a", 5, minutes=40)
             sales.expect_from_panes(zone)
+    with zoned("America/New_York", hourly) as sales:
+        sales.apply()
+        expect(sales.export.run("verify", sales.now) == [("q0", 1, "every value", 1)], "hourly")
     with Sales(asap, engine, daily) as sales:
         sales.apply()
         sales.expect_right("in UTC")

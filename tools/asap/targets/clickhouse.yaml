@@ -133,6 +133,8 @@ spellings:
     is_not_utc: >-
       (timeZoneOffset(addSeconds($0, 1735689600)), timeZoneOffset(addSeconds($0, 1751328000))) <> (0, 0)
     has_summer_time: timeZoneOffset(addSeconds($0, 1735689600)) <> timeZoneOffset(addSeconds($0, 1751328000))
+    splits_hours: >-
+      (timeZoneOffset(addSeconds($0, 1735689600)) % 3600, timeZoneOffset(addSeconds($0, 1751328000)) % 3600) <> (0, 0)
   is_not:
     i1: NOT match(toTypeName(any($0)), '^(Nullable.)?(Bool|UInt8)')
     i64: NOT match(toTypeName(any($0)), '^(Nullable.)?U?Int(8|16|32|64)')

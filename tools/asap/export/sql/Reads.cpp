@@ -22,15 +22,27 @@ static ValueRange inputsReadWhole(Operation *op) {
   return {};
 }
 
+/// Leaving its operands aside.
+static std::optional<ZoneNeed> zoneNeedOf(pre::ExprAttr expr) {
+  if (expr.getKind() == pre::ExprKind::Cast &&
+      isa<pre::DateType, pre::TimestampType>(expr.getCastType()))
+    return ZoneNeed::Utc;
+  // As date_trunc('hour', ts) is. Every zone's minutes start together.
+  if (expr.getKind() == pre::ExprKind::Call &&
+      expr.getFunction() == "time_bucket" &&
+      expr.getOperands()[1].asInteger() >= msPerHour)
+    return ZoneNeed::WholeHours;
+  return std::nullopt;
+}
+
 /// Returns whether a window reaches back a day or more.
 static bool addUpstream(Value root, Reads &reads) {
   bool reachesDays = false;
   auto addMentions = [&](Attribute attr) {
     attr.walk([&](pre::ColumnAttr column) { reads.columns.insert(column); },
               [&](pre::ExprAttr expr) {
-                if (expr.getKind() == pre::ExprKind::Cast &&
-                    isa<pre::DateType, pre::TimestampType>(expr.getCastType()))
-                  reads.zone = ZoneNeed::Utc;
+                if (std::optional<ZoneNeed> need = zoneNeedOf(expr))
+                  reads.zoneNeeds.insert(*need);
               });
   };
   anyUpstream(root, [&](Operation *op) {
@@ -61,12 +73,12 @@ void Reads::add(pre::QueryOp query) {
   StringRef text = query.getText().value_or("");
   if (addUpstream(query.getInput(), *this) &&
       (text.contains_insensitive("day") || text.contains_insensitive("week")))
-    zone = std::max(zone, ZoneNeed::FixedOffset);
+    zoneNeeds.insert(ZoneNeed::FixedOffset);
   // A date is compared with a time at some zone's midnight.
   for (pre::SourceOp table : tables)
     for (pre::FieldAttr field : fieldsOf(table))
       if (isa<pre::DateType>(field.getType()))
-        zone = ZoneNeed::Utc;
+        zoneNeeds.insert(ZoneNeed::Utc);
 }
 
 void Reads::add(MaterializeOp level) { addUpstream(level, *this); }
@@ -87,15 +99,19 @@ public:
       : reads(reads), table(table), writer(profile, std::nullopt) {}
 
   void addZones() {
-    if (reads.zone == ZoneNeed::Any || !writer.profile.has("zone.session"))
-      return;
-    bool needsUtc = reads.zone == ZoneNeed::Utc;
+    // For each need, the spelling that holds where it is not met, and why.
+    static constexpr std::pair<StringRef, StringRef> faults[] = {
+        {"zone.is_not_utc", "is not UTC, in which this plan reads dates."},
+        {"zone.has_summer_time",
+         "has summer time, and this plan takes a day for 24 hours. Write the "
+         "query's interval in hours."},
+        {"zone.splits_hours",
+         "is a fraction of an hour from UTC, in which this plan cuts hours."}};
     auto add = [&](const std::string &zone, const Twine &whose) {
-      failIf(needsUtc ? "zone.is_not_utc" : "zone.has_summer_time", {zone},
-             "The time zone of " + whose +
-                 (needsUtc ? " is not UTC, in which this plan reads dates."
-                           : " has summer time, and this plan takes a day for "
-                             "24 hours. Write the query's interval in hours."));
+      for (ZoneNeed need : reads.zoneNeeds) {
+        auto [key, fault] = faults[static_cast<size_t>(need)];
+        failIf(key, zone, "The time zone of " + whose + " " + fault);
+      }
     };
     add(writer.spell("zone.session"), "the session");
     for (pre::FieldAttr field : reads.fieldsOf(table))

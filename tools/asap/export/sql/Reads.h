@@ -6,14 +6,17 @@
 
 #include "passes/export/sql/Emitter.h"
 
+#include <set>
+
 namespace asap {
 
 /// What the engine's time zones must be for a plan to mean what its text does.
 enum class ZoneNeed {
-  Any,
+  Utc,
   /// Every day must have 24 hours.
   FixedOffset,
-  Utc
+  /// An hour must start when one of UTC does.
+  WholeHours
 };
 
 struct Reads {
@@ -34,7 +37,7 @@ struct Reads {
   llvm::SetVector<pre::SourceOp> tables;
   /// Of any table, and computed ones too.
   llvm::DenseSet<pre::ColumnAttr> columns;
-  ZoneNeed zone = ZoneNeed::Any;
+  std::set<ZoneNeed> zoneNeeds;
 };
 
 } // namespace asap
