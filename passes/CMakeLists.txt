@@ -1,9 +1,9 @@
-add_subdirectory(export/sql)
+add_subdirectory(target/sql)
 add_subdirectory(frontend)
 add_subdirectory(select/solver)
 
 asap_add_library(ASAPPasses MLIR
-  SOURCES Pipeline.cpp pass1/Pass1.cpp
+  SOURCES Pipeline.cpp Planner.cpp pass1/Pass1.cpp
           select/CandidatePlans.cpp select/Context.cpp select/CostModel.cpp
           select/Estimates.cpp select/Extract.cpp select/SearchSpace.cpp
           select/Fallback.cpp select/ForcedFamily.cpp pass1/Budgets.cpp pass1/Variety.cpp
@@ -13,7 +13,7 @@ asap_add_library(ASAPPasses MLIR
           timing/AssignTiming.cpp
           export/JsonParts.cpp export/PromQLSpelling.cpp
           export/CountCandidates.cpp export/PlanJson.cpp export/PrintCoverage.cpp
-  LINK ASAPFrontend ASAPRules ASAPSolver ASAPSqlEmitter MLIRPass)
+  LINK ASAPFrontend ASAPRules ASAPSolver ASAPSqlEmitter MLIRParser MLIRPass)
 add_subdirectory(select/objective)
 add_subdirectory(select/explain)
-add_subdirectory(export/prometheus)
+add_subdirectory(target/prometheus)

@@ -68,12 +68,6 @@ LogicalResult buildMemo(ModuleOp module, const RuleSet &rules) {
                  failed(verifyOrFallBack(module)));
 }
 
-LogicalResult plan(ModuleOp module, const RuleSet &rules,
-                   solver::Search search) {
-  return failure(failed(buildMemo(module, rules)) ||
-                 failed(runSelect(module, search)));
-}
-
 namespace {
 
 template <typename Derived>

@@ -1,10 +1,10 @@
-// The stages in order, as functions and as MLIR passes.
+// The stages before selection as functions, and every stage as an MLIR pass.
+// A program that only wants a plan uses `Planner.h`.
 
 #ifndef ASAP_PASSES_PIPELINE_H
 #define ASAP_PASSES_PIPELINE_H
 
 #include "mlir/IR/BuiltinOps.h"
-#include "passes/select/solver/Solver.h"
 #include "rules/engine/RuleSet.h"
 
 namespace asap {
@@ -14,10 +14,6 @@ mlir::LogicalResult runFrontend(mlir::ModuleOp module, const RuleSet &rules);
 
 /// Pass 1, Pass 2 and materialization, on what `runFrontend` leaves.
 mlir::LogicalResult buildMemo(mlir::ModuleOp module, const RuleSet &rules);
-
-/// `buildMemo`, then selection.
-mlir::LogicalResult plan(mlir::ModuleOp module, const RuleSet &rules,
-                         solver::Search search = solver::Search::Optimal);
 
 /// Registers each stage and each exporter under its `asap-opt` flag. `options`
 /// is read when a pass starts, so it may be filled in later. Exporters write to

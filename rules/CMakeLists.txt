@@ -25,26 +25,16 @@ endforeach()
 add_custom_target(ASAPBundledRules DEPENDS ${compiled})
 
 asap_add_library(ASAPRules MLIR
-  SOURCES engine/Driver.cpp engine/Index.cpp engine/Memo.cpp engine/Natives.cpp
-          engine/Outline.cpp engine/Readers.cpp engine/RuleSet.cpp
-          engine/Normalizer.cpp engine/RuleRunner.cpp engine/Validate.cpp
-          engine/Donors.cpp engine/Lineage.cpp engine/Reads.cpp
-          engine/natives/Donors.cpp engine/natives/Parts.cpp
-          engine/natives/Populations.cpp engine/natives/TablePanes.cpp
-          engine/natives/Unions.cpp
-          engine/natives/Basics.cpp
-          engine/natives/Items.cpp
-          engine/natives/Columns.cpp
-          engine/natives/Conditions.cpp
-          engine/natives/Counts.cpp engine/natives/Frequencies.cpp
-          engine/natives/Ranking.cpp
-          engine/natives/Trailing.cpp
-          engine/natives/Lookups.cpp
-          engine/natives/Measures.cpp
-          engine/natives/Sharing.cpp
-          engine/natives/Windows.cpp
-          engine/natives/WindowForms.cpp engine/natives/Boundaries.cpp
-          engine/natives/Stores.cpp
+  SOURCES engine/Donors.cpp engine/Driver.cpp engine/Index.cpp engine/Lineage.cpp
+          engine/Memo.cpp engine/Natives.cpp engine/Normalizer.cpp engine/Outline.cpp
+          engine/Readers.cpp engine/Reads.cpp engine/RuleRunner.cpp engine/RuleSet.cpp
+          engine/Validate.cpp natives/Basics.cpp natives/Boundaries.cpp
+          natives/Columns.cpp natives/Conditions.cpp natives/Counts.cpp natives/Donors.cpp
+          natives/Frequencies.cpp natives/Items.cpp natives/Lookups.cpp
+          natives/Measures.cpp natives/Parts.cpp natives/Populations.cpp
+          natives/Ranking.cpp natives/Sharing.cpp natives/Stores.cpp
+          natives/TablePanes.cpp natives/Trailing.cpp natives/Unions.cpp
+          natives/WindowForms.cpp natives/Windows.cpp
   LINK ASAPIRLimits ASAPDialect MLIRParser MLIRPDLDialect MLIRPDLInterpDialect
        MLIRRewrite)
 add_dependencies(ASAPRules ASAPBundledRules ASAPFamilies)

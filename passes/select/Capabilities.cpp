@@ -3,8 +3,8 @@
 #include "dialects/asap/FixedRange.h"
 #include "dialects/pre/Facts.h"
 #include "dialects/pre/SqlFailures.h"
-#include "passes/export/sql/Emitter.h"
 #include "passes/frontend/sql/Constructs.h"
+#include "passes/target/sql/Emitter.h"
 #include "rules/engine/Readers.h"
 
 #include "mlir/IR/IRMapping.h"

@@ -1,8 +1,8 @@
 #include "passes/select/CostModel.h"
 
 #include "dialects/asap/Windows.h"
-#include "passes/export/sql/Emitter.h"
 #include "passes/select/WindowShapes.h"
+#include "passes/target/sql/Emitter.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include <cmath>

@@ -1,11 +1,9 @@
 #include "plugins/host/Registry.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <dlfcn.h>
 #include <fstream>
 #include <link.h>
-#include <sstream>
 
 namespace fs = std::filesystem;
 
@@ -52,37 +50,6 @@ tl::expected<std::shared_ptr<void>, std::string> open(const fs::path &file) {
 }
 
 } // namespace
-
-tl::expected<Registry, std::string>
-Registry::load(const std::vector<std::string> &files) {
-  std::error_code error;
-  fs::path executable = fs::read_symlink("/proc/self/exe", error);
-  if (error)
-    return tl::unexpected("cannot locate the executable: " + error.message());
-  fs::path bundled =
-      executable.parent_path().parent_path() / "lib/asap/families";
-
-  Registry registry;
-  if (!fs::is_directory(bundled, error) || fs::is_empty(bundled, error))
-    return tl::unexpected("the bundled families are missing from '" +
-                          bundled.string() + "': keep bin/ and lib/ together");
-  if (auto added = registry.addFolder(bundled); !added)
-    return tl::unexpected(added.error());
-
-  const char *searchPath = std::getenv("ASAP_PLUGIN_PATH");
-  std::istringstream folders(searchPath ? searchPath : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (folder.empty())
-      continue;
-    if (auto added = registry.addFolder(folder); !added)
-      return tl::unexpected("ASAP_PLUGIN_PATH: " + added.error());
-  }
-
-  for (const std::string &file : files)
-    if (auto added = registry.addLibrary(file); !added)
-      return tl::unexpected(added.error());
-  return registry;
-}
 
 tl::expected<void, std::string> Registry::addFolder(const fs::path &folder) {
   std::error_code error;

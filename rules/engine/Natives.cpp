@@ -1,6 +1,6 @@
 #include "rules/engine/Natives.h"
 
-#include "rules/engine/natives/Define.h"
+#include "rules/natives/Define.h"
 
 using namespace mlir;
 

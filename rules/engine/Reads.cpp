@@ -3,7 +3,7 @@
 #include "dialects/asap/coverage/Conditions.h"
 #include "dialects/pre/SqlTypes.h"
 #include "dialects/pre/SqlUuid.h"
-#include "rules/engine/natives/Relational.h"
+#include "rules/natives/Relational.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;

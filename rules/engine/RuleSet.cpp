@@ -30,11 +30,7 @@ constexpr std::pair<const char *, Stage> bundled[] = {
 class Loader {
 public:
   Loader(MLIRContext &context, const RuleOptions &options)
-      : context(context), options(options),
-        share(fs::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr))
-                  .parent_path()
-                  .parent_path() /
-              "share" / "asap") {}
+      : context(context), options(options), share(options.shareFolder) {}
 
   FailureOr<std::vector<Rule>> load() {
     for (auto [name, stage] : bundled)

@@ -29,6 +29,9 @@ struct Rule {
 };
 
 struct RuleOptions {
+  /// An installation's `share/asap`: the bundled rules, and what a rule
+  /// includes.
+  std::string shareFolder;
   /// `.pdll` files, or the PDL `.mlir` that they compile to.
   std::vector<std::string> files;
   std::vector<std::string> disabled;
@@ -36,10 +39,10 @@ struct RuleOptions {
 
 class RuleSet {
 public:
-  /// Loads `share/asap/rules` beside the executable's folder, then the user's
-  /// files. `context` must come from `registerDialects`, and gets the errors.
+  /// Loads the bundled rules, then the user's files. `context` must come from
+  /// `registerDialects`, and gets the errors.
   static mlir::FailureOr<RuleSet> load(mlir::MLIRContext &context,
-                                       const RuleOptions &options = {});
+                                       const RuleOptions &options);
 
   /// In the order in which they run.
   llvm::ArrayRef<Rule> rules() const { return list; }

@@ -5,6 +5,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "test/fuzz/Fuzzer.h"
+#include "tools/support/Installation.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -12,7 +13,7 @@ using namespace mlir;
 namespace asap::fuzz {
 
 MLIRContext &nextContext() {
-  static const Registry families = must(Registry::load());
+  static const Registry families = must(loadFamilies());
   static std::unique_ptr<MLIRContext> context;
   // A context frees no attribute, and is too slow to make for each input.
   static unsigned inputs = 0;

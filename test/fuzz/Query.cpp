@@ -2,10 +2,10 @@
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
-#include "passes/export/prometheus/Printer.h"
 #include "passes/frontend/Frontend.h"
 #include "passes/frontend/Origin.h"
 #include "passes/frontend/promql/Parser.h"
+#include "passes/target/prometheus/Printer.h"
 #include "test/fuzz/Fuzzer.h"
 #include "test/fuzz/IR.h"
 #include "llvm/Support/JSON.h"

@@ -7,6 +7,7 @@
 #include "test/fuzz/Fuzzer.h"
 #include "test/fuzz/Rows.h"
 
+#include "tools/support/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace asap;
@@ -16,7 +17,7 @@ using llvm::StringRef;
 namespace {
 
 const Registry &families() {
-  static const Registry registry = must(Registry::load());
+  static const Registry registry = must(loadFamilies());
   return registry;
 }
 

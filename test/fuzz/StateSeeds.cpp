@@ -3,6 +3,7 @@
 #include "plugins/host/Registry.h"
 #include "test/fuzz/Fuzzer.h"
 #include "test/fuzz/Rows.h"
+#include "tools/support/Installation.h"
 
 #include <fstream>
 
@@ -23,7 +24,7 @@ int main(int argc, char **argv) {
     llvm::errs() << "usage: " << argv[0] << " FOLDER\n";
     return 2;
   }
-  Registry registry = must(Registry::load());
+  Registry registry = must(loadFamilies());
   unsigned files = 0;
   for (const Family *family : registry.families())
     for (double size : {1, 3})

@@ -1,7 +1,7 @@
 asap_add_unit_test(FamilyTest
   SOURCES ExactTest.cpp HostTest.cpp QuantileTest.cpp RegistryTest.cpp
           DistinctTest.cpp FrequencyTest.cpp StateTest.cpp ValueTest.cpp
-  LINK ASAPFamilyHost)
+  LINK ASAPToolSupport)
 add_dependencies(FamilyTest ASAPFamilies)
 target_compile_definitions(FamilyTest PRIVATE
   TEST_PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}")

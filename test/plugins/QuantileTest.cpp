@@ -1,4 +1,4 @@
-#include "plugins/kll/Sort.h"
+#include "plugins/families/kll/Sort.h"
 #include "test/plugins/Support.h"
 
 #include <bit>

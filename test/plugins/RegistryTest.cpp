@@ -1,4 +1,5 @@
 #include "test/plugins/Support.h"
+#include "tools/support/Installation.h"
 
 #include <fstream>
 
@@ -29,7 +30,7 @@ protected:
 };
 
 TEST_F(RegistryTest, ListsBundledFamiliesByName) {
-  Registry registry = must(Registry::load());
+  Registry registry = must(loadFamilies());
   std::vector<std::string_view> names;
   for (const Family *each : registry.families())
     names.push_back(each->name());
@@ -52,10 +53,9 @@ TEST_F(RegistryTest, ReportsAMissingBundledFolder) {
 }
 
 TEST_F(RegistryTest, RunsAFamilyWrittenInCAfterTheRegistryIsGone) {
-  auto kernel = must(
-      Kernel::create(*must(Registry::load({plugin("sound"), plugin("sound")}))
-                          .find("test.rows"),
-                     {}));
+  auto kernel = must(Kernel::create(
+      *must(loadFamilies({plugin("sound"), plugin("sound")})).find("test.rows"),
+      {}));
   StateArray state = build(kernel, {1, 2, 3});
   EXPECT_THAT(estimate(state, {"rows"}).values, isOnly(3));
   EXPECT_THAT(errorOf(state.merge(build(kernel, {1}))),
@@ -67,9 +67,9 @@ TEST_F(RegistryTest, SearchesThePluginPath) {
   std::ofstream(folder / "notes.txt") << "not a library";
   setenv("ASAP_PLUGIN_PATH",
          (":" + folder.string() + "::" + folder.string()).c_str(), 1);
-  EXPECT_NE(must(Registry::load()).find("test.rows"), nullptr);
+  EXPECT_NE(must(loadFamilies()).find("test.rows"), nullptr);
   setenv("ASAP_PLUGIN_PATH", (folder / "absent").c_str(), 1);
-  EXPECT_THAT(errorOf(Registry::load()),
+  EXPECT_THAT(errorOf(loadFamilies()),
               ContainsRegex("ASAP_PLUGIN_PATH: .*absent': No such file"));
 }
 
@@ -95,7 +95,7 @@ TEST_F(RegistryTest, NamesTheFileAndTheFault) {
       {plugin("twice"), "it defines family 'test.rows' twice"}};
   for (const auto &[file, fault] : cases)
     EXPECT_THAT(
-        errorOf(Registry::load({file})),
+        errorOf(loadFamilies({file})),
         StartsWith("cannot load family library '" + file + "': " + fault));
 }
 

@@ -1,6 +1,7 @@
 // What holds for the states of every bundled family.
 
 #include "test/plugins/Items.h"
+#include "tools/support/Installation.h"
 
 using namespace testing;
 
@@ -51,7 +52,7 @@ Values answers(const StateArray &state, const Family &each) {
 
 template <typename Test>
 void forEachFamily(Test test) {
-  Registry registry = must(Registry::load());
+  Registry registry = must(loadFamilies());
   for (const Family *each : registry.families()) {
     SCOPED_TRACE(each->name());
     test(*each);

@@ -6,6 +6,7 @@
 
 #include "plugins/host/Registry.h"
 #include "plugins/host/StateArray.h"
+#include "tools/support/Installation.h"
 
 #include <cmath>
 #include <gmock/gmock.h>
@@ -32,7 +33,7 @@ std::string errorOf(const tl::expected<T, std::string> &result) {
 inline std::mt19937_64 seeded(uint64_t seed) { return std::mt19937_64(seed); }
 
 inline const Family &family(std::string_view name) {
-  static const Registry registry = must(Registry::load());
+  static const Registry registry = must(loadFamilies());
   const Family *found = registry.find(name);
   if (!found)
     throw std::runtime_error("no such family");

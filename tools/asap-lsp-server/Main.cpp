@@ -3,11 +3,12 @@
 #include "dialects/asap/Dialect.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 #include "tools/asap-opt/LLVMOptions.h"
+#include "tools/support/Installation.h"
 #include "llvm/Support/thread.h"
 
 int main(int argc, char **argv) {
   asap::disownLLVMOptions("asap-lsp-server " ASAP_VERSION);
-  auto families = asap::Registry::load();
+  auto families = asap::loadFamilies();
   if (!families) {
     llvm::errs() << "asap-lsp-server: error: " << families.error() << '\n';
     return 1;

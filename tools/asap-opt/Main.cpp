@@ -7,6 +7,7 @@
 #include "tools/asap-opt/LLVMOptions.h"
 #include "tools/support/Files.h"
 #include "tools/support/InputFiles.h"
+#include "tools/support/Installation.h"
 #include "tools/support/OutOfMemory.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -53,11 +54,11 @@ int main(int argc, char **argv) {
       argc, argv,
       "Runs the stages of the ASAP planner on the dialects pre and asap.\n"
       "--help-hidden adds the options that every MLIR tool has.\n");
-  rules = {ruleFiles, disabled};
+  rules = {asap::shareFolder(), ruleFiles, disabled};
   asap::protectInput(inputName);
   llvm::for_each(ruleFiles, asap::protectInput);
 
-  auto families = asap::Registry::load(plugins);
+  auto families = asap::loadFamilies(plugins);
   if (!families)
     return fail(families.error());
   asap::registerDialects(dialects, *families);

@@ -1,6 +1,6 @@
 #include "tools/asap/Flags.h"
 
-#include "tools/asap/input/Field.h"
+#include "tools/input/Field.h"
 #include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // The `asap` executable: picks a command, parses its flags and runs it.
 
 #include "tools/asap/Command.h"
-#include "tools/asap/input/Messages.h"
+#include "tools/input/Messages.h"
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"

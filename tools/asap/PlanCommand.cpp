@@ -4,12 +4,12 @@
 #include "passes/select/explain/Explanation.h"
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
-#include "tools/asap/report/HtmlReport.h"
-#include "tools/asap/report/PlanGraph.h"
-#include "tools/asap/report/Terminal.h"
-#include "tools/asap/report/TextReport.h"
-#include "tools/asap/report/WeakerMetrics.h"
-#include "tools/asap/report/WhyReport.h"
+#include "tools/report/HtmlReport.h"
+#include "tools/report/PlanGraph.h"
+#include "tools/report/Terminal.h"
+#include "tools/report/TextReport.h"
+#include "tools/report/WeakerMetrics.h"
+#include "tools/report/WhyReport.h"
 
 namespace asap {
 namespace {
@@ -44,7 +44,7 @@ public:
     if (!explained)
       return reportFailure(explained.error());
     if (asked.empty() && (format == "text" || format == "html"))
-      tryWeakerMetrics(session.getModule(), session.getRules());
+      tryWeakerMetrics(session.getModule(), session.getPlanner());
     llvm::for_each(*explained, requestExplanation);
     if (format == "html")
       prepareHtmlReport(session.getModule());

@@ -1,13 +1,13 @@
 #include "tools/asap/Session.h"
 
-#include "dialects/asap/Dialect.h"
 #include "dialects/pre/Ops.h"
 #include "passes/select/ForcedFamily.h"
-#include "tools/asap/Importer.h"
 #include "tools/asap/export/sql/Promise.h"
-#include "tools/asap/input/WorkloadFile.h"
+#include "tools/input/Importer.h"
+#include "tools/input/WorkloadFile.h"
 
 #include "mlir/IR/Verifier.h"
+#include "tools/support/Installation.h"
 
 using namespace mlir;
 
@@ -43,9 +43,16 @@ static void promiseEveryTable(ModuleOp module, const input::Workload &stated) {
   }
 }
 
-Session::Session() : context(MLIRContext::Threading::DISABLED) {
-  context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(printDiagnostic);
+std::unique_ptr<Planner>
+createPlanner(const std::vector<std::string> &familyPlugins,
+              RuleOptions rules) {
+  auto families = loadFamilies(familyPlugins);
+  if (!families) {
+    reportFailure(families.error());
+    return nullptr;
+  }
+  rules.shareFolder = shareFolder();
+  return Planner::create(std::move(*families), rules, printDiagnostic);
 }
 
 void Session::addFlags(Flags &flags) {
@@ -116,21 +123,9 @@ Usage Session::checkUsage() const {
   return {};
 }
 
-LogicalResult Session::loadExtensions() {
-  auto loaded = Registry::load(familyPlugins);
-  if (!loaded)
-    return emitError(UnknownLoc::get(&context), loaded.error());
-  families = std::move(*loaded);
-  DialectRegistry dialects;
-  registerDialects(dialects, families);
-  context.appendDialectRegistry(dialects);
-  context.loadAllAvailableDialects();
-  rules = RuleSet::load(context, ruleOptions);
-  return rules;
-}
-
 /// Allowing a family that is absent does no harm, but may be a misspelling.
 void Session::warnOfUnknownFamilies() {
+  const Registry &families = planner->getFamilies();
   std::vector<StringRef> known;
   for (const Family *family : families.families())
     known.emplace_back(family->name());
@@ -144,8 +139,10 @@ void Session::warnOfUnknownFamilies() {
 }
 
 LogicalResult Session::read() {
-  if (failed(loadExtensions()))
+  planner = createPlanner(familyPlugins, ruleOptions);
+  if (!planner)
     return failure();
+  MLIRContext &context = getContext();
 
   tableFiles.offerSchemas(inputs, context);
   input::ReadResult result = input::readWorkload(inputs);
@@ -173,18 +170,18 @@ LogicalResult Session::read() {
 }
 
 LogicalResult Session::lower() {
-  LogicalResult lowered = runFrontend(*module, *rules);
+  LogicalResult lowered = planner->lower(*module);
   reportRejections();
   return lowered;
 }
 
 LogicalResult Session::plan(solver::Search search) {
   if (target == TargetKind::Prometheus && !allowsPrometheus)
-    return emitError(UnknownLoc::get(&context),
+    return emitError(UnknownLoc::get(&getContext()),
                      "only 'asap export' plans for Prometheus; --target "
                      "embedded plans for the bundled runtime");
   auto planOf = [&](ModuleOp workload) {
-    return asap::plan(workload, *rules, search);
+    return planner->plan(workload, search);
   };
   LogicalResult planned = target == TargetKind::Sql
                               ? planAndPricePromise(*module, planOf)

@@ -4,12 +4,11 @@
 #ifndef ASAP_TOOLS_ASAP_SESSION_H
 #define ASAP_TOOLS_ASAP_SESSION_H
 
-#include "passes/Pipeline.h"
-#include "plugins/host/Registry.h"
+#include "passes/Planner.h"
 #include "tools/asap/Command.h"
 #include "tools/asap/TableFiles.h"
 #include "tools/asap/export/Target.h"
-#include "tools/asap/input/Reader.h"
+#include "tools/input/Reader.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -17,11 +16,15 @@
 
 namespace asap {
 
+/// A planner with the installed families and rules and these further ones,
+/// which prints its diagnostics. Null if it has printed why there is none.
+std::unique_ptr<Planner>
+createPlanner(const std::vector<std::string> &familyPlugins = {},
+              RuleOptions rules = {});
+
 /// Every method that can fail has printed why by the time it returns.
 class Session {
 public:
-  Session();
-
   void addFlags(Flags &flags);
   Usage checkUsage() const;
   bool hasInputs() const {
@@ -38,8 +41,8 @@ public:
 
   /// The workload, once it is loaded.
   mlir::ModuleOp getModule() { return *module; }
-  mlir::MLIRContext &getContext() { return context; }
-  const RuleSet &getRules() const { return *rules; }
+  mlir::MLIRContext &getContext() { return planner->getContext(); }
+  const Planner &getPlanner() const { return *planner; }
   /// The YAML and JSON files that it came from.
   llvm::ArrayRef<std::unique_ptr<input::YamlFile>> getFiles() const {
     return files;
@@ -68,7 +71,6 @@ public:
   ExitStatus finish();
 
 private:
-  mlir::LogicalResult loadExtensions();
   void warnOfUnknownFamilies();
 
   input::Inputs inputs;
@@ -86,10 +88,7 @@ private:
   /// The names of the rejected queries, each of which is reported once.
   llvm::StringSet<> rejected;
 
-  // Each of these outlives the next.
-  Registry families;
-  mlir::MLIRContext context;
-  mlir::FailureOr<RuleSet> rules;
+  std::unique_ptr<Planner> planner;
   mlir::OwningOpRef<mlir::ModuleOp> module;
 };
 

@@ -4,7 +4,7 @@
 #define ASAP_TOOLS_ASAP_TABLEFILES_H
 
 #include "tools/asap/Flags.h"
-#include "tools/asap/input/Reader.h"
+#include "tools/input/Reader.h"
 #include "tools/runtime/tables/TableFile.h"
 
 namespace asap {

@@ -2,15 +2,15 @@
 asap_add_library(ASAPInterpreter
   SOURCES math/Number.cpp math/Quantiles.cpp math/RangeFunctions.cpp
           math/ScalarFunctions.cpp
-          store/Labels.cpp store/PaneLevel.cpp store/SampleBuffer.cpp
-          store/Scan.cpp store/Store.cpp store/TimeSet.cpp
-          store/DiskFile.cpp store/PaneChain.cpp store/StateKeys.cpp
-          store/WindowForms.cpp nodes/KeptSteps.cpp
-          nodes/Aggregates.cpp nodes/Info.cpp nodes/Matching.cpp
-          nodes/Items.cpp nodes/OddRanking.cpp nodes/Populations.cpp
-          nodes/Slice.cpp
-          nodes/Ranking.cpp nodes/Rows.cpp nodes/Summaries.cpp
-          nodes/WindowMerge.cpp nodes/Windows.cpp
+          storage/Labels.cpp storage/PaneLevel.cpp storage/SampleBuffer.cpp
+          storage/Scan.cpp storage/Store.cpp storage/TimeSet.cpp
+          storage/DiskFile.cpp storage/PaneChain.cpp storage/StateKeys.cpp
+          storage/WindowForms.cpp exec/KeptSteps.cpp
+          exec/Aggregates.cpp exec/Info.cpp exec/Matching.cpp
+          exec/Items.cpp exec/OddRanking.cpp exec/Populations.cpp
+          exec/Slice.cpp
+          exec/Ranking.cpp exec/Rows.cpp exec/Summaries.cpp
+          exec/WindowMerge.cpp exec/Windows.cpp
           replay/Agenda.cpp replay/Alerts.cpp replay/Feed.cpp
           replay/History.cpp replay/LabelTemplate.cpp replay/Recorder.cpp
           replay/Replay.cpp replay/WarmUp.cpp
@@ -24,4 +24,4 @@ asap_add_library(ASAPRuntime MLIR
           compile/Replacement.cpp
   LINK ASAPInterpreter ASAPDialect ASAPFrontend PkgConfig::RE2)
 
-add_subdirectory(nodes/metricsql)
+add_subdirectory(exec/metricsql)

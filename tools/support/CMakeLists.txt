@@ -1,3 +1,3 @@
 asap_add_library(ASAPToolSupport
-  SOURCES Files.cpp InputFiles.cpp OutOfMemory.cpp
-  LINK ASAPLLVM)
+  SOURCES Files.cpp InputFiles.cpp Installation.cpp OutOfMemory.cpp
+  LINK ASAPFamilyHost ASAPLLVM)

@@ -12,7 +12,7 @@ class Harness {
 public:
   /// With `isPlanned`, the workloads are finished plans, and each is checked
   /// against the text of its queries.
-  Harness(Planner &planner, Tally &tally, bool isPlanned)
+  Harness(TestPlanner &planner, Tally &tally, bool isPlanned)
       : planner(planner), tally(tally), isPlanned(isPlanned) {}
 
   /// The seed decides the data and the evaluation times.
@@ -23,7 +23,7 @@ private:
   Status checkPlan(mlir::ModuleOp plan, runtime::Reference &reference);
   Status dropRejected(mlir::ModuleOp written, mlir::ModuleOp plan);
 
-  Planner &planner;
+  TestPlanner &planner;
   Tally &tally;
   bool isPlanned;
 };

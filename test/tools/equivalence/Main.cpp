@@ -37,7 +37,7 @@ cl::opt<bool> everyRule("require-every-rule",
 /// For each series. Many make a sketch compact again and again.
 constexpr int64_t manySamples = 8000, fewSamples = 150;
 
-Status checkSql(llvm::StringRef text, Planner &planner, Tally &tally) {
+Status checkSql(llvm::StringRef text, TestPlanner &planner, Tally &tally) {
   SqlScript script;
   return script.add("random.sql", text)
       .and_then([&] { return SqlChecker::create(script, planner, tally, {}); })
@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
     llvm::outs() << makeRandomSql(firstSeed);
     return 0;
   }
-  std::unique_ptr<Planner> planner = Planner::create();
+  std::unique_ptr<TestPlanner> planner = TestPlanner::create();
   if (!planner)
     return 1;
   std::string given;

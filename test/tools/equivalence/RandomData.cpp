@@ -1,7 +1,7 @@
 #include "test/tools/equivalence/RandomData.h"
 
 #include "dialects/pre/Facts.h"
-#include "tools/asap/run/WantedLabels.h"
+#include "tools/run/WantedLabels.h"
 #include "tools/runtime/data/Synthetic.h"
 
 using asap::runtime::Schedule;

@@ -5,8 +5,8 @@
 #include "dialects/pre/Ops.h"
 #include "test/tools/promql-test/Expectation.h"
 #include "test/tools/promql-test/Needs.h"
-#include "test/tools/support/Planner.h"
-#include "tools/runtime/store/Labels.h"
+#include "test/tools/support/TestPlanner.h"
+#include "tools/runtime/storage/Labels.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -57,7 +57,7 @@ std::string workloadFor(const Eval &eval, const Storage &storage) {
 
 class Runner {
 public:
-  explicit Runner(Planner &planner) : planner(planner) {}
+  explicit Runner(TestPlanner &planner) : planner(planner) {}
 
   /// Fails if the script cannot be read.
   mlir::LogicalResult runScript(const std::string &path);
@@ -75,7 +75,7 @@ private:
   Difference run(mlir::ModuleOp module, const Eval &eval,
                  const Storage &storage);
 
-  Planner &planner;
+  TestPlanner &planner;
   size_t passed = 0, wrong = 0, plans = 0, plansWithPanes = 0;
   std::map<std::string, size_t> skipped;
 };
@@ -200,7 +200,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   cl::ParseCommandLineOptions(argc, argv,
                               "Runs scripts in Prometheus's test notation\n");
-  std::unique_ptr<Planner> planner = Planner::create();
+  std::unique_ptr<TestPlanner> planner = TestPlanner::create();
   if (!planner)
     return 1;
   Runner runner(*planner);

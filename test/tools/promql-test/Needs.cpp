@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "passes/frontend/promql/Parser.h"
-#include "tools/runtime/store/Labels.h"
+#include "tools/runtime/storage/Labels.h"
 
 #include "llvm/ADT/STLExtras.h"
 

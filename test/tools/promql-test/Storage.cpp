@@ -1,6 +1,6 @@
 #include "test/tools/promql-test/Storage.h"
 
-#include "tools/runtime/store/Labels.h"
+#include "tools/runtime/storage/Labels.h"
 
 namespace asap::test {
 namespace {

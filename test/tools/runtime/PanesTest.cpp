@@ -7,9 +7,10 @@
 #include "mlir/Pass/PassManager.h"
 #include "passes/frontend/Frontend.h"
 #include "plugins/host/Registry.h"
-#include "tools/runtime/check/Reference.h"
+#include "tools/check/Reference.h"
 #include "tools/runtime/data/MemorySource.h"
 #include "tools/runtime/data/SyntheticLabels.h"
+#include "tools/support/Installation.h"
 
 #include <gmock/gmock.h>
 
@@ -210,7 +211,7 @@ protected:
             workload("", when + " text promql \"" + text + "\"")};
   }
 
-  Registry families = Registry::load().value();
+  Registry families = loadFamilies().value();
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   /// Each trial starts the random numbers from a seed of its own.
   uint64_t seed = 0, drawn = 0;

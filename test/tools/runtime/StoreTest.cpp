@@ -1,6 +1,6 @@
-#include "tools/runtime/store/Store.h"
+#include "tools/runtime/storage/Store.h"
+#include "tools/runtime/exec/Windows.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/nodes/Windows.h"
 
 #include <gmock/gmock.h>
 #include <random>

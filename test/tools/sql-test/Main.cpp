@@ -22,7 +22,7 @@ cl::opt<bool> print("print", cl::desc("Print what DuckDB returns"));
 cl::opt<bool> listRules("list-rules",
                         cl::desc("Print how many plans used each rule"));
 
-Status run(Planner &planner) {
+Status run(TestPlanner &planner) {
   SqlScript script;
   for (const std::string &file : files) {
     auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(file);
@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   cl::ParseCommandLineOptions(
       argc, argv, "Runs SQL, unplanned and under every plan, against DuckDB\n");
-  std::unique_ptr<Planner> planner = Planner::create();
+  std::unique_ptr<TestPlanner> planner = TestPlanner::create();
   if (!planner)
     return 1;
   Status status = run(*planner);

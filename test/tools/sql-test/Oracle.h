@@ -4,7 +4,7 @@
 #ifndef ASAP_TEST_TOOLS_SQL_TEST_ORACLE_H
 #define ASAP_TEST_TOOLS_SQL_TEST_ORACLE_H
 
-#include "tools/runtime/check/Answer.h"
+#include "tools/check/Answer.h"
 #include "tools/runtime/tables/Database.h"
 
 namespace asap::test {

@@ -1,7 +1,7 @@
 #include "test/tools/sql-test/SqlChecker.h"
 
 #include "passes/frontend/sql/Schema.h"
-#include "tools/runtime/check/TableWeights.h"
+#include "tools/check/TableWeights.h"
 #include "tools/runtime/data/Time.h"
 #include "tools/runtime/tables/TableRuntime.h"
 
@@ -17,7 +17,7 @@ namespace asap::test {
 constexpr int64_t defaultTime = 1'709'251'200'000;
 
 tl::expected<SqlChecker, std::string>
-SqlChecker::create(const SqlScript &script, Planner &planner, Tally &tally,
+SqlChecker::create(const SqlScript &script, TestPlanner &planner, Tally &tally,
                    Options options) {
   auto database = tables::Database::open(/*threads=*/1);
   if (!database)

@@ -24,7 +24,7 @@ public:
   /// Runs the script's set-up in a new database. The arguments must outlive the
   /// checker.
   static tl::expected<SqlChecker, std::string> create(const SqlScript &script,
-                                                      Planner &planner,
+                                                      TestPlanner &planner,
                                                       Tally &tally,
                                                       Options options);
 
@@ -37,7 +37,7 @@ private:
   using Outcome = tl::expected<tables::Rows, std::string>;
   using Outcomes = std::multimap<When, Outcome>;
 
-  SqlChecker(const SqlScript &script, Planner &planner, Tally &tally,
+  SqlChecker(const SqlScript &script, TestPlanner &planner, Tally &tally,
              Options options, tables::Database database, Oracle oracle)
       : script(script), planner(planner), tally(tally), options(options),
         database(std::move(database)), oracle(std::move(oracle)) {}
@@ -59,7 +59,7 @@ private:
   tl::unexpected<std::string> blame(size_t query, llvm::StringRef why) const;
 
   const SqlScript &script;
-  Planner &planner;
+  TestPlanner &planner;
   Tally &tally;
   Options options;
   tables::Database database;

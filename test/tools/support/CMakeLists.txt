@@ -1,2 +1,2 @@
-asap_add_library(ASAPTestPlanner MLIR SOURCES Planner.cpp Tally.cpp
-  LINK ASAPComparison ASAPPasses MLIRParser)
+asap_add_library(ASAPTestPlanner MLIR SOURCES Tally.cpp TestPlanner.cpp
+  LINK ASAPToolSupport ASAPComparison ASAPPasses MLIRParser)

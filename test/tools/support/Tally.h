@@ -4,8 +4,8 @@
 #define ASAP_TEST_TOOLS_SUPPORT_TALLY_H
 
 #include "dialects/pre/Ops.h"
-#include "test/tools/support/Planner.h"
-#include "tools/runtime/check/Reference.h"
+#include "test/tools/support/TestPlanner.h"
+#include "tools/check/Reference.h"
 
 namespace asap::test {
 
@@ -19,7 +19,7 @@ tl::unexpected<std::string> fail(const char *format, Args &&...args) {
 
 class Tally {
 public:
-  explicit Tally(Planner &planner) : planner(planner) {}
+  explicit Tally(TestPlanner &planner) : planner(planner) {}
 
   /// Fails if the query is wrong more often than its target allows. The error
   /// is a sentence without its subject.
@@ -37,7 +37,7 @@ public:
   uint64_t panesMerged = 0, rejected = 0;
 
 private:
-  Planner &planner;
+  TestPlanner &planner;
   uint64_t workloads = 0, plans = 0;
   runtime::Verdict verdict;
   /// The greatest error of an approximate value, as a share of its bound.

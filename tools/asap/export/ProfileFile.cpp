@@ -1,11 +1,12 @@
 #include "tools/asap/export/ProfileFile.h"
 
-#include "passes/export/sql/Profile.h"
 #include "passes/select/UnitCosts.h"
+#include "passes/target/sql/Profile.h"
 #include "tools/asap/export/sql/Scripts.h"
-#include "tools/asap/input/NamedFile.h"
+#include "tools/input/NamedFile.h"
 
 #include "mlir/IR/Builders.h"
+#include "tools/support/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -21,12 +22,7 @@ namespace {
 constexpr unsigned maxBases = 8;
 constexpr size_t maxSpellings = 10'000;
 
-fs::path bundledFolder() {
-  return fs::path(llvm::sys::fs::getMainExecutable(nullptr, nullptr))
-             .parent_path()
-             .parent_path() /
-         "share/asap/targets";
-}
+fs::path bundledFolder() { return shareFolder() / "targets"; }
 
 bool isPath(StringRef target) {
   return target.find_first_of("./") != StringRef::npos;

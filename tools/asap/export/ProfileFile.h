@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROFILEFILE_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROFILEFILE_H
 
-#include "tools/asap/input/Messages.h"
+#include "tools/input/Messages.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 

@@ -1,7 +1,7 @@
 #include "tools/asap/export/Target.h"
 
 #include "dialects/pre/Facts.h"
-#include "passes/export/sql/Emitter.h"
+#include "passes/target/sql/Emitter.h"
 #include "plugins/host/Registry.h"
 #include "tools/asap/export/ProfileFile.h"
 

@@ -4,11 +4,11 @@
 #include "dialects/pre/Measures.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/Expressions.h"
-#include "tools/runtime/nodes/Aggregates.h"
-#include "tools/runtime/nodes/Info.h"
-#include "tools/runtime/nodes/Matching.h"
-#include "tools/runtime/nodes/Ranking.h"
-#include "tools/runtime/nodes/metricsql/Measures.h"
+#include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/exec/Info.h"
+#include "tools/runtime/exec/Matching.h"
+#include "tools/runtime/exec/Ranking.h"
+#include "tools/runtime/exec/metricsql/Measures.h"
 
 namespace asap::runtime {
 

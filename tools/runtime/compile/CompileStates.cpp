@@ -7,12 +7,12 @@
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/Expressions.h"
 #include "tools/runtime/compile/ItemUpdate.h"
+#include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/exec/Populations.h"
+#include "tools/runtime/exec/Ranking.h"
+#include "tools/runtime/exec/Slice.h"
+#include "tools/runtime/exec/Summaries.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/nodes/Aggregates.h"
-#include "tools/runtime/nodes/Populations.h"
-#include "tools/runtime/nodes/Ranking.h"
-#include "tools/runtime/nodes/Slice.h"
-#include "tools/runtime/nodes/Summaries.h"
 
 namespace asap::runtime {
 

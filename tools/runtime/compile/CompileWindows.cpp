@@ -3,9 +3,9 @@
 #include "dialects/asap/Windows.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/ItemUpdate.h"
-#include "tools/runtime/nodes/KeptSteps.h"
-#include "tools/runtime/nodes/WindowMerge.h"
-#include "tools/runtime/store/WindowForms.h"
+#include "tools/runtime/exec/KeptSteps.h"
+#include "tools/runtime/exec/WindowMerge.h"
+#include "tools/runtime/storage/WindowForms.h"
 
 namespace asap::runtime {
 

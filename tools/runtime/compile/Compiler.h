@@ -7,8 +7,8 @@
 #define ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
 
 #include "dialects/asap/Ops.h"
-#include "tools/runtime/nodes/Rows.h"
-#include "tools/runtime/nodes/Windows.h"
+#include "tools/runtime/exec/Rows.h"
+#include "tools/runtime/exec/Windows.h"
 #include "tools/runtime/replay/Program.h"
 
 namespace asap::runtime {

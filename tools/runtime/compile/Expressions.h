@@ -4,7 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_COMPILE_EXPRESSIONS_H
 
 #include "dialects/pre/Attributes.h"
-#include "tools/runtime/nodes/Rows.h"
+#include "tools/runtime/exec/Rows.h"
 
 namespace asap::runtime {
 

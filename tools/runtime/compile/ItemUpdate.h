@@ -4,7 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_COMPILE_ITEMUPDATE_H
 
 #include "dialects/asap/Ops.h"
-#include "tools/runtime/nodes/Items.h"
+#include "tools/runtime/exec/Items.h"
 
 namespace asap::runtime {
 

@@ -1,7 +1,7 @@
 #include "tools/runtime/replay/LabelTemplate.h"
 
 #include "tools/runtime/math/Number.h"
-#include "tools/runtime/store/Labels.h"
+#include "tools/runtime/storage/Labels.h"
 
 #include <algorithm>
 #include <re2/re2.h>

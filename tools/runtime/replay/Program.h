@@ -3,8 +3,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_PROGRAM_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_PROGRAM_H
 
-#include "tools/runtime/nodes/KeptSteps.h"
-#include "tools/runtime/store/Store.h"
+#include "tools/runtime/exec/KeptSteps.h"
+#include "tools/runtime/storage/Store.h"
 
 namespace asap::runtime {
 

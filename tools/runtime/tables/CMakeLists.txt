@@ -6,8 +6,8 @@ asap_add_library(ASAPDatabase
   LINK ASAPDuckDB ASAPLLVM)
 
 asap_add_library(ASAPTableRuntime MLIR
-  SOURCES Check.cpp Compressed.cpp CsvFile.cpp Kernels.cpp ParquetFile.cpp
+  SOURCES Compressed.cpp CsvFile.cpp Kernels.cpp ParquetFile.cpp
           Promises.cpp Store.cpp SyntheticRows.cpp
           TableFile.cpp TableRuntime.cpp TextValues.cpp
-  LINK ASAPDatabase ASAPInterpreter ASAPReference ASAPSQL ASAPSqlEmitter
+  LINK ASAPDatabase ASAPInterpreter ASAPRuntime ASAPSQL ASAPSqlEmitter
        ASAPToolSupport PkgConfig::Decompressors)

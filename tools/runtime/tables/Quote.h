@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_TABLES_QUOTE_H
 #define ASAP_TOOLS_RUNTIME_TABLES_QUOTE_H
 
-#include "passes/export/sql/Emitter.h"
+#include "passes/target/sql/Emitter.h"
 #include "tools/runtime/math/Number.h"
 
 namespace asap::tables {

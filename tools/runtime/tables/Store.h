@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_TABLES_STORE_H
 #define ASAP_TOOLS_RUNTIME_TABLES_STORE_H
 
-#include "passes/export/sql/Emitter.h"
+#include "passes/target/sql/Emitter.h"
 #include "tools/runtime/tables/TableRuntime.h"
 
 namespace asap::tables {

@@ -7,7 +7,7 @@
 #include "passes/select/Predictions.h"
 #include "passes/select/Select.h"
 #include "test/passes/select/random/Workloads.h"
-#include "test/tools/support/Planner.h"
+#include "test/tools/support/TestPlanner.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -161,7 +161,7 @@ std::map<std::string, uint64_t> shapesOf(const Outcome &outcome) {
 
 class Tester {
 public:
-  explicit Tester(Planner &planner) : planner(planner) {}
+  explicit Tester(TestPlanner &planner) : planner(planner) {}
 
   bool run(uint64_t seed) {
     Random random(seed);
@@ -238,7 +238,7 @@ private:
               (1 + 1e-9);
   }
 
-  Planner &planner;
+  TestPlanner &planner;
   uint64_t agreed = 0, tooLarge = 0, selections = 0, storing = 0, limited = 0,
            rejecting = 0, impossible = 0;
 };
@@ -248,7 +248,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   cl::ParseCommandLineOptions(argc, argv,
                               "Checks selection on random workloads\n");
-  std::unique_ptr<Planner> planner = Planner::create();
+  std::unique_ptr<TestPlanner> planner = TestPlanner::create();
   if (!planner)
     return 1;
   Tester tester(*planner);

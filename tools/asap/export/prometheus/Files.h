@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_FILES_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_FILES_H
 
-#include "passes/export/prometheus/Plan.h"
+#include "passes/target/prometheus/Plan.h"
 #include "tools/asap/export/prometheus/Inventory.h"
 #include "llvm/ADT/StringSet.h"
 

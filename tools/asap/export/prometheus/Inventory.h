@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_INVENTORY_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_INVENTORY_H
 
-#include "passes/export/prometheus/Ways.h"
+#include "passes/target/prometheus/Ways.h"
 #include "tools/asap/export/prometheus/YamlText.h"
 
 namespace asap::prometheus {

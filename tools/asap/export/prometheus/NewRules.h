@@ -3,8 +3,8 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_NEWRULES_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_NEWRULES_H
 
-#include "passes/export/prometheus/Plan.h"
-#include "tools/asap/input/Yaml.h"
+#include "passes/target/prometheus/Plan.h"
+#include "tools/input/Yaml.h"
 
 namespace asap::prometheus {
 

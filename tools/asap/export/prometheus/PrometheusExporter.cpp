@@ -5,7 +5,7 @@
 #include "tools/asap/export/Exporter.h"
 #include "tools/asap/export/prometheus/Report.h"
 #include "tools/asap/export/prometheus/SelectorSurvey.h"
-#include "tools/asap/run/AsWritten.h"
+#include "tools/check/AsWritten.h"
 
 using namespace mlir;
 
@@ -51,7 +51,7 @@ public:
         surveySelectors(module, session.getFiles(), inventory.ruleFiles);
     // Prometheus holds no summaries, so Pass 1 has nothing to offer it.
     OwningOpRef<ModuleOp> memo = module.clone();
-    if (failed(applyRules(*memo, session.getRules(),
+    if (failed(applyRules(*memo, session.getPlanner().getRules(),
                           {Stage::Pass2, Stage::Export})))
       return failure();
     Workload workload = {module, *memo, inventory.scopes, openSelectors};

@@ -2,7 +2,7 @@
 
 #include "passes/export/PromQLSpelling.h"
 #include "tools/asap/export/prometheus/NewRules.h"
-#include "tools/asap/report/Words.h"
+#include "tools/report/Words.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

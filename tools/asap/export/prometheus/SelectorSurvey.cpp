@@ -3,7 +3,7 @@
 #include "passes/export/PromQLSpelling.h"
 #include "passes/frontend/Origin.h"
 #include "passes/frontend/promql/Lexer.h"
-#include "tools/asap/input/dashboard/Datasources.h"
+#include "tools/input/dashboard/Datasources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 

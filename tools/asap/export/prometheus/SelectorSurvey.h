@@ -3,8 +3,8 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_SELECTORSURVEY_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_SELECTORSURVEY_H
 
-#include "passes/export/prometheus/OpenSelectors.h"
-#include "tools/asap/input/Yaml.h"
+#include "passes/target/prometheus/OpenSelectors.h"
+#include "tools/input/Yaml.h"
 
 namespace asap::prometheus {
 

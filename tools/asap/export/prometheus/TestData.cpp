@@ -7,7 +7,7 @@
 #include "tools/runtime/compile/Expressions.h"
 #include "tools/runtime/data/MemorySource.h"
 #include "tools/runtime/data/RegexExamples.h"
-#include "tools/runtime/store/Labels.h"
+#include "tools/runtime/storage/Labels.h"
 
 #include <random>
 

@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_UNITTESTS_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_UNITTESTS_H
 
-#include "passes/export/prometheus/Plan.h"
+#include "passes/target/prometheus/Plan.h"
 
 namespace asap::prometheus {
 

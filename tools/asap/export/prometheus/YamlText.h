@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_YAMLTEXT_H
 #define ASAP_TOOLS_ASAP_EXPORT_PROMETHEUS_YAMLTEXT_H
 
-#include "tools/asap/input/Yaml.h"
+#include "tools/input/Yaml.h"
 
 #include <optional>
 

@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Facts.h"
 #include "passes/select/Predictions.h"
-#include "tools/asap/report/Words.h"
+#include "tools/report/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,7 +2,7 @@
 
 #include "dialects/asap/FixedRange.h"
 #include "dialects/asap/accuracy/Guarantee.h"
-#include "tools/asap/report/Words.h"
+#include "tools/report/Words.h"
 
 #include "llvm/ADT/StringSet.h"
 

@@ -4,7 +4,7 @@
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Syntax.h"
-#include "passes/export/sql/Expressions.h"
+#include "passes/target/sql/Expressions.h"
 
 #include "llvm/ADT/StringExtras.h"
 

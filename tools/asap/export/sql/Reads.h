@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_SQL_READS_H
 #define ASAP_TOOLS_ASAP_EXPORT_SQL_READS_H
 
-#include "passes/export/sql/Emitter.h"
+#include "passes/target/sql/Emitter.h"
 
 #include <set>
 

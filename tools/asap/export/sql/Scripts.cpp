@@ -1,6 +1,6 @@
 #include "tools/asap/export/sql/Scripts.h"
 
-#include "tools/asap/input/Messages.h"
+#include "tools/input/Messages.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include <numeric>

@@ -6,8 +6,8 @@
 #include "tools/asap/export/sql/Page.h"
 #include "tools/asap/export/sql/Scripts.h"
 #include "tools/asap/export/sql/Verify.h"
-#include "tools/asap/input/Field.h"
-#include "tools/asap/report/TextReport.h"
+#include "tools/input/Field.h"
+#include "tools/report/TextReport.h"
 
 #include "llvm/ADT/StringExtras.h"
 

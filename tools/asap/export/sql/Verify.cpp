@@ -1,10 +1,10 @@
 #include "tools/asap/export/sql/Verify.h"
 
 #include "dialects/asap/accuracy/Guarantee.h"
-#include "passes/export/sql/Expressions.h"
 #include "passes/frontend/sql/Constructs.h"
 #include "passes/frontend/sql/Tokens.h"
-#include "tools/runtime/tables/Check.h"
+#include "passes/target/sql/Expressions.h"
+#include "tools/check/TableCheck.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_ASAP_EXPORT_SQL_VERIFY_H
 #define ASAP_TOOLS_ASAP_EXPORT_SQL_VERIFY_H
 
-#include "passes/export/sql/Emitter.h"
+#include "passes/target/sql/Emitter.h"
 
 namespace asap {
 

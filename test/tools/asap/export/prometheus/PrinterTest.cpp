@@ -1,9 +1,9 @@
-#include "passes/export/prometheus/Printer.h"
+#include "passes/target/prometheus/Printer.h"
 
 #include "mlir/Pass/PassManager.h"
-#include "passes/export/prometheus/Spans.h"
-#include "passes/export/prometheus/Values.h"
 #include "passes/frontend/Frontend.h"
+#include "passes/target/prometheus/Spans.h"
+#include "passes/target/prometheus/Values.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,43 @@
+#include "passes/Planner.h"
+
+#include "dialects/asap/Dialect.h"
+#include "mlir/Parser/Parser.h"
+#include "passes/Pipeline.h"
+#include "passes/select/Select.h"
+
+using namespace mlir;
+
+namespace asap {
+
+std::unique_ptr<Planner> Planner::create(Registry families,
+                                         const RuleOptions &rules,
+                                         DiagnosticSink sink) {
+  std::unique_ptr<Planner> planner(new Planner(std::move(families)));
+  MLIRContext &context = planner->context;
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler(std::move(sink));
+  DialectRegistry dialects;
+  registerDialects(dialects, planner->families);
+  context.appendDialectRegistry(dialects);
+  context.loadAllAvailableDialects();
+  FailureOr<RuleSet> loaded = RuleSet::load(context, rules);
+  if (failed(loaded))
+    return nullptr;
+  planner->rules = std::move(*loaded);
+  return planner;
+}
+
+OwningOpRef<ModuleOp> Planner::parse(StringRef text, StringRef name) {
+  return parseSourceString<ModuleOp>(text, &context, name);
+}
+
+LogicalResult Planner::lower(ModuleOp workload) const {
+  return runFrontend(workload, rules);
+}
+
+LogicalResult Planner::plan(ModuleOp lowered, solver::Search search) const {
+  return failure(failed(buildMemo(lowered, rules)) ||
+                 failed(runSelect(lowered, search)));
+}
+
+} // namespace asap

@@ -1,0 +1,52 @@
+// The planner as a library: a workload goes in, and a plan comes out. It reads
+// no flag, prints nothing, and opens only the files that it is given.
+
+#ifndef ASAP_PASSES_PLANNER_H
+#define ASAP_PASSES_PLANNER_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "passes/select/solver/Solver.h"
+#include "plugins/host/Registry.h"
+#include "rules/engine/RuleSet.h"
+
+namespace asap {
+
+/// A workload is a module in the planner's context. Each stage changes it in
+/// place, and has told the sink why by the time it fails.
+class Planner {
+public:
+  using DiagnosticSink = std::function<void(mlir::Diagnostic &)>;
+
+  /// Null if the rules cannot be loaded. The planner must outlive its modules.
+  static std::unique_ptr<Planner>
+  create(Registry families, const RuleOptions &rules, DiagnosticSink sink);
+
+  mlir::MLIRContext &getContext() { return context; }
+  const Registry &getFamilies() const { return families; }
+  const RuleSet &getRules() const { return rules; }
+
+  /// Reads `.mlir` text, or gives null. `name` is the file in its locations.
+  mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::StringRef text,
+                                          llvm::StringRef name);
+
+  /// Turns each query's text into operators, and normalizes them. A query that
+  /// cannot be represented is marked `rejected`, which is no failure.
+  mlir::LogicalResult lower(mlir::ModuleOp workload) const;
+
+  /// Turns a lowered workload into its cheapest valid plan.
+  mlir::LogicalResult
+  plan(mlir::ModuleOp lowered,
+       solver::Search search = solver::Search::Optimal) const;
+
+private:
+  explicit Planner(Registry families) : families(std::move(families)) {}
+
+  // Each of these outlives the next.
+  Registry families;
+  mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
+  RuleSet rules;
+};
+
+} // namespace asap
+
+#endif // ASAP_PASSES_PLANNER_H

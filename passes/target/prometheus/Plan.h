@@ -1,0 +1,76 @@
+// Chooses what Prometheus should record, and spells the rules that record it
+// and the queries that read it.
+
+#ifndef ASAP_PASSES_TARGET_PROMETHEUS_PLAN_H
+#define ASAP_PASSES_TARGET_PROMETHEUS_PLAN_H
+
+#include "passes/target/prometheus/Ways.h"
+
+namespace asap::prometheus {
+
+/// PromQL cannot skip one side of an `or`, so an expression that can fall back
+/// to raw samples always reads them. What reads panes has two forms for that.
+enum class Phase { WarmUp, Steady };
+
+struct Expression {
+  std::string warmUp, steady;
+
+  const std::string &in(Phase phase) const {
+    return phase == Phase::WarmUp ? warmUp : steady;
+  }
+};
+
+struct Recording {
+  std::string name;
+  Expression expr;
+  /// The earlier recordings that it reads, by their place in the plan.
+  std::vector<size_t> reads;
+  /// Which of the new groups holds it, if it is for panels.
+  std::optional<size_t> panelGroup;
+};
+
+struct Rewrite {
+  pre::QueryOp query;
+  Scope::Kind kind;
+  Expression expr;
+  /// The recordings that it reads.
+  std::vector<size_t> reads;
+  /// Those that nothing before it needs, in order. In a group they go just
+  /// before it.
+  std::vector<size_t> introduces;
+  /// How long before the evaluation a window from panes may end. 0 without any.
+  int64_t delay = 0;
+};
+
+struct PaneRule {
+  std::string name, expr;
+  /// The same from raw samples alone.
+  std::string backfill;
+  int64_t width, step;
+  /// The finest panes that it is made of, or itself, by their place in the
+  /// plan.
+  size_t finest;
+  /// The longest window that reads it directly, if any does.
+  int64_t longest = 0;
+  /// Queries for how much of that window is there, and whether all should be.
+  std::string coverage, warmedUp;
+};
+
+struct Plan {
+  static mlir::FailureOr<Plan> choose(const Workload &workload,
+                                      Options options);
+
+  std::vector<Recording> recordings;
+  /// Each after those that it reads.
+  std::vector<PaneRule> panes;
+  std::vector<Rewrite> rewrites;
+
+  /// Predictions. Samples are those read in a minute, upkeep included.
+  double writtenSamples = 0, samples = 0, series = 0;
+  std::vector<std::string> assumptions;
+  Reasons withoutPanes, unrecorded;
+};
+
+} // namespace asap::prometheus
+
+#endif // ASAP_PASSES_TARGET_PROMETHEUS_PLAN_H

@@ -1,0 +1,194 @@
+// A count for each key. A state that others merge into counts its middle keys
+// in a plain array, where adding needs no search. The rest stay sparse.
+
+#ifndef ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
+#define ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
+
+#include "plugins/families/ddsketch/Bins.h"
+
+#include <utility>
+
+namespace asap::ddsketch {
+
+class Counts {
+public:
+  Counts() = default;
+  explicit Counts(std::vector<Bin> bins) : sparse(std::move(bins)) {}
+
+  /// At least as many as there are keys in use.
+  size_t size() const { return core.size() + sparse.all().size(); }
+  size_t heapBytes() const {
+    return core.capacity() * sizeof(uint64_t) + sparse.heapBytes();
+  }
+
+  /// The keys in use, in order. Valid until the next call on any `Counts`.
+  std::span<const Bin> all() const {
+    if (core.empty())
+      return sparse.all();
+    static thread_local std::vector<Bin> buffer;
+    buffer.resize(std::max(buffer.size(), size()));
+    auto [below, inside, above] = split(sparse.all());
+    Bin *out = std::ranges::copy(below, buffer.data()).out;
+    out = listCore(0, core.size(), out);
+    return {buffer.data(), std::ranges::copy(above, out).out};
+  }
+
+  /// Adds one to `key`, unless that would take a new bin.
+  bool increment(int32_t key) {
+    if (size_t place = int64_t{key} - first; place < core.size()) {
+      ++core[place];
+      return true;
+    }
+    Bin *bin = sparse.find(key);
+    if (bin)
+      ++bin->count;
+    return bin;
+  }
+
+  /// Adds bins whose keys increase.
+  void add(std::span<const Bin> added) {
+    if (core.empty())
+      return sparse.add(added);
+    auto [below, inside, above] = split(added);
+    uint64_t *counts = core.data();
+    for (Bin bin : inside)
+      counts[bin.key - first] += bin.count;
+    sparse.add(below);
+    sparse.add(above);
+  }
+
+  void add(const Counts &other) {
+    if (other.size() == 0)
+      return;
+    if (size() == 0) {
+      *this = other;
+      return;
+    }
+    if (core.empty() || hasOutgrownCore())
+      makeCore();
+    if (core.empty() || other.core.empty())
+      return add(other.all());
+
+    auto [from, to, shift] = overlapWith(other);
+    for (int64_t i = from; i < to; ++i)
+      core[i + shift] += other.core[i];
+    sparse.add(other.coreOutside(from, to));
+    add(other.sparse.all());
+  }
+
+  void subtract(const Counts &other) {
+    auto [from, to, shift] = overlapWith(other);
+    bool lacks = false;
+    for (int64_t i = from; i < to; ++i) {
+      lacks |= core[i + shift] < other.core[i];
+      core[i + shift] -= other.core[i];
+    }
+    if (lacks)
+      throw std::runtime_error("cannot take out rows that were not put in");
+    subtract(other.coreOutside(from, to));
+    subtract(other.sparse.all());
+  }
+
+  /// The key of the row at `rank`, counting from 0. There must be one.
+  int32_t keyAt(uint64_t rank) const {
+    auto [below, inside, above] = split(sparse.all());
+    auto passes = [&](uint64_t count) {
+      return std::exchange(rank, rank - count) < count;
+    };
+    for (Bin bin : below)
+      if (passes(bin.count))
+        return bin.key;
+    for (size_t i = 0; i < core.size(); ++i)
+      if (passes(core[i]))
+        return static_cast<int32_t>(first + i);
+    while (!passes(above.front().count))
+      above = above.subspan(1);
+    return above.front().key;
+  }
+
+private:
+  /// The places in the other's core that are in this one too, and what turns
+  /// them into places here.
+  std::array<int64_t, 3> overlapWith(const Counts &other) const {
+    int64_t shift = int64_t{other.first} - first, end = std::ssize(other.core);
+    int64_t from = std::clamp<int64_t>(-shift, 0, end);
+    return {from, std::clamp(std::ssize(core) - shift, from, end), shift};
+  }
+
+  /// The core's bins before place `from` and from `to` on. Valid until the next
+  /// call on any `Counts`.
+  std::span<const Bin> coreOutside(size_t from, size_t to) const {
+    static thread_local std::vector<Bin> rest;
+    rest.resize(std::max(rest.size(), core.size()));
+    return {rest.data(),
+            listCore(to, core.size(), listCore(0, from, rest.data()))};
+  }
+
+  void subtract(std::span<const Bin> taken) {
+    auto [below, inside, above] = split(taken);
+    for (Bin bin : inside) {
+      if (core[bin.key - first] < bin.count)
+        throw std::runtime_error("cannot take out rows that were not put in");
+      core[bin.key - first] -= bin.count;
+    }
+    sparse.subtract(below);
+    sparse.subtract(above);
+  }
+
+  /// Those below the core, in it, and above it.
+  std::array<std::span<const Bin>, 3> split(std::span<const Bin> bins) const {
+    // Few lie outside, so it is quickest to look from the ends.
+    size_t from = 0, to = bins.size();
+    while (from < to && bins[from].key < first)
+      ++from;
+    while (from < to && bins[to - 1].key >= first + std::ssize(core))
+      --to;
+    return {bins.first(from), bins.subspan(from, to - from), bins.subspan(to)};
+  }
+
+  /// Writes the core's keys in use from place `from` to before `to`.
+  Bin *listCore(size_t from, size_t to, Bin *out) const {
+    for (size_t i = from; i < to; ++i) {
+      *out = {static_cast<int32_t>(first + i), core[i]};
+      out += core[i] != 0;
+    }
+    return out;
+  }
+
+  /// Whether many bins lie outside the core, and near enough for a wider one.
+  bool hasOutgrownCore() const {
+    std::span<const Bin> bins = sparse.all();
+    return bins.size() >= leastBins / 2 &&
+           std::max<int64_t>(bins.back().key, first + std::ssize(core)) -
+                   std::min(bins.front().key, first) <
+               2 * int64_t(size());
+  }
+
+  /// Takes the keys near the middle one, at about two places a bin at most.
+  void makeCore() {
+    if (size() < leastBins)
+      return;
+    std::span<const Bin> listed = all();
+    std::vector<Bin> bins(listed.begin(), listed.end());
+    if (bins.empty())
+      return;
+    int64_t middle = bins[bins.size() / 2].key, reach = std::ssize(bins);
+    int64_t least = std::max<int64_t>(bins.front().key, middle - reach);
+    int64_t greatest = std::min<int64_t>(bins.back().key, middle + reach);
+    core = std::vector<uint64_t>(greatest - least + 1);
+    first = static_cast<int32_t>(least);
+    sparse = {};
+    add(bins);
+  }
+
+  static constexpr size_t leastBins = 32;
+
+  /// The counts from the key `first` on. No key of `sparse` is among them.
+  std::vector<uint64_t> core;
+  int32_t first = 0;
+  Bins sparse;
+};
+
+} // namespace asap::ddsketch
+
+#endif // ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H

@@ -1,0 +1,140 @@
+#include "dialects/asap/Items.h"
+#include "dialects/pre/Syntax.h"
+#include "rules/natives/Define.h"
+#include <cmath>
+
+using namespace mlir;
+
+namespace asap {
+namespace {
+
+pre::MeasureAttr onlyMeasure(Attribute measures) {
+  auto list = dyn_cast<ArrayAttr>(measures);
+  auto measure =
+      list && list.size() == 1 ? dyn_cast<pre::MeasureAttr>(list[0]) : nullptr;
+  // A build takes every row, and at most one column.
+  return measure && !measure.getDistinct() && !measure.getFilter() &&
+                 !measure.picksRows()
+             ? measure
+             : nullptr;
+}
+
+Attribute onlyStatistic(Match &match, Attribute measures) {
+  pre::MeasureAttr measure = onlyMeasure(measures);
+  if (!measure)
+    return {};
+  SmallVector<double> arguments;
+  for (pre::ExprAttr argument :
+       measure.getArguments().drop_front(!measure.getArguments().empty()))
+    if (!std::isfinite(
+            arguments.emplace_back(argument.asNumber().value_or(NAN))))
+      return {};
+  return StatisticAttr::get(match.getContext(), measure.getName(),
+                            match.getDenseF64ArrayAttr(arguments));
+}
+
+Attribute onlyQuantile(Match &match, Attribute measures) {
+  pre::MeasureAttr measure = onlyMeasure(measures);
+  return measure && measure.getName() == "quantile"
+             ? onlyStatistic(match, measures)
+             : nullptr;
+}
+
+pre::ColumnAttr columnOf(Attribute measures) {
+  pre::MeasureAttr measure = onlyMeasure(measures);
+  return measure && !measure.getArguments().empty()
+             ? measure.getArguments()[0].asColumn()
+             : nullptr;
+}
+
+Attribute updateOf(Match &match, Attribute measures) {
+  if (pre::MeasureAttr measure = onlyMeasure(measures);
+      measure && measure.getArguments().empty())
+    return UpdateAttr::get(match.getContext(), /*weight=*/{}, /*item=*/{},
+                           /*itemIsSeries=*/false,
+                           /*nonNegative=*/false, /*filter=*/{});
+  pre::ColumnAttr column = columnOf(measures);
+  return column ? UpdateAttr::get(column) : nullptr;
+}
+
+SmallVector<const Family *> familiesAnswering(StatisticAttr statistic,
+                                              bool exact) {
+  SmallVector<const Family *> families;
+  for (const Family *family : familiesOf(statistic.getContext()).families()) {
+    const Family::Statistic *answer =
+        family->findStatistic(statistic.getName());
+    // What an approximate family knows exactly, an exact one does for less.
+    if (family->isExact() == exact && answer &&
+        (exact || answer->metric != ErrorMetric::Exact) &&
+        answer->argumentCount == statistic.getArguments().size())
+      families.push_back(family);
+  }
+  return families;
+}
+
+/// Those families, each at the size that `budget` needs for the rows of `root`.
+Attribute eachSizedFamily(Match &match, Operation *root, Attribute attr,
+                          bool exact) {
+  auto aggregate = dyn_cast<pre::AggregateOp>(root);
+  auto statistic = dyn_cast<StatisticAttr>(attr);
+  pre::AccuracyAttr budget = match.memo().budgetOf(root);
+  if (!aggregate || !statistic || (!exact && budget.isExact()))
+    return {};
+  return match.slot([&] {
+    SmallVector<Attribute> sized;
+    if (!exact && !lastTypeOf(aggregate.getType()).isF64()) {
+      match.prune(root, "its answer is " +
+                            pre::spellType(lastTypeOf(aggregate.getType())) +
+                            ", and an estimate is a double");
+      return sized;
+    }
+    pre::ColumnAttr column = columnOf(aggregate.getMeasures());
+    // The engine keeps sums and extremes in their own type. Any other state
+    // holds doubles, which would round an integer or a decimal.
+    if (exact && column && pre::isRelation(aggregate) &&
+        lastTypeOf(aggregate.getType()).isF64() &&
+        !isa<FloatType>(pre::schemaOf(aggregate.getInput()).lookup(column)))
+      return sized;
+    for (const Family *family : familiesAnswering(statistic, exact)) {
+      bool isGrouped =
+          aggregate.getReduction().getKind() != pre::ReductionKind::PerEntity;
+      if ((isGrouped && family->mergeRule() == MergeRule::Ordered) ||
+          family->takesItems() ||
+          !suitsGrouping(*family, pre::schemaOf(aggregate.getInput()),
+                         aggregate.getReduction()) ||
+          (!exact && !match.deployment().allowsFamily(family->name())))
+        continue;
+      const GuaranteeAnalysis &accuracy = match.memo().guarantees();
+      if (auto sizes = accuracy.sizesFor(
+              *family, accuracy.ask(aggregate.getInput(), statistic, column),
+              budget))
+        llvm::append_range(sized, *sizes);
+      else
+        match.prune(root, sizes.error());
+    }
+    return sized;
+  });
+}
+
+Attribute eachExactFamily(Match &match, Operation *root, Attribute statistic) {
+  return eachSizedFamily(match, root, statistic, /*exact=*/true);
+}
+
+Attribute eachFamily(Match &match, Operation *root, Attribute statistic) {
+  return eachSizedFamily(match, root, statistic, /*exact=*/false);
+}
+
+} // namespace
+
+std::vector<Native> measureNatives() {
+  using enum Native::Kind;
+  return {
+      define("OnlyStatistic", Constraint, onlyStatistic),
+      define("OnlyQuantile", Constraint, onlyQuantile),
+      define("UpdateOf", Constraint, updateOf),
+      define("EachExactFamily", Constraint, eachExactFamily),
+      define("EachFamily", Constraint, eachFamily),
+  };
+}
+
+} // namespace asap

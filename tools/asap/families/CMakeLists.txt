@@ -1,5 +1,0 @@
-asap_add_library(ASAPFamilyTools
-  SOURCES Bounds.cpp Check.cpp Compare.cpp DataFile.cpp Dataset.cpp
-          FamiliesCommand.cpp Probe.cpp Records.cpp Subject.cpp Table.cpp
-          Timing.cpp
-  LINK ASAPCommandLine ASAPInterpreter)

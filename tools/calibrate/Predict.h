@@ -1,0 +1,17 @@
+// Splits the CPU that the cost model predicts for a plan among the unit costs.
+
+#ifndef ASAP_TOOLS_CALIBRATE_PREDICT_H
+#define ASAP_TOOLS_CALIBRATE_PREDICT_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "tools/calibrate/Fit.h"
+
+namespace asap::calibrate {
+
+/// In queries, and at ingestion, under the default costs. `plan` has a
+/// deployment, whose calibration is overwritten, and no choices.
+std::pair<Observation, Observation> predictCores(mlir::ModuleOp plan);
+
+} // namespace asap::calibrate
+
+#endif // ASAP_TOOLS_CALIBRATE_PREDICT_H

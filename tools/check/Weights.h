@@ -1,0 +1,40 @@
+// Checks estimates of items' weights, whose error is a share of a norm of all
+// the weights in their group. It knows neither series nor tables.
+
+#ifndef ASAP_TOOLS_CHECK_WEIGHTS_H
+#define ASAP_TOOLS_CHECK_WEIGHTS_H
+
+#include "tools/check/Comparison.h"
+
+namespace asap::runtime {
+
+inline bool isShareOfNorm(ErrorMetric metric) {
+  return metric == ErrorMetric::L1 || metric == ErrorMetric::L2;
+}
+
+struct Weighed {
+  /// All that a result shows of the row, but for its weight.
+  std::string name;
+  double weight;
+  /// Of a true weight only: its group in a top-k, or for a frequency the norm
+  /// of all the weights in that.
+  std::string group = {};
+  double norm = 0;
+};
+
+/// `all` has every item's true weight. `found` must have k items of each group,
+/// or all that it has, each within the error if it `hasScores`; and no item
+/// that it leaves out may beat one of them by more than twice the error. Rows
+/// that have one name are paired in order of weight.
+Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
+                       size_t k, const Guarantee &guarantee,
+                       bool hasScores = true);
+
+/// `found` must have each row of `exact`, within the error.
+Comparison compareFrequencies(std::vector<Weighed> found,
+                              std::vector<Weighed> exact,
+                              const Guarantee &guarantee);
+
+} // namespace asap::runtime
+
+#endif // ASAP_TOOLS_CHECK_WEIGHTS_H

@@ -1,0 +1,11 @@
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+
+asap_add_library(ASAPMetricFacts
+  SOURCES Facts.cpp FileFacts.cpp PrometheusApi.cpp Sampling.cpp
+  LINK ASAPData ASAPDuration ASAPLLVM)
+# Its macros would not match MLIR's precompiled headers.
+target_link_libraries(ASAPMetricFacts PRIVATE PkgConfig::HTTPLIB)
+
+asap_add_library(ASAPFacts MLIR
+  SOURCES ServerFacts.cpp TableFacts.cpp
+  LINK ASAPMetricFacts ASAPRun)

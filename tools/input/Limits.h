@@ -1,0 +1,29 @@
+// How much input is read. docs/limits.md states the same figures.
+
+#ifndef ASAP_TOOLS_INPUT_LIMITS_H
+#define ASAP_TOOLS_INPUT_LIMITS_H
+
+#include "tools/support/Files.h"
+
+namespace asap::input {
+
+/// Of a YAML, JSON or SQL file.
+inline constexpr size_t maxTextBytes = 16 * mebibyte;
+
+/// Of lists and mappings, and of includes.
+inline constexpr size_t maxNesting = 64;
+
+/// In one file, with each alias counted as a copy.
+inline constexpr size_t maxValues = 2'000'000;
+inline constexpr size_t maxExpandedBytes = 64 * mebibyte;
+
+/// In one workload. The bytes are those of texts, names and labels.
+inline constexpr size_t maxQueries = 100'000;
+inline constexpr size_t maxQueryBytes = 256 * mebibyte;
+
+/// Of one graph. Prometheus allows 11,000.
+inline constexpr int64_t maxRangeSteps = 1'000'000;
+
+} // namespace asap::input
+
+#endif // ASAP_TOOLS_INPUT_LIMITS_H

@@ -1,0 +1,54 @@
+// YAML and JSON as trees that know their positions, with aliases and merge keys
+// resolved, keys unique, and size and depth within the limits.
+
+#ifndef ASAP_TOOLS_INPUT_YAML_H
+#define ASAP_TOOLS_INPUT_YAML_H
+
+#include "tools/input/Messages.h"
+
+#include <deque>
+#include <memory>
+#include <tl/expected.hpp>
+
+namespace asap::input {
+
+struct Node {
+  enum class Kind { Null, Scalar, List, Mapping };
+  struct Entry {
+    const Node *key;
+    const Node *value;
+  };
+
+  Kind kind;
+  const std::string *file;
+  unsigned line, column;
+  /// Of a scalar's first character, past any anchor, quote or block header.
+  unsigned textLine, textColumn;
+  /// A block's leading blank lines are left out.
+  std::string text;
+  std::vector<const Node *> items;
+  std::vector<Entry> entries;
+  /// The file's bytes that hold a JSON string, quotes included. Otherwise 0.
+  size_t begin = 0, end = 0;
+
+  Position getPosition() const { return {*file, line, column}; }
+  Position getTextPosition() const { return {*file, textLine, textColumn}; }
+  /// The value of `key`, or null if there is no such key or this is no mapping.
+  const Node *find(llvm::StringRef key) const;
+};
+
+/// Owns the nodes of a file.
+struct YamlFile {
+  std::string path;
+  /// As it was read, for an export to rewrite.
+  std::string text;
+  std::deque<Node> nodes;
+  std::vector<const Node *> documents;
+};
+
+tl::expected<std::unique_ptr<YamlFile>, Message>
+parseYaml(llvm::StringRef path, llvm::StringRef text);
+
+} // namespace asap::input
+
+#endif // ASAP_TOOLS_INPUT_YAML_H

@@ -1,0 +1,37 @@
+// Lays out parts of a plan's graph with Graphviz's `dot`, all in one run of it.
+// It is told only the boxes' sizes, and parts of one shape share a layout.
+
+#ifndef ASAP_TOOLS_REPORT_LAYOUTS_H
+#define ASAP_TOOLS_REPORT_LAYOUTS_H
+
+#include "tools/report/PlanGraph.h"
+
+#include "llvm/Support/JSON.h"
+#include <tl/expected.hpp>
+
+namespace asap {
+
+/// `dot` takes seconds on a larger part, and nobody can read it.
+inline constexpr size_t maxDrawnBoxes = 400;
+
+class Layouts {
+public:
+  explicit Layouts(const PlanGraph &graph) : graph(graph) {}
+
+  /// Where the layout of these boxes will be in the result. They are in order,
+  /// and include their inputs.
+  size_t add(llvm::ArrayRef<unsigned> part);
+
+  /// In pixels, each layout has a `width` and `height`, the centre and size of
+  /// its `boxes` in the part's order, and its `arrows` as SVG paths.
+  tl::expected<llvm::json::Array, std::string> run() const;
+
+private:
+  const PlanGraph &graph;
+  llvm::StringMap<size_t> known;
+  std::string input;
+};
+
+} // namespace asap
+
+#endif // ASAP_TOOLS_REPORT_LAYOUTS_H

@@ -1,0 +1,4 @@
+asap_add_library(ASAPRun MLIR
+  SOURCES Effort.cpp Results.cpp Rounding.cpp StaleMarkers.cpp Summary.cpp
+          SyntheticData.cpp TableResults.cpp WantedLabels.cpp
+  LINK ASAPReference)

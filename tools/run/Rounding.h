@@ -1,0 +1,22 @@
+// Tells a plan's faults from rounding that a query amplifies. Summing in
+// another order can tip a threshold, or swamp the difference of two close
+// values.
+
+#ifndef ASAP_TOOLS_RUN_ROUNDING_H
+#define ASAP_TOOLS_RUN_ROUNDING_H
+
+#include "tools/run/Summary.h"
+
+namespace asap::run {
+
+/// Replays `written` with each window's sum nudged up and down by far less than
+/// any error that matters. In exact `queries`, which are in module order, a
+/// value of `plan` that lies among those outcomes is then no longer a miss.
+tl::expected<void, std::string>
+discountRounding(mlir::ModuleOp written, mlir::ModuleOp plan,
+                 const SampleSource &source, const runtime::Schedule &schedule,
+                 std::vector<QuerySummary> &queries);
+
+} // namespace asap::run
+
+#endif // ASAP_TOOLS_RUN_ROUNDING_H

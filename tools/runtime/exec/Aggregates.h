@@ -1,0 +1,38 @@
+// Exact statistics of each series' window, and of groups of series.
+
+#ifndef ASAP_TOOLS_RUNTIME_EXEC_AGGREGATES_H
+#define ASAP_TOOLS_RUNTIME_EXEC_AGGREGATES_H
+
+#include "tools/runtime/exec/Node.h"
+
+namespace asap::runtime {
+
+Compute<Vector> overTime(Context &context, MatrixNode &input,
+                         RangeFunction function, std::vector<Formula> arguments,
+                         bool keepsName);
+
+/// A measure with no argument: `sum`, `group`... Null if there is none so
+/// named.
+Compute<Vector> acrossSeries(Context &context, VectorNode &input,
+                             const Grouping &grouping,
+                             std::string_view measure);
+
+Compute<Vector> quantileAcross(Context &context, VectorNode &input,
+                               const Grouping &grouping, Formula q);
+
+/// Counts the series that have each value, which it writes in `label`.
+Compute<Vector> countValues(Context &context, VectorNode &input,
+                            Grouping grouping, const std::string &label);
+
+/// Reads classic histograms, whose upper bounds are in `label`: a quantile
+/// given one argument, and the fraction between bounds given two.
+Compute<Vector> readHistograms(Context &context, VectorNode &input,
+                               const std::string &label,
+                               std::vector<Formula> arguments);
+
+/// Maps each series to its group.
+LabelMap mapToGroups(Context &context, const Grouping &grouping);
+
+} // namespace asap::runtime
+
+#endif // ASAP_TOOLS_RUNTIME_EXEC_AGGREGATES_H

@@ -1,0 +1,99 @@
+#include "tools/runtime/exec/Items.h"
+
+#include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/math/EvaluationError.h"
+#include "tools/runtime/storage/StateKeys.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace asap::runtime {
+
+/// Takes out all the weight of each item that has an odd one, so that the rest
+/// of it does not hold a place in the family's ranking.
+static std::vector<OddWeight> setAside(std::vector<double> &weights,
+                                       const LabelColumn &groups,
+                                       const LabelColumn &items,
+                                       OddWeightTest isOdd) {
+  llvm::DenseSet<std::pair<LabelId, LabelId>> oddItems;
+  for (auto [weight, group, item] : llvm::zip(weights, groups, items))
+    if (isOdd(weight))
+      oddItems.insert({group, item});
+  std::vector<OddWeight> odd;
+  if (!oddItems.empty())
+    for (auto [weight, group, item] : llvm::zip(weights, groups, items))
+      if (oddItems.contains({group, item}))
+        odd.push_back({group, item, std::exchange(weight, 0)});
+  return odd;
+}
+
+Compute<States> summarizeItems(Context &context, VectorNode &input,
+                               const Grouping &grouping,
+                               const ItemUpdate &update,
+                               std::shared_ptr<Kernel> kernel) {
+  return [&table = context.labels, &input, update, kernel = std::move(kernel),
+          toGroups = mapToGroups(context, grouping),
+          toItems = mapToGroups(context, update.item.value_or(Grouping()))](
+             const Moment &at) mutable {
+    Shared<Vector> rows = input.at(at);
+    const LabelColumn &groupOfRow = toGroups(rows->labels);
+    Groups groups(table, groupOfRow);
+    bool isShared = kernel->family().holdsAllGroups();
+
+    std::vector<double> weights =
+        update.weight ? std::vector(rows->size(), *update.weight)
+                      : rows->values;
+    std::vector<OddWeight> odd;
+    std::vector<int64_t> groupIds, itemIds;
+    std::vector<AsapColumn> columns;
+    if (isShared) {
+      groupIds.assign(groupOfRow.begin(), groupOfRow.end());
+      columns.push_back({AsapTypeInt64, groupIds.data(), nullptr});
+    }
+    if (update.item) {
+      const LabelColumn &items = toItems(rows->labels);
+      checkItemCounts(table, groups, items, update.maxItems);
+      odd =
+          setAside(weights, groupOfRow, items, OddWeightTest(kernel->family()));
+      itemIds.assign(items.begin(), items.end());
+      columns.push_back({AsapTypeInt64, itemIds.data(), nullptr});
+    }
+
+    std::vector<AsapRun> runs;
+    for (size_t row = 0; row < rows->size(); ++row) {
+      size_t slot = isShared ? 0 : groups.ofRow[row];
+      if (runs.empty() || runs.back().slot != slot)
+        runs.push_back({slot, 0, nullptr, &weights[row], row});
+      ++runs.back().count;
+    }
+    if (isShared)
+      groups.labels.assign(runs.size(), LabelTable::empty);
+    StateArray states(kernel, groups.labels.size());
+    if (!runs.empty())
+      check(states.update(runs, nullptr, columns, isShared));
+    return share(States{at.time - 1, at.time, false, std::move(groups.labels),
+                        std::move(states), std::move(odd)});
+  };
+}
+
+LabelId itemOf(const LabelTable &table, const ItemColumn &column, size_t row) {
+  if (row >= column.integers.size() || !table.holds(column.integers[row]))
+    throw ReplayError("a family returned an item that it was not given");
+  return LabelId(column.integers[row]);
+}
+
+LabelId withItem(LabelTable &table, LabelId group, LabelId item) {
+  LabelSet all = table[group];
+  for (const auto &[name, value] : table[item])
+    setLabel(all, name, value);
+  return table.intern(all);
+}
+
+void addItemLabels(LabelTable &table, const Estimates &rows,
+                   LabelColumn &labels) {
+  for (const ItemColumn &column : rows.items)
+    for (size_t row = 0; row < labels.size(); ++row)
+      labels[row] = withItem(table, labels[row], itemOf(table, column, row));
+}
+
+} // namespace asap::runtime

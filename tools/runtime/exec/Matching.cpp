@@ -1,0 +1,164 @@
+#include "tools/runtime/exec/Matching.h"
+
+#include "tools/runtime/data/SeriesText.h"
+#include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/math/EvaluationError.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace asap::runtime {
+
+namespace {
+
+/// Which rows of two columns go together, and the labels of each result. It
+/// holds for as long as the columns stay the same.
+struct Pairing {
+  LabelColumn many, one;
+  std::vector<uint32_t> manyRows, oneRows;
+  LabelColumn results;
+};
+
+class Joiner {
+public:
+  Joiner(Context &context, VectorNode &lhs, VectorNode &rhs, const Join &join)
+      : table(context.labels), lhs(lhs), rhs(rhs), join(join),
+        toManyKeys(mapToGroups(context, join.matching)), toOneKeys(toManyKeys) {
+  }
+
+  Shared<Vector> operator()(const Moment &at);
+
+private:
+  Pairing pairUp(const LabelColumn &many, const LabelColumn &one);
+  LabelId resultOf(LabelId many, LabelId one);
+  [[noreturn]] void failAsAmbiguous(bool onTheLeft, LabelId first,
+                                    LabelId second, const char *remedy) const;
+
+  LabelTable &table;
+  VectorNode &lhs, &rhs;
+  Join join;
+  LabelMap toManyKeys, toOneKeys;
+  PerGeneration<Pairing> lastPairing;
+  PerGeneration<llvm::DenseMap<std::pair<LabelId, LabelId>, LabelId>> results;
+};
+
+void Joiner::failAsAmbiguous(bool onTheLeft, LabelId first, LabelId second,
+                             const char *remedy) const {
+  throw EvaluationError(
+      std::string("two series on the ") + (onTheLeft ? "left" : "right") +
+      " of an operator match the same labels, " + formatSeries(table[first]) +
+      " and " + formatSeries(table[second]) + ": " + remedy);
+}
+
+LabelId Joiner::resultOf(LabelId many, LabelId one) {
+  auto [entry, isNew] = results.get(table).try_emplace({many, one});
+  if (!isNew)
+    return entry->second;
+  LabelSet labels = table[many];
+  if (join.result == Join::Result::Arithmetic)
+    labels = withoutName(std::move(labels));
+  if (join.many == Join::Many::Neither)
+    labels = join.matching.select(std::move(labels));
+  for (const std::string &name : join.copied)
+    setLabel(labels, name, labelValue(table[one], name));
+  if (join.result == Join::Result::Bool)
+    labels = withoutName(std::move(labels));
+  return entry->second = table.intern(labels);
+}
+
+Pairing Joiner::pairUp(const LabelColumn &many, const LabelColumn &one) {
+  Pairing pairing{many, one};
+  if (many.empty() || one.empty())
+    return pairing;
+  const LabelColumn &manyKeys = toManyKeys(many), &oneKeys = toOneKeys(one);
+  LabelIndex &rows = table.scratchIndex();
+  for (uint32_t row = 0; row < one.size(); ++row)
+    if (uint32_t first = rows.insert(oneKeys[row], row); first != row)
+      failAsAmbiguous(join.many == Join::Many::Right, one[first], one[row],
+                      "that side must have one series for each match");
+  std::vector<uint32_t> takenBy(one.size(), LabelIndex::none);
+  for (uint32_t row = 0; row < many.size(); ++row) {
+    uint32_t partner = rows.find(manyKeys[row]);
+    if (partner == LabelIndex::none)
+      continue;
+    uint32_t earlier = std::exchange(takenBy[partner], row);
+    if (earlier != LabelIndex::none && join.many == Join::Many::Neither)
+      failAsAmbiguous(true, many[earlier], many[row],
+                      "only group_left allows that");
+    pairing.manyRows.push_back(row);
+    pairing.oneRows.push_back(partner);
+    pairing.results.push_back(resultOf(many[row], one[partner]));
+  }
+  // Results of one match must differ even if a comparison then drops some.
+  llvm::DenseSet<std::pair<uint32_t, LabelId>> seen;
+  if (join.many != Join::Many::Neither)
+    for (size_t i = 0; i < pairing.results.size(); ++i)
+      if (!seen.insert({pairing.oneRows[i], pairing.results[i]}).second)
+        throw EvaluationError("two matches of an operator give the labels " +
+                              formatSeries(table[pairing.results[i]]));
+  return pairing;
+}
+
+Shared<Vector> Joiner::operator()(const Moment &at) {
+  Shared<Vector> left = lhs.at(at), right = rhs.at(at);
+  bool swapped = join.many == Join::Many::Right;
+  const LabelColumn &many = (swapped ? right : left)->labels;
+  const LabelColumn &one = (swapped ? left : right)->labels;
+  Pairing &pairing = lastPairing.get(table);
+  if (pairing.many != many || pairing.one != one)
+    pairing = pairUp(many, one);
+
+  const auto &leftRows = swapped ? pairing.oneRows : pairing.manyRows;
+  const auto &rightRows = swapped ? pairing.manyRows : pairing.oneRows;
+  size_t count = leftRows.size();
+  std::vector<double> values(count), others(count);
+  for (size_t i = 0; i < count; ++i) {
+    values[i] = left->values[leftRows[i]];
+    others[i] = right->values[rightRows[i]];
+  }
+  join.function(values.data(), others.data(), count);
+  Vector result;
+  if (join.result == Join::Result::Filter) {
+    for (size_t i = 0; i < count; ++i)
+      if (values[i] != 0)
+        result.add(pairing.results[i], left->values[leftRows[i]]);
+  } else {
+    result = {pairing.results, std::move(values)};
+  }
+  table.requireDistinct(result.labels);
+  return share(std::move(result));
+}
+
+} // namespace
+
+Compute<Vector> joinVectors(Context &context, VectorNode &lhs, VectorNode &rhs,
+                            const Join &join) {
+  return Joiner(context, lhs, rhs, join);
+}
+
+Compute<Vector> combineSets(Context &context, VectorNode &lhs, VectorNode &rhs,
+                            SetOperator kind, const Grouping &matching) {
+  return
+      [&context, &lhs, &rhs, kind,
+       toTestedKeys = mapToGroups(context, matching),
+       toOtherKeys = mapToGroups(context, matching)](const Moment &at) mutable {
+        Shared<Vector> tested = lhs.at(at), other = rhs.at(at);
+        Vector result;
+        // `a or b` is all of `a`, and then `b unless a`.
+        if (kind == SetOperator::Or) {
+          result = {tested->labels, tested->values};
+          std::swap(tested, other);
+        }
+        const LabelColumn &keys = toTestedKeys(tested->labels);
+        const LabelColumn &otherKeys = toOtherKeys(other->labels);
+        LabelIndex &present = context.labels.scratchIndex();
+        for (LabelId key : otherKeys)
+          present.insert(key, 0);
+        for (size_t row = 0; row < keys.size(); ++row)
+          if ((present.find(keys[row]) != LabelIndex::none) ==
+              (kind == SetOperator::And))
+            result.addRow(*tested, row);
+        return share(std::move(result));
+      };
+}
+
+} // namespace asap::runtime

@@ -1,0 +1,61 @@
+#include "tools/runtime/exec/OddRanking.h"
+
+#include "tools/runtime/exec/Items.h"
+#include "tools/runtime/exec/Ranking.h"
+#include "tools/runtime/storage/StateKeys.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace asap::runtime {
+
+/// The best `k` items of each group, and up to `more` if the family keeps them.
+static Estimates readLeaders(const States &rows, double k, size_t more) {
+  Estimates leaders;
+  for (;; --more) {
+    double count = k + double(more);
+    auto done = rows.states.estimate(
+        {"topk", {&count, 1}, {rows.start, rows.end, 0, 1}}, leaders);
+    if (done || more == 0) {
+      check(done);
+      return leaders;
+    }
+  }
+}
+
+Vector rankWithOddWeights(LabelTable &table, const States &rows, double k) {
+  // By group, and then by the labels of the result.
+  llvm::MapVector<LabelId, llvm::MapVector<LabelId, double>> scores;
+  for (auto [group, item, weight] : rows.oddWeights)
+    scores[group][withItem(table, group, item)] += weight;
+
+  // Each of those items may fall out of the best k, and another take its place.
+  size_t more = 0;
+  for (const auto &[group, items] : scores)
+    more = std::max<size_t>(more, items.size());
+  Estimates leaders = readLeaders(rows, k, more);
+  for (auto [row, slot] : llvm::enumerate(leaders.positions)) {
+    bool namesGroup = leaders.items.size() > 1;
+    LabelId group =
+        namesGroup ? itemOf(table, leaders.items[0], row) : rows.labels[slot];
+    scores[group]
+          [withItem(table, group, itemOf(table, leaders.items.back(), row))] +=
+        leaders.values[row];
+  }
+
+  Vector result;
+  for (auto &[group, items] : scores) {
+    auto ranked = items.takeVector();
+    std::ranges::sort(ranked, [&](auto a, auto b) {
+      std::weak_ordering order =
+          compareValues(a.second, b.second, /*descending=*/true);
+      return std::is_eq(order) ? table[a.first] < table[b.first]
+                               : std::is_lt(order);
+    });
+    ranked.truncate(size_t(std::clamp(k, 0.0, double(ranked.size()))));
+    for (auto [labels, score] : ranked)
+      result.add(labels, score);
+  }
+  return result;
+}
+
+} // namespace asap::runtime

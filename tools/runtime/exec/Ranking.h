@@ -1,0 +1,35 @@
+// The operators that order the rows of a vector, or pick some from each group.
+
+#ifndef ASAP_TOOLS_RUNTIME_EXEC_RANKING_H
+#define ASAP_TOOLS_RUNTIME_EXEC_RANKING_H
+
+#include "tools/runtime/exec/Node.h"
+
+namespace asap::runtime {
+
+/// NaN comes last in either direction.
+std::weak_ordering compareValues(double a, double b, bool descending);
+
+struct SortKey {
+  /// Without one, the key is the value.
+  std::optional<std::string> label;
+  bool descending;
+};
+
+Compute<Vector> sortRows(Context &context, VectorNode &input,
+                         std::vector<SortKey> keys);
+
+enum class Pick { Greatest, Least, First };
+
+/// `topk`, `bottomk` and `limitk`. Of equal rows it takes the earlier. It
+/// keeps a heap of k rows, unless it `sorts` each group whole.
+Compute<Vector> pickRows(Context &context, VectorNode &input,
+                         const Grouping &grouping, Pick pick, Formula k,
+                         bool sorts = false);
+
+/// `limit_ratio`, which goes by a hash of each series' labels.
+Compute<Vector> sampleRows(Context &context, VectorNode &input, Formula ratio);
+
+} // namespace asap::runtime
+
+#endif // ASAP_TOOLS_RUNTIME_EXEC_RANKING_H

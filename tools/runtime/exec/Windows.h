@@ -1,0 +1,39 @@
+// The operators that move through time: selectors, shifts and subqueries.
+
+#ifndef ASAP_TOOLS_RUNTIME_EXEC_WINDOWS_H
+#define ASAP_TOOLS_RUNTIME_EXEC_WINDOWS_H
+
+#include "tools/runtime/exec/Node.h"
+
+namespace asap::runtime {
+
+/// Each series' latest sample in the last `lookback`.
+Timed<Vector> selectInstant(Scan &scan, int64_t lookback);
+
+/// Each series' samples in the last `length`.
+Timed<Matrix> selectRange(Context &context, Scan &scan, int64_t length);
+
+/// `input` at each multiple of `step` in the last `length`.
+Timed<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
+                       int64_t step);
+
+/// PromQL's `@` and `offset`.
+struct Shift {
+  enum class From { Now, Start, End, Fixed };
+  From from = From::Now;
+  int64_t fixed = 0, offset = 0;
+
+  Moment apply(Moment moment) const;
+  Demand apply(Demand demand) const;
+};
+
+template <typename T>
+Timed<T> shifted(NodeOf<T> &input, Shift shift) {
+  return {
+      [&input, shift](const Moment &at) { return input.at(shift.apply(at)); },
+      [shift](const Demand &demand) { return shift.apply(demand); }};
+}
+
+} // namespace asap::runtime
+
+#endif // ASAP_TOOLS_RUNTIME_EXEC_WINDOWS_H
