@@ -16,7 +16,7 @@ install(FILES tools/asap/completion/asap.zsh
         DESTINATION share/zsh/vendor-completions RENAME _asap)
 install(FILES tools/asap/completion/asap.fish DESTINATION share/fish/vendor_completions.d)
 
-install(FILES README.md DESTINATION share/doc/asap)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/asap)
 install(DIRECTORY docs DESTINATION share/doc/asap)
 
 get_target_property(duckdb ASAPDuckDB ASAP_BUNDLED_LIBRARY)

@@ -9,7 +9,7 @@ fuzzers=("${@:2}")
 [ ${#fuzzers[@]} -gt 0 ] || fuzzers=(promql metricsql openmetrics dialect state)
 
 export PATH=$PWD/build-sanitize/bin:$PATH
-# docs/fuzzing.md says why.
+# docs/internals/fuzzing.md says why.
 export ASAN_OPTIONS=allow_user_poisoning=0:${ASAN_OPTIONS:-}
 export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
 

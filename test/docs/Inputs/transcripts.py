@@ -42,7 +42,7 @@ parser.add_argument("--check", action="store_true", help="change nothing, and fa
 parser.add_argument("--root", type=Path, default=Path(__file__).resolve().parents[3])
 arguments = parser.parse_args()
 stale = False
-for page in [arguments.root / "README.md", *sorted(arguments.root.glob("docs/*.md"))]:
+for page in [arguments.root / "README.md", *sorted(arguments.root.glob("docs/**/*.md"))]:
     old = page.read_text()
     commands = COMMAND.findall("".join(BLOCK.findall(old)))
     if not commands:

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Follows docs/tutorial.md to its end, with the commands that need promtool.
+# Follows docs/guide/tutorial.md to its end, with the commands that need promtool.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
 # shellcheck source=/dev/null
 source test/engines/prometheus/fetch.sh
-page=$PWD/docs/tutorial.md
+page=$PWD/docs/guide/tutorial.md
 PATH=$PWD/build/bin:$PATH
 
 scratch=$(mktemp -d)

@@ -1,4 +1,4 @@
-// Keeps the tables of docs/promql.md equal to the frontend's own.
+// Keeps the tables of docs/reference/promql.md equal to the frontend's own.
 
 #include "passes/frontend/promql/Parser.h"
 
@@ -97,7 +97,8 @@ TEST(Manual, ListsWhatTheFrontendSupports) {
   if (std::getenv("ASAP_UPDATE_DOCS"))
     EXPECT_TRUE(std::ofstream(ASAP_PROMQL_PAGE) << fresh << std::flush);
   else
-    EXPECT_EQ(page, fresh) << "docs/promql.md is stale. Regenerate it with: "
-                              "ASAP_UPDATE_DOCS=1 build/bin/PromQLTest";
+    EXPECT_EQ(page, fresh)
+        << "docs/reference/promql.md is stale. Regenerate it with: "
+           "ASAP_UPDATE_DOCS=1 build/bin/PromQLTest";
 }
 } // namespace

@@ -101,7 +101,7 @@ TEST(MetricsQL, SurvivesDamagedQueries) {
 }
 
 TEST(MetricsQL, EachFunctionIsInTheManualAndMeetsTheOracle) {
-  std::string manual = contentsOf("docs/metricsql.md");
+  std::string manual = contentsOf("docs/reference/metricsql.md");
   std::string queries = contentsOf("test/engines/metricsql/queries.txt");
   for (const FunctionInfo &function : functions()) {
     std::string name(function.name);

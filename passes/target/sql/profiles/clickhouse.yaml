@@ -1,4 +1,4 @@
-# ClickHouse 26.7. docs/profiles.md explains the keys.
+# ClickHouse 26.7. docs/reference/profiles.md explains the keys.
 version: 1
 name: ClickHouse
 

@@ -1,4 +1,4 @@
-# DuckDB 1.4, with no extension and none of ASAP's kernels. docs/profiles.md explains the keys.
+# DuckDB 1.4, with no extension and none of ASAP's kernels. docs/reference/profiles.md explains the keys.
 version: 1
 name: DuckDB
 base: embedded

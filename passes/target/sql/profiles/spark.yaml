@@ -1,4 +1,4 @@
-# Spark SQL 4.1. docs/profiles.md explains the keys.
+# Spark SQL 4.1. docs/reference/profiles.md explains the keys.
 version: 1
 name: Spark
 

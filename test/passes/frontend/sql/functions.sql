@@ -1,4 +1,4 @@
--- Every function, operator and declared type that docs/sql.md lists, against DuckDB.
+-- Every function, operator and declared type that docs/reference/sql.md lists, against DuckDB.
 -- RUN: asap-sql-test --separately --require-rows %s
 
 CREATE TABLE t (id integer PRIMARY KEY, g text, s text, n bigint, x double, d decimal(8, 3), b boolean, at1 timestamp, day date);
