@@ -10,6 +10,28 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 
 
+# TableGen's wording for a constraint, and a shorter one.
+WORDING = [(r" whose minimum value is \S+ whose maximum value is \d+", ""),
+           (r"(.*) whose value is (.*)", r"\2 \1"),
+           (r"64-bit |signless | of named attribute values| attribute|^an? ", ""),
+           (r"^unit$", "flag")]
+
+
+def attribute_list(table):
+    entries = []
+    for name, kind in re.findall(r"<code>(\w+)</code></td><td>.*?</td><td>(.*?)</td>", table[0]):
+        for pattern, shorter in WORDING:
+            kind = re.sub(pattern, shorter, kind)
+        entries.append(f"`{name}`" if kind == name else f"`{name}` ({kind})")
+    return f"Attributes: {', '.join(entries)}.\n"
+
+
+def operand_list(table):
+    entries = [f"`{name}...`" if kind.startswith("variadic") else f"`{name}`"
+               for name, kind in re.findall(r"^\| `(\w+)` \| (.*)", table[0], re.M)]
+    return f"Operands: {', '.join(entries)}.\n"
+
+
 def dialect_page(dialect, mlir_include):
     command = ["mlir-tblgen", "-gen-dialect-doc", f"-dialect={dialect}", "-I", ROOT,
                "-I", mlir_include, ROOT / "dialects" / dialect / "Ops.td"]
@@ -17,14 +39,18 @@ def dialect_page(dialect, mlir_include):
     # The examples show the syntax better than its grammar, and every operator has these traits.
     page = re.sub(r"Syntax:\n\n```\n.*?```\n\n", "", page, flags=re.S)
     page = re.sub(r"^(<!--.*|\[TOC\]|(Traits|Interfaces|Effects): .*)\n", "", page, flags=re.M)
-    page = re.sub(r"#### Results:\n\n(\|.*\n)+", "", page)
+    page = re.sub(r"#### (Results|Parameters):\n\n(\|.*\n)+", "", page)
     page = re.sub(r"<details><summary>(.*?)</summary>.*?</details>", r"\1", page, flags=re.S)
+    page = re.sub(r"#### Attributes:\n\n<table>.*?</table>\n", attribute_list, page, flags=re.S)
+    page = re.sub(r"#### Operands:\n\n(\|.*\n)+", operand_list, page)
     page = re.sub(r"^(### `.*`) \(.*\)$", r"\1", page, flags=re.M)
     return re.sub(r"\n{3,}", "\n\n", page.partition("## Enums")[0]).strip() + "\n"
 
 
 def natives_page():
-    lines = ["# Natives", "", "What a [rule](rules.md) can call. One named `Each...` is a slot."]
+    lines = ["# Natives", "",
+             "The C++ functions that a [rule](rules.md) can call. One named `Each...` has several",
+             "answers, and the rule runs once for each."]
     for path in sorted((ROOT / "rules" / "engine").glob("**/*.pdll")):
         comment = []
         source = re.sub(r",\n +", ", ", path.read_text())
