@@ -15,5 +15,6 @@ function(asap_tablegen input name generator)
 endfunction()
 
 asap_add_library(ASAPIRLimits SOURCES IRLimits.cpp LINK ASAPLLVM)
+add_subdirectory(catalog)
 add_subdirectory(pre)
 add_subdirectory(asap)

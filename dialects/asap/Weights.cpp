@@ -1,5 +1,7 @@
 #include "dialects/asap/Weights.h"
 
+#include "dialects/catalog/Functions.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -65,7 +67,8 @@ private:
                !text.getValue().contains('-');
       return expr.getCastType().isF64() && allOperands();
     case ExprKind::Call:
-      return llvm::is_contained({"abs", "sqrt"}, expr.getFunction()) ||
+      return catalog::function(expr.getFunction())
+                 .is(catalog::Function::NonNegative) ||
              (expr.getFunction() == "coalesce" && allOperands());
     case ExprKind::Scalar: {
       Value read = owner->getOperand(bool(rows) + expr.getScalarIndex());
@@ -95,22 +98,16 @@ private:
     return source.getMetricType() == pre::MetricType::Counter;
   }
 
-  /// A rate is non-negative when its samples are, since after a reset it counts
-  /// from zero. A quantile below 0 is -Inf.
   bool throughStatistic(StringRef name, Value rows, ExprAttr argument,
                         std::optional<double> parameter) {
-    if (llvm::is_contained({"count", "cardinality", "resets", "changes"}, name))
+    using enum catalog::Measure::Sign;
+    catalog::Measure::Sign sign = catalog::measure(name).sign;
+    if (sign == Count || (sign == NonNegative && allowsArithmetic))
       return true;
-    if (allowsArithmetic && llvm::is_contained({"entropy", "l2"}, name))
-      return true;
-    bool followsArgument =
-        name == "quantile"
-            ? allowsArithmetic && parameter >= 0.0
-            : llvm::is_contained({"rate", "irate", "increase", "sum", "avg",
-                                  "min", "max", "first", "last", "topk",
-                                  "bottomk"},
-                                 name);
-    return followsArgument && require(rows, argument);
+    // A quantile below 0 is -Inf.
+    return (sign == OfInput ||
+            (sign == Interpolated && allowsArithmetic && parameter >= 0.0)) &&
+           require(rows, argument);
   }
 
   bool throughAggregate(pre::AggregateOp aggregate, ColumnAttr column) {

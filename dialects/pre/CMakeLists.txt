@@ -9,8 +9,8 @@ asap_tablegen(Types.td Types -gen-typedef -typedefs-dialect=pre)
 
 asap_add_library(ASAPPreDialect MLIR
   SOURCES Attributes.cpp Dialect.cpp Expr.cpp ExprSyntax.cpp ExprTypes.cpp
-          Facts.cpp Functions.cpp Measures.cpp OpSupport.cpp Ops.cpp Syntax.cpp
-          RelationalOps.cpp Relations.cpp SqlFailures.cpp SqlFunctions.cpp
+          Facts.cpp OpSupport.cpp Ops.cpp Syntax.cpp
+          RelationalOps.cpp Relations.cpp SqlFailures.cpp
           SqlTypes.cpp TypeSyntax.cpp Types.cpp WorkloadOps.cpp ${ASAP_GENERATED}
-  LINK ASAPDuration ASAPFamilyHost MLIRInferTypeOpInterface
+  LINK ASAPCatalog ASAPDuration ASAPFamilyHost MLIRInferTypeOpInterface
        MLIRSideEffectInterfaces PkgConfig::RE2)

@@ -1,7 +1,7 @@
 // Type checks scalar expressions over series.
 
+#include "dialects/catalog/Functions.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Functions.h"
 #include "dialects/pre/Syntax.h"
 #include <re2/re2.h>
 
@@ -54,21 +54,21 @@ static FailureOr<char> typeOfColumn(ColumnAttr column, const ExprScope &scope,
 
 static FailureOr<char> typeOfCall(ExprAttr call, const ExprScope &scope,
                                   ErrorFn emitError) {
-  const FunctionInfo *function = findFunction(call.getFunction());
-  if (!function)
+  const catalog::Function &function = catalog::function(call.getFunction());
+  if (!function.result)
     return emitError() << "calls the unknown function '" << call.getFunction()
                        << "'";
-  if (scope.labelsOnly && function->result == 'n')
+  if (scope.labelsOnly && function.result == 'n')
     return emitError() << "can read only labels here, found '" << toString(call)
                        << "'";
-  size_t given = call.getOperands().size(),
-         wanted = function->parameters.size();
-  if (function->variadic ? given + 1 < wanted : given != wanted)
+  size_t given = call.getOperands().size(), wanted = function.parameters.size();
+  if (function.is(catalog::Function::Variadic) ? given + 1 < wanted
+                                               : given != wanted)
     return emitError() << "calls '" << call.getFunction() << "' with " << given
                        << " arguments, but it takes " << wanted;
 
   for (auto [index, argument] : llvm::enumerate(call.getOperands())) {
-    char type = function->parameters[std::min(index, wanted - 1)];
+    char type = function.parameters[std::min(index, wanted - 1)];
     if ((type == 'r' || type == 'c') && !argument.asText())
       return emitError() << "needs a constant "
                          << (type == 'r' ? "pattern" : "string") << ", found '"
@@ -79,7 +79,7 @@ static FailureOr<char> typeOfCall(ExprAttr call, const ExprScope &scope,
                            : expectType(argument, type, scope, emitError)))
       return failure();
   }
-  return function->result;
+  return function.result;
 }
 
 FailureOr<char> typeOf(ExprAttr expr, const ExprScope &scope,

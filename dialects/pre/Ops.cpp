@@ -3,8 +3,8 @@
 
 #include "dialects/pre/Ops.h"
 
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Measures.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/Syntax.h"
 
@@ -116,8 +116,7 @@ SchemaType AggregateOp::deriveSchema(MLIRContext *, Adaptor op) {
     return aggregateRelation(input, op.getReduction(), op.getMeasures());
   SchemaType result = reduceSchema(input, op.getReduction());
   for (auto measure : op.getMeasures().getAsRange<MeasureAttr>()) {
-    const MeasureInfo *info = findMeasure(measure.getName());
-    if (info && info->is(MeasureInfo::PicksRows))
+    if (measure.picksRows())
       return input;
     // A string argument names the label that the measure adds.
     for (ExprAttr argument : measure.getArguments())
@@ -159,8 +158,9 @@ LogicalResult AggregateOp::verify() {
     return emitOpError("needs one measure over series, found ")
            << getMeasures().size();
   MeasureAttr measure = getMeasure();
-  const MeasureInfo *info = findMeasure(measure.getName());
-  if (!info)
+  using enum catalog::Measure::Trait;
+  const catalog::Measure &info = catalog::measure(measure.getName());
+  if (info.signature.empty())
     return emitOpError("has the unknown measure '") << measure.getName() << "'";
 
   if (measure.getDistinct() || measure.getFilter() || measure.getAlias())
@@ -168,25 +168,22 @@ LogicalResult AggregateOp::verify() {
         "takes 'distinct', 'where' and 'as' only over a relation");
 
   bool perEntity = getReduction().getKind() == ReductionKind::PerEntity;
-  if (!(info->flags &
-        (perEntity ? MeasureInfo::OverTime | MeasureInfo::OfHistogram |
-                         MeasureInfo::OfSteps
-                   : MeasureInfo::AcrossSeries)))
+  if (!(info.traits &
+        (perEntity ? OverTime | OfHistogram | OfSteps : AcrossSeries)))
     return emitOpError("cannot compute '")
            << measure.getName() << "' "
            << (perEntity ? "for each series" : "across series");
-  if (failed(info->is(MeasureInfo::OfHistogram) ||
-                     info->is(MeasureInfo::OfSteps)
+  if (failed(info.is(OfHistogram) || info.is(OfSteps)
                  ? expectKind(*this, getInput(), Instant)
                  : expectReducible(*this, getInput(), getReduction())))
     return failure();
 
-  if (measure.getArguments().size() != info->signature.size())
+  if (measure.getArguments().size() != info.signature.size())
     return emitOpError("gives '")
            << measure.getName() << "' " << measure.getArguments().size()
-           << " arguments, but it takes " << info->signature.size();
+           << " arguments, but it takes " << info.signature.size();
   for (auto [argument, kind] :
-       llvm::zip(measure.getArguments(), info->signature))
+       llvm::zip(measure.getArguments(), info.signature))
     if (failed(verifyArgument(*this, argument, kind)))
       return failure();
   return expectKind(*this, getScalars(), Instant);

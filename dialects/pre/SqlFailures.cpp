@@ -1,5 +1,6 @@
 #include "dialects/pre/SqlFailures.h"
 
+#include "dialects/catalog/Functions.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/SqlTypes.h"
 
@@ -24,32 +25,25 @@ bool castCanFail(Type from, Type to) {
 }
 
 bool callCanFail(ExprAttr call, SchemaType row) {
-  static constexpr StringRef total[] = {
-      "is_null",     "is_not_distinct", "case",     "coalesce",
-      "greatest",    "least",           "nullif",   "sign",
-      "exp",         "isnan",           "isinf",    "hash",
-      "starts_with", "ends_with",       "contains", "length",
-      "strlen",      "strpos",          "lower",    "upper",
-      "trim",        "ltrim",           "rtrim",    "replace",
-      "concat",      "append",          "epoch"};
-  // Only a pattern, a position or a unit can make these fail.
-  static constexpr StringRef totalInFirst[] = {
-      "regexp_matches", "regexp_replace", "left",        "right",
-      "substring",      "split_part",     "time_bucket", "regexp_full_match"};
-  StringRef name = call.getFunction();
+  using enum catalog::Function::Failure;
   ArrayRef<ExprAttr> arguments = call.getOperands();
-  if (llvm::is_contained(totalInFirst, name))
-    return llvm::any_of(arguments.drop_front(), readsColumns);
-  if (name == "date_trunc" || name == "date_part")
+  switch (catalog::function(call.getFunction()).failsOn) {
+  case AnyArgument:
+    return true;
+  case NoArgument:
+    return false;
+  case FirstArgument:
     return readsColumns(arguments[0]);
-  if (name == "divide")
-    return arguments[1].asInteger() <= 0;
-  if (name == "like" || name == "ilike")
+  case LaterArguments:
+    return llvm::any_of(arguments.drop_front(), readsColumns);
+  case ThirdArgument:
     return arguments.size() > 2;
-  if (llvm::is_contained<StringRef>({"abs", "ceil", "floor", "trunc", "round"},
-                                    name))
+  case Divisor:
+    return arguments[1].asInteger() <= 0;
+  case Overflow:
     return !isa_and_present<FloatType>(typeIn(call, row));
-  return !llvm::is_contained(total, name);
+  }
+  llvm_unreachable("every kind returns");
 }
 
 /// Exact numbers are mixed at the greatest of their scales, which may leave too

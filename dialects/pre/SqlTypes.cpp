@@ -1,7 +1,8 @@
 #include "dialects/pre/SqlTypes.h"
 
+#include "dialects/catalog/Functions.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/SqlFunctions.h"
 #include "dialects/pre/Syntax.h"
 #include "mlir/IR/Builders.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -33,6 +34,8 @@ bool readsClock(ExprAttr expr) {
 }
 
 namespace {
+
+using catalog::SqlSignature;
 
 bool isTemporal(Type type) { return isa<DateType, TimestampType>(type); }
 
@@ -210,8 +213,8 @@ public:
     case ExprKind::Matches:
       return taking('s', boolean);
     case ExprKind::Call:
-      if (const SqlFunction *function = findSqlFunction(expr.getFunction()))
-        return checkCall(*function, expr.getOperands(), types);
+      if (const SqlSignature &sql = catalog::function(expr.getFunction()).sql)
+        return checkCall(expr.getFunction(), sql, expr.getOperands(), types);
       return fail("calls the unknown function '{0}'", expr.getFunction());
     case ExprKind::Binary:
       if (!isComparison(expr.getOperator())) {
@@ -243,9 +246,9 @@ public:
     return {};
   }
 
-  Typed checkCall(const SqlFunction &function, ArrayRef<ExprAttr> arguments,
-                  ArrayRef<SqlType> types) {
-    if (function.name == "case")
+  Typed checkCall(StringRef name, const SqlSignature &function,
+                  ArrayRef<ExprAttr> arguments, ArrayRef<SqlType> types) {
+    if (name == "case")
       return checkCase(arguments, types);
     StringRef spelled = function.parameters;
     bool repeats = spelled.consume_back("*");
@@ -253,8 +256,7 @@ public:
     std::string parameters = (required + optional).str();
     if (types.size() < required.size() ||
         (!repeats && types.size() > parameters.size()))
-      return fail("cannot call '{0}' with {1} arguments", function.name,
-                  types.size());
+      return fail("cannot call '{0}' with {1} arguments", name, types.size());
     for (auto [index, argument] : llvm::enumerate(arguments)) {
       char parameter = parameters[std::min(index, parameters.size() - 1)];
       if (!accepts(parameter, types[index].type) ||
@@ -263,7 +265,7 @@ public:
     }
 
     Type first = types.empty() ? Type() : types[0].type;
-    if (function.result == 'c' || function.name == "is_not_distinct") {
+    if (function.result == 'c' || name == "is_not_distinct") {
       auto common = mix(types);
       if (!common)
         return tl::unexpected(common.error());
@@ -271,14 +273,14 @@ public:
     }
     size_t nulls =
         llvm::count_if(types, [](SqlType type) { return type.nullable; });
-    char result = function.name == "date_trunc" && isDayOrLonger(arguments[0])
+    char result = name == "date_trunc" && isDayOrLonger(arguments[0])
                       ? 'd'
                       : function.result;
-    return SqlType{resultType(context, result, first),
-                   function.nulls == SqlFunction::Sometimes ||
-                       (function.nulls == SqlFunction::Strict && nulls > 0) ||
-                       (function.nulls == SqlFunction::OnlyIfAll &&
-                        nulls == types.size())};
+    return SqlType{
+        resultType(context, result, first),
+        function.nulls == SqlSignature::Sometimes ||
+            (function.nulls == SqlSignature::IfAny && nulls > 0) ||
+            (function.nulls == SqlSignature::IfAll && nulls == types.size())};
   }
 
   static Typed mismatch(char parameter, ExprAttr expr, Type found) {
@@ -375,10 +377,11 @@ Typed typeOfCondition(ExprAttr expr, SchemaType row, TypeRange reads) {
 }
 
 Typed sqlTypeOf(MeasureAttr measure, SchemaType row, bool inWindow) {
-  const SqlFunction *function = findSqlMeasure(measure.getName());
-  if (!function && inWindow && !measure.getDistinct() && !measure.getFilter())
-    function = findWindowFunction(measure.getName());
-  if (!function || (inWindow && measure.picksRows()))
+  const catalog::Measure &info = catalog::measure(measure.getName());
+  bool isPlainWindow =
+      inWindow && !measure.getDistinct() && !measure.getFilter();
+  if (!info.sql || (info.is(catalog::Measure::NeedsOver) && !isPlainWindow) ||
+      (inWindow && measure.picksRows()))
     return fail("cannot compute '{0}' here", toString(measure));
   if (measure.getFilter())
     if (Typed filter = typeOfCondition(measure.getFilter(), row); !filter)
@@ -386,15 +389,18 @@ Typed sqlTypeOf(MeasureAttr measure, SchemaType row, bool inWindow) {
   Checker checker(measure.getContext(), row, {});
   SmallVector<SqlType> types;
   return checker.checkAll(measure.getArguments(), types).and_then([&] {
-    return checker.checkCall(*function, measure.getArguments(), types);
+    return checker.checkCall(info.name, info.sql, measure.getArguments(),
+                             types);
   });
 }
 
 SqlType typeOfStatistic(StringRef name, Type element) {
-  const SqlFunction *measure = findSqlMeasure(name);
-  return {resultType(element.getContext(), measure ? measure->result : 'f',
-                     element),
-          !measure || measure->nulls != SqlFunction::Never};
+  // A plugin's statistic may share a window function's name, such as `rank`.
+  const catalog::Measure &info = catalog::measure(name);
+  SqlSignature sql =
+      info.is(catalog::Measure::NeedsOver) ? SqlSignature() : info.sql;
+  return {resultType(element.getContext(), sql ? sql.result : 'f', element),
+          sql.nulls != SqlSignature::Never};
 }
 
 } // namespace asap::pre

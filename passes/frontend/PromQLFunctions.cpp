@@ -1,6 +1,6 @@
 // Lowers PromQL's functions and aggregators.
 
-#include "dialects/pre/Functions.h"
+#include "dialects/catalog/Functions.h"
 #include "passes/frontend/PromQLLowering.h"
 
 #include <cmath>
@@ -36,15 +36,12 @@ Value PromQLLowering::lowerCall(const Expr &call, const Function &function) {
     return lowerMath(call, function);
   case Function::Clamp:
     return lowerClamp(call);
-  case Function::PerSeries: {
-    StringRef measure = function.name;
-    measure.consume_back("_over_time");
-    return lowerMeasure(call, measure,
+  case Function::PerSeries:
+    return lowerMeasure(call, function.measure,
                         ReductionAttr::get(context, ReductionKind::PerEntity),
                         sampleValue());
-  }
   case Function::Buckets:
-    return lowerMeasure(call, function.name,
+    return lowerMeasure(call, function.measure,
                         grouping(/*by=*/false, {bucketLabel}),
                         {sampleValue(), makeColumn(label(bucketLabel))});
   case Function::BucketQuantiles:
@@ -193,8 +190,9 @@ Value PromQLLowering::lowerQuantiles(const Expr &call) {
                   {sampleValue(), makeColumn(label(bucketLabel)), quantile});
     StringRef name = stringOf(call.operands[1]);
     if (std::optional<double> constant = quantile.asNumber()) {
-      branches.push_back(create<RelabelOp>(call, estimate, label(name),
-                                           text(formatOpenMetrics(*constant))));
+      branches.push_back(
+          create<RelabelOp>(call, estimate, label(name),
+                            text(catalog::formatOpenMetrics(*constant))));
       continue;
     }
     // Only count_values turns a number into a label. Its one series has the

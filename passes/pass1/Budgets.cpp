@@ -1,5 +1,6 @@
 #include "passes/pass1/Budgets.h"
 
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/AlertMetrics.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/StringSet.h"
@@ -28,9 +29,9 @@ public:
       : query(query), target(query.getTarget()), accuracy(accuracy) {
     // Small exact state answers a sum or a mean, so those get a share only when
     // nothing else could use it.
-    chooseAggregates(/*withPlain=*/false);
+    chooseAggregates(/*withTotals=*/false);
     if (chosen.empty())
-      chooseAggregates(/*withPlain=*/true);
+      chooseAggregates(/*withTotals=*/true);
   }
 
   bool isEmpty() const { return chosen.empty(); }
@@ -81,8 +82,8 @@ private:
     return countsGroups ? "cardinality" : measure.getName();
   }
 
-  static bool isPlain(StringRef statistic) {
-    return llvm::is_contained({"sum", "count", "avg"}, statistic);
+  static bool isTotal(StringRef statistic) {
+    return catalog::measure(statistic).is(catalog::Measure::IsTotal);
   }
 
   bool hasEstimate(StringRef statistic) const {
@@ -90,16 +91,16 @@ private:
         familiesOf(target.getContext()).families(), [&](const Family *family) {
           return !family->isExact() &&
                  (family->answers(statistic) ||
-                  (isPlain(statistic) && family->answers("frequency")));
+                  (isTotal(statistic) && family->answers("frequency")));
         });
   }
 
   SmallVector<Estimated, 1> estimable(AggregateOp aggregate,
-                                      bool withPlain) const {
+                                      bool withTotals) const {
     SmallVector<Estimated, 1> columns;
     for (auto measure : aggregate.getMeasures().getAsRange<MeasureAttr>()) {
       StringRef statistic = statisticFor(aggregate, measure);
-      if (!hasEstimate(statistic) || (isPlain(statistic) && !withPlain))
+      if (!hasEstimate(statistic) || (isTotal(statistic) && !withTotals))
         continue;
       pre::ColumnAttr read = measure.getArguments().empty()
                                  ? nullptr
@@ -114,13 +115,13 @@ private:
 
   /// The outermost aggregates that have an estimate, so that none reads
   /// another.
-  void chooseAggregates(bool withPlain) {
+  void chooseAggregates(bool withTotals) {
     llvm::SetVector<Operation *> reached;
     reached.insert(query.getInput().getDefiningOp());
     for (size_t i = 0; i < reached.size(); ++i) {
       Operation *op = reached[i];
       auto aggregate = dyn_cast<AggregateOp>(op);
-      auto columns = aggregate ? estimable(aggregate, withPlain)
+      auto columns = aggregate ? estimable(aggregate, withTotals)
                                : SmallVector<Estimated, 1>();
       if (!columns.empty() && !ranksEstimates(aggregate))
         chosen[op] = columns;
@@ -137,7 +138,8 @@ private:
            llvm::any_of(
                opsOf(aggregate.getInput().getDefiningOp()), [&](Operation *op) {
                  auto inner = dyn_cast<AggregateOp>(op);
-                 return inner && !estimable(inner, /*withPlain=*/false).empty();
+                 return inner &&
+                        !estimable(inner, /*withTotals=*/false).empty();
                });
   }
 

@@ -1,9 +1,9 @@
 #include "passes/select/CostModel.h"
 
 #include "dialects/asap/Windows.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/select/WindowShapes.h"
 #include "passes/target/sql/Emitter.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include <cmath>
 
@@ -32,17 +32,23 @@ static double stepsOf(Operation *op) {
 
 /// For each row that the measure reads.
 static double measureNs(StringRef measure, const EngineCosts &unit) {
-  measure.consume_front("metricsql_");
-  return llvm::StringSwitch<double>(measure)
-      .Cases({"first", "last", "present", "irate", "idelta"}, 0)
-      .Cases({"quantile", "quantile_disc", "mad", "topk", "bottomk",
-              "histogram_quantile", "histogram_fraction", "count_values",
-              "entropy", "l2"},
-             unit.order)
-      .Cases({"stddev", "stdvar", "deriv", "predict_linear"}, 6 * unit.add)
-      .Cases({"rate", "increase", "delta", "count"}, 0.4 * unit.add)
-      .Cases({"min", "max"}, 0.6 * unit.add)
-      .Default(unit.add);
+  using enum catalog::Measure::Cost;
+  switch (catalog::measure(measure).cost) {
+  case ReadsEnds:
+  case Hashes: // Priced by collectingNs.
+    return 0;
+  case Scans:
+    return 0.4 * unit.add;
+  case Compares:
+    return 0.6 * unit.add;
+  case Adds:
+    return unit.add;
+  case Moments:
+    return 6 * unit.add;
+  case Sorts:
+    return unit.order;
+  }
+  llvm_unreachable("every class returns");
 }
 
 /// To find the distinct `values` among `rows`. Every row is looked up, and a
@@ -181,7 +187,8 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
                double rowNs = 0, distinctNs = 0;
                for (auto measure :
                     aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
-                 if (measure.getName() == "cardinality")
+                 if (catalog::measure(measure.getName()).cost ==
+                     catalog::Measure::Hashes)
                    distinctNs += collectingNs(
                        rows.of(aggregate.getInput()).rows(),
                        rows.distinctValues(aggregate, measure), unit);

@@ -1,6 +1,7 @@
 #include "rules/engine/Donors.h"
 
 #include "dialects/asap/accuracy/Guarantee.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Parameters.h"
 
@@ -48,8 +49,7 @@ Donors::Donors(const Outline &outline) {
         llvm::none_of(measure.getArguments(),
                       [](ExprAttr given) { return given.asText(); }))
       add(aggregate, aggregate.getReduction(), measure,
-          llvm::is_contained({"sum", "count", "min", "max", "group"},
-                             measure.getName()));
+          catalog::measure(measure.getName()).is(catalog::Measure::RollsUp));
   }
   for (SummaryAggOp build : outline.getOps<SummaryAggOp>()) {
     const Family &family = build.getFamily().getFamily();

@@ -3,6 +3,7 @@
 
 #include "dialects/asap/Items.h"
 #include "dialects/asap/Weights.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Syntax.h"
 #include "rules/natives/Define.h"
@@ -61,7 +62,7 @@ bool sumsSeriesTotals(Match &match, Operation *op) {
 Attribute onlyItemStatistic(Match &match, Attribute measures) {
   MeasureAttr measure = plainMeasure(measures);
   if (!measure ||
-      !llvm::is_contained({"cardinality", "entropy", "l2"}, measure.getName()))
+      !catalog::measure(measure.getName()).is(catalog::Measure::OfFrequencies))
     return {};
   return StatisticAttr::get(match.getContext(), measure.getName(),
                             match.getDenseF64ArrayAttr({}));

@@ -2,6 +2,7 @@
 // by side again.
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/SqlTypes.h"
 #include "rules/engine/Donors.h"
 #include "rules/natives/Relational.h"
@@ -37,7 +38,7 @@ Attribute half(Match &match, ArrayAttr list) {
 }
 
 bool isTotal(MeasureAttr measure) {
-  return llvm::is_contained({"sum", "count", "avg"}, measure.getName());
+  return catalog::measure(measure.getName()).is(catalog::Measure::IsTotal);
 }
 
 Value partOf(Match &match, AggregateOp root, Value rows, ArrayAttr measures) {
@@ -246,7 +247,7 @@ bool continues(Match &match, AggregateOp outer, AggregateOp inner) {
   MeasureAttr above = onlyMeasureOf(outer), below = onlyMeasureOf(inner);
   if (!above || !below || above.getDistinct() || above.getFilter() ||
       outer.getReduction().getKind() == pre::ReductionKind::PerEntity ||
-      !llvm::is_contained({"sum", "min", "max"}, above.getName()))
+      !catalog::measure(above.getName()).is(catalog::Measure::Associative))
     return false;
   // No merge can keep the time column as a key.
   if (llvm::is_contained(outer.getReduction().getKeys(),

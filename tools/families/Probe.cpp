@@ -1,5 +1,6 @@
 #include "tools/families/Probe.h"
 
+#include "dialects/catalog/Measures.h"
 #include "tools/runtime/math/Number.h"
 #include "tools/runtime/math/RangeFunctions.h"
 
@@ -235,10 +236,9 @@ double Oracle::error(const Probe &probe, const Estimates &answer,
 
 bool isMeasurable(std::string_view statistic, ErrorMetric metric) {
   if (metric == ErrorMetric::Rank)
-    return statistic == "quantile";
+    return catalog::measure(statistic).is(catalog::Measure::HasRankError);
   if (metric == ErrorMetric::L1 || metric == ErrorMetric::L2)
-    return statistic == "frequency" || statistic == "topk" ||
-           statistic == "total" || statistic == "l2";
+    return catalog::measure(statistic).is(catalog::Measure::HasNormError);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/run/Rounding.h"
 
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Ops.h"
 #include <array>
@@ -23,8 +24,8 @@ mlir::OwningOpRef<mlir::ModuleOp> nudged(mlir::ModuleOp written, double sign) {
   double share = 0;
   for (auto op : llvm::to_vector(copy->getOps<pre::AggregateOp>())) {
     if (op.getReduction().getKind() != pre::ReductionKind::PerEntity ||
-        !llvm::is_contained({"sum", "avg", "rate", "increase"},
-                            op.getMeasure().getName()))
+        !catalog::measure(op.getMeasure().getName())
+             .is(catalog::Measure::AddsFloats))
       continue;
     share = std::fmod(share + std::numbers::phi, 1);
     pre::ExprAttr scaled = pre::makeBinary(

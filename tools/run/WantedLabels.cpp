@@ -1,6 +1,7 @@
 #include "tools/run/WantedLabels.h"
 
 #include "dialects/asap/Ops.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "tools/runtime/data/RegexExamples.h"
 #include "tools/runtime/data/SampleSource.h"
@@ -75,13 +76,12 @@ llvm::StringRef measureOf(Operation *op) {
 
 /// Turns what is wanted of an op's result into what is wanted of its inputs.
 void passDown(Operation *op, Wants &wants) {
-  llvm::StringRef measure = measureOf(op);
-  measure.consume_front("metricsql_");
-  if (llvm::is_contained({"rate", "increase", "irate", "resets"}, measure))
+  const catalog::Measure &measure = catalog::measure(measureOf(op));
+  if (measure.is(catalog::Measure::OfCounter))
     wants.insert({Counter});
   if (pre::ReductionAttr grouping = groupingOf(op))
     if (grouping.getKind() == pre::ReductionKind::By ||
-        measure.starts_with("histogram_"))
+        measure.is(catalog::Measure::OfBuckets))
       for (pre::ColumnAttr key : grouping.getKeys())
         wants.insert({Label, key.getName().str()});
   if (auto relabel = llvm::dyn_cast<pre::RelabelOp>(op)) {

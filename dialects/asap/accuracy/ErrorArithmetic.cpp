@@ -1,5 +1,6 @@
 #include "dialects/asap/accuracy/ErrorArithmetic.h"
 
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Syntax.h"
 #include <cmath>
 
@@ -66,16 +67,18 @@ Derived arithmetic(BinaryOperator op, const ValueError &a,
 }
 
 Derived reduced(StringRef measure, const ValueError &error, double count) {
-  if (!llvm::is_contained({"min", "max", "sum", "avg"}, measure))
+  using enum catalog::Measure::Trait;
+  const catalog::Measure &info = catalog::measure(measure);
+  if (!(info.traits & (KeepsError | AveragesError | SumsError)))
     return unbounded("no error bound is carried through '" + measure + "'");
   Derived result = expectValueMetric(error);
-  if (!result || measure == "min" || measure == "max")
+  if (!result || info.is(KeepsError))
     return result;
   if (error.metric == Relative && !error.nonNegative)
     return unbounded(
         "a relative error survives '" + measure +
         "' only over values of one sign: declare the source's range");
-  if (error.metric == Absolute && measure == "sum") {
+  if (error.metric == Absolute && info.is(SumsError)) {
     if (std::isinf(count))
       return unbounded("absolute errors add up over the values summed: declare "
                        "the source's max_distinct");

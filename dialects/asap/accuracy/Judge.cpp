@@ -4,6 +4,7 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/asap/accuracy/Composition.h"
 #include "dialects/asap/accuracy/Guarantee.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Syntax.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -37,12 +38,13 @@ Uncertainty GuaranteeAnalysis::estimating(Operation *op,
   for (const Estimated &column : columns) {
     if (column.statistic == "topk")
       own.rows = Uncertainty::Rows::TopK;
-    bool isCount = llvm::is_contained({"count", "cardinality", "entropy", "l2"},
-                                      column.statistic);
+    using enum catalog::Measure::Sign;
+    bool neverNegative = llvm::is_contained(
+        {Count, NonNegative}, catalog::measure(column.statistic).sign);
     Promises promised = aggregate ? promisesOf(rows, column.read)
                                   : promisesOf(op->getOperand(0));
     own.columns[column.written] = {column.metric, column.error,
-                                   isCount || promised.minValue >= 0};
+                                   neverNegative || promised.minValue >= 0};
   }
   return own;
 }

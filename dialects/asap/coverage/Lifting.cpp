@@ -1,9 +1,9 @@
 #include "dialects/asap/coverage/Lifting.h"
 
 #include "dialects/asap/coverage/Conditions.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Measures.h"
 #include "dialects/pre/Relations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -259,11 +259,11 @@ private:
       return;
 
     passage.keepLabels();
-    const pre::MeasureInfo *info = pre::findMeasure(measures[0].getName());
     if (reduction.getKind() != pre::ReductionKind::By) {
       for (ColumnAttr key : reduction.getKeys())
         passage.block(key);
-      if (!info || !info->is(pre::MeasureInfo::KeepsName))
+      if (!catalog::measure(measures[0].getName())
+               .is(catalog::Measure::KeepsName))
         passage.block(metricName());
     }
     // A string argument names a label that the measure overwrites.

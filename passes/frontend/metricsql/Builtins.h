@@ -25,7 +25,7 @@ struct FunctionInfo {
     /// `topk` and `bottomk`, and the ones that rank whole graphs.
     Top,
     TopOfGraph,
-    /// Of each value, and finite wherever that is.
+    /// Of each value. A finite value gives a finite result.
     Total,
     /// Of each value, and perhaps infinite or NaN.
     Partial,
@@ -44,8 +44,8 @@ struct FunctionInfo {
   /// `v` is any expression, `r` one that is rolled up, `n` one number, `s` a
   /// string, `l` a label's name and `p` a pattern. What follows a `?` may be
   /// left out, and what follows a `*` repeats any number of times.
-  std::string_view signature;
-  /// That of `dialects/pre/Measures.cpp`, with no prefix.
+  std::string signature;
+  /// The catalog's measure, without its `metricsql_` or `graph_`.
   std::string_view measure = "";
   bool keepsName = false;
 
@@ -57,7 +57,7 @@ struct FunctionInfo {
 };
 
 std::span<const FunctionInfo> functions();
-/// In any case. Null if there is none.
+/// Ignores case. Null if there is none.
 const FunctionInfo *findFunction(std::string_view name);
 
 } // namespace asap::metricsql

@@ -1,6 +1,6 @@
 // Lowers windows, subqueries and the functions that roll them up.
 
-#include "dialects/pre/Measures.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/frontend/metricsql/Lowering.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -134,7 +134,8 @@ Lowering::Result Lowering::rollUp(Source source, const Windows &windows,
   llvm::append_range(arguments, parameters);
   result.rows = aggregate(source, range, reads, perSeries, measure, arguments);
   result.mayBeNaN = result.mayBeInfinite;
-  result.carriesName = findMeasure(measure)->is(MeasureInfo::KeepsName);
+  result.carriesName =
+      catalog::measure(measure).is(catalog::Measure::KeepsName);
   if (!result.carriesName)
     result.all = relabel(source, result.all, promql::nameLabel, text(""));
   return result;

@@ -1,9 +1,13 @@
 #include "passes/frontend/promql/Builtins.h"
 
+#include "dialects/catalog/Functions.h"
+#include "dialects/catalog/Measures.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace asap::promql {
 namespace {
+using catalog::Function, catalog::Measure;
 using enum OperatorInfo::Kind;
 using enum FunctionInfo::Kind;
 constexpr ValueType scalar = ValueType::Scalar;
@@ -31,113 +35,69 @@ constexpr OperatorInfo operatorTable[] = {
     {"or", Set, 1, "or"},
 };
 
-constexpr FunctionInfo aggregatorTable[] = {
-    {"avg", PerGroup, "v"},        {"count", PerGroup, "v"},
-    {"group", PerGroup, "v"},      {"max", PerGroup, "v"},
-    {"min", PerGroup, "v"},        {"stddev", PerGroup, "v"},
-    {"stdvar", PerGroup, "v"},     {"sum", PerGroup, "v"},
-    {"bottomk", PerGroup, "nv"},   {"quantile", PerGroup, "nv"},
-    {"topk", PerGroup, "nv"},      {"count_values", PerGroup, "sv"},
-    {"limit_ratio", Sample, "nv"}, {"limitk", Sample, "nv"},
-};
+std::vector<FunctionInfo> sorted(std::vector<FunctionInfo> table) {
+  std::ranges::sort(table, {}, [](const FunctionInfo &function) {
+    return std::pair(function.kind, function.name);
+  });
+  return table;
+}
 
-constexpr FunctionInfo functionTable[] = {
-    {"abs", Math, "v"},
-    {"acos", Math, "v"},
-    {"acosh", Math, "v"},
-    {"asin", Math, "v"},
-    {"asinh", Math, "v"},
-    {"atan", Math, "v"},
-    {"atanh", Math, "v"},
-    {"ceil", Math, "v"},
-    {"cos", Math, "v"},
-    {"cosh", Math, "v"},
-    {"deg", Math, "v"},
-    {"exp", Math, "v"},
-    {"floor", Math, "v"},
-    {"ln", Math, "v"},
-    {"log10", Math, "v"},
-    {"log2", Math, "v"},
-    {"rad", Math, "v"},
-    {"sgn", Math, "v"},
-    {"sin", Math, "v"},
-    {"sinh", Math, "v"},
-    {"sqrt", Math, "v"},
-    {"tan", Math, "v"},
-    {"tanh", Math, "v"},
-    {"clamp_max", Math, "vn"},
-    {"clamp_min", Math, "vn"},
-    {"clamp", Clamp, "vnn"},
-    {"round", Round, "vn", instant, 1},
+std::vector<FunctionInfo> listAggregators() {
+  std::vector<FunctionInfo> table = {{"limit_ratio", Sample, "nv"},
+                                     {"limitk", Sample, "nv"}};
+  for (const Measure &row : catalog::measures())
+    if (row.is(Measure::AcrossSeries) && !row.is(Measure::OfBuckets))
+      table.push_back(
+          {row.name, PerGroup, std::string(row.signature.substr(1)) + "v"});
+  return sorted(table);
+}
 
-    {"day_of_month", Date, "v", instant, 1},
-    {"day_of_week", Date, "v", instant, 1},
-    {"day_of_year", Date, "v", instant, 1},
-    {"days_in_month", Date, "v", instant, 1},
-    {"hour", Date, "v", instant, 1},
-    {"minute", Date, "v", instant, 1},
-    {"month", Date, "v", instant, 1},
-    {"year", Date, "v", instant, 1},
-    {"timestamp", Timestamp, "v"},
-    {"start_timestamp", StartTimestamp, "v"},
+FunctionInfo functionFor(const Measure &row) {
+  std::string numbers(std::ranges::count(row.signature, 'n'), 'n');
+  std::string input = row.is(Measure::OverTime) ? "r" : "v";
+  bool ofBuckets = row.is(Measure::OfBuckets);
+  return {.name = row.promql,
+          .kind = ofBuckets ? Buckets : PerSeries,
+          .parameters = ofBuckets || row.is(Measure::WindowLast)
+                            ? numbers + input
+                            : input + numbers,
+          .measure = row.name};
+}
 
-    {"changes", PerSeries, "r"},
-    {"delta", PerSeries, "r"},
-    {"deriv", PerSeries, "r"},
-    {"idelta", PerSeries, "r"},
-    {"increase", PerSeries, "r"},
-    {"irate", PerSeries, "r"},
-    {"rate", PerSeries, "r"},
-    {"resets", PerSeries, "r"},
-    {"avg_over_time", PerSeries, "r"},
-    {"count_over_time", PerSeries, "r"},
-    {"first_over_time", PerSeries, "r"},
-    {"last_over_time", PerSeries, "r"},
-    {"mad_over_time", PerSeries, "r"},
-    {"max_over_time", PerSeries, "r"},
-    {"min_over_time", PerSeries, "r"},
-    {"present_over_time", PerSeries, "r"},
-    {"stddev_over_time", PerSeries, "r"},
-    {"stdvar_over_time", PerSeries, "r"},
-    {"sum_over_time", PerSeries, "r"},
-    {"ts_of_first_over_time", PerSeries, "r"},
-    {"ts_of_last_over_time", PerSeries, "r"},
-    {"ts_of_max_over_time", PerSeries, "r"},
-    {"ts_of_min_over_time", PerSeries, "r"},
-    {"quantile_over_time", PerSeries, "nr"},
-    {"predict_linear", PerSeries, "rn"},
-    {"double_exponential_smoothing", PerSeries, "rnn"},
-
-    {"histogram_avg", PerSeries, "v"},
-    {"histogram_count", PerSeries, "v"},
-    {"histogram_stddev", PerSeries, "v"},
-    {"histogram_stdvar", PerSeries, "v"},
-    {"histogram_sum", PerSeries, "v"},
-    {"histogram_fraction", Buckets, "nnv"},
-    {"histogram_quantile", Buckets, "nv"},
-    {"histogram_quantiles", BucketQuantiles, "vsnn", instant, 9},
-
-    {"absent", Absent, "v"},
-    {"absent_over_time", Absent, "r"},
-    {"info", Info, "vv", instant, 1},
-    {"label_join", LabelJoin, "vsss", instant, unbounded},
-    {"label_replace", LabelReplace, "vssss"},
-    {"sort", Sort, "v"},
-    {"sort_desc", Sort, "v"},
-    {"sort_by_label", SortByLabel, "vs", instant, unbounded},
-    {"sort_by_label_desc", SortByLabel, "vs", instant, unbounded},
-    {"vector", ToVector, "n"},
-
-    {"scalar", ToScalar, "v", scalar},
-    {"max_of", Math, "nn", scalar},
-    {"min_of", Math, "nn", scalar},
-    {"end", Math, "", scalar},
-    {"range", Math, "", scalar},
-    {"start", Math, "", scalar},
-    {"step", Math, "", scalar},
-    {"time", Math, "", scalar},
-    {"pi", Pi, "", scalar},
-};
+std::vector<FunctionInfo> listFunctions() {
+  // Each of these has a lowering of its own.
+  std::vector<FunctionInfo> table = {
+      {"clamp", Clamp, "vnn"},
+      {"round", Round, "vn", instant, 1},
+      {"timestamp", Timestamp, "v"},
+      {"start_timestamp", StartTimestamp, "v"},
+      {"histogram_quantiles", BucketQuantiles, "vsnn", instant, 9},
+      {"absent", Absent, "v"},
+      {"absent_over_time", Absent, "r"},
+      {"info", Info, "vv", instant, 1},
+      {"label_join", LabelJoin, "vsss", instant, unbounded},
+      {"label_replace", LabelReplace, "vssss"},
+      {"sort", Sort, "v"},
+      {"sort_desc", Sort, "v"},
+      {"sort_by_label", SortByLabel, "vs", instant, unbounded},
+      {"sort_by_label_desc", SortByLabel, "vs", instant, unbounded},
+      {"vector", ToVector, "n"},
+      {"scalar", ToScalar, "v", scalar},
+      {"pi", Pi, "", scalar}};
+  for (const Function &row : catalog::functions()) {
+    std::string parameters(row.parameters);
+    if (row.is(Function::OfScalars))
+      table.push_back({row.name, Math, parameters, scalar});
+    else if (row.is(Function::OfDate))
+      table.push_back({row.name, Date, "v", instant, 1});
+    else if (row.is(Function::InPromQL))
+      table.push_back({row.name, Math, "v" + parameters.substr(1)});
+  }
+  for (const Measure &row : catalog::measures())
+    if (!row.promql.empty())
+      table.push_back(functionFor(row));
+  return sorted(table);
+}
 
 constexpr FeatureInfo featureTable[] = {
     {Feature::DurationArithmetic, "duration arithmetic", "rate(m[5m * 2])"},
@@ -174,9 +134,17 @@ std::string typeName(ValueType type) {
 }
 
 std::span<const OperatorInfo> operators() { return operatorTable; }
-std::span<const FunctionInfo> aggregators() { return aggregatorTable; }
-std::span<const FunctionInfo> functions() { return functionTable; }
 std::span<const FeatureInfo> unsupportedFeatures() { return featureTable; }
+
+std::span<const FunctionInfo> aggregators() {
+  static const std::vector<FunctionInfo> table = listAggregators();
+  return table;
+}
+
+std::span<const FunctionInfo> functions() {
+  static const std::vector<FunctionInfo> table = listFunctions();
+  return table;
+}
 
 const OperatorInfo *findOperator(std::string_view name) {
   return findKeyword(operators(), name);

@@ -1,5 +1,6 @@
-// The tables of PromQL's operators, aggregators and functions, and of the
-// features that are refused by name. docs/promql.md is generated from them.
+// PromQL's operators, aggregators and functions, most of which come from the
+// catalog, and the features that are refused by name. The manual's tables are
+// generated from them.
 
 #ifndef ASAP_PASSES_FRONTEND_PROMQL_BUILTINS_H
 #define ASAP_PASSES_FRONTEND_PROMQL_BUILTINS_H
@@ -71,10 +72,12 @@ struct FunctionInfo {
   std::string_view name;
   Kind kind;
   /// A `ValueType` for each parameter.
-  std::string_view parameters;
+  std::string parameters;
   ValueType result = ValueType::Instant;
   /// If not 0, the last parameter may be left out or given this many times.
   size_t repeats = 0;
+  /// For `PerSeries` and `Buckets`, the name of the catalog's measure.
+  std::string_view measure;
 
   size_t minArguments() const { return parameters.size() - (repeats != 0); }
   size_t maxArguments() const {
@@ -89,7 +92,8 @@ std::span<const OperatorInfo> operators();
 std::span<const FunctionInfo> aggregators();
 std::span<const FunctionInfo> functions();
 
-/// These return null if there is none. Only functions' names have a case.
+/// These return null if there is none. Only a function's name is
+/// case-sensitive.
 const OperatorInfo *findOperator(std::string_view name);
 const FunctionInfo *findAggregator(std::string_view name);
 const FunctionInfo *findFunction(std::string_view name);

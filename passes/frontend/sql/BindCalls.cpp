@@ -1,9 +1,8 @@
 // Calls of functions and aggregates, under the names that SQL has for them.
 
-#include "dialects/pre/SqlFunctions.h"
+#include "dialects/catalog/Functions.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/frontend/sql/Binder.h"
-#include "passes/frontend/sql/NarrowIntegers.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -13,50 +12,6 @@ using pre::BinaryOperator;
 
 static bool isOneOf(StringRef word, std::initializer_list<StringRef> words) {
   return llvm::is_contained(words, word);
-}
-
-/// The measure for an aggregate of SQL's, or nothing.
-static StringRef measureNamed(StringRef name) {
-  return llvm::StringSwitch<StringRef>(name)
-      .Cases({"count", "sum", "min", "max", "avg", "any_value", "bool_and",
-              "bool_or", "corr", "stddev_samp", "var_samp", "quantile_disc"},
-             name)
-      .Case("mean", "avg")
-      .Case("every", "bool_and")
-      .Case("stddev", "stddev_samp")
-      .Case("variance", "var_samp")
-      .Case("stddev_pop", "stddev")
-      .Case("var_pop", "stdvar")
-      .Cases({"approx_count_distinct", "approx_distinct"}, "cardinality")
-      .Cases({"percentile_cont", "approx_percentile_cont", "quantile_cont",
-              "median", "approx_median"},
-             "quantile")
-      .Cases({"percentile_disc", "quantile"}, "quantile_disc")
-      .Case("asap_histogram_quantile", "histogram_quantile")
-      .Default("");
-}
-
-/// The name that a function of SQL's has in the IR, or nothing.
-static StringRef functionNamed(StringRef name) {
-  name = llvm::StringSwitch<StringRef>(name)
-             .Cases({"is_null", "is_not_distinct", "case", "append", "interval",
-                     "like", "ilike"},
-                    "")
-             .Case("ifnull", "coalesce")
-             .Case("ceiling", "ceil")
-             .Case("log", "log10")
-             .Cases({"char_length", "character_length", "len"}, "length")
-             .Cases({"position", "instr"}, "strpos")
-             .Case("lcase", "lower")
-             .Case("ucase", "upper")
-             .Case("btrim", "trim")
-             .Case("substr", "substring")
-             .Case("prefix", "starts_with")
-             .Case("suffix", "ends_with")
-             .Cases({"extract", "datepart"}, "date_part")
-             .Case("datetrunc", "date_trunc")
-             .Default(name);
-  return pre::findSqlFunction(name) && !findNarrowInteger(name) ? name : "";
 }
 
 /// The one spelling of a part of a date, or nothing.
@@ -79,18 +34,20 @@ ExprAttr Binder::bindCall(const FuncCall &call, Select &select) {
     reject(position, "not supported: a function of another schema");
   if (call.func_variadic)
     reject(position, "not supported: VARIADIC");
-  bool isAggregate = !measureNamed(name).empty();
-  if (call.over && (isAggregate || pre::findWindowFunction(name)))
-    return bindWindow(call, name, select);
-  if (isAggregate)
-    return bindAggregate(call, name, select);
-  if (pre::findWindowFunction(name))
+  if (const catalog::Measure &measure = catalog::measureInSql(name);
+      measure.sql) {
+    if (call.over)
+      return bindWindow(call, name, select);
+    if (!measure.is(catalog::Measure::NeedsOver))
+      return bindAggregate(call, name, select);
     reject(position, "the window function " + quote(name) + " needs OVER");
+  }
 
+  StringRef function = catalog::functionInSql(name).name;
   bool isSpecial =
       isOneOf(name, {"pow", "power", "mod", "if", "year", "quarter", "month",
                      "week", "day", "hour", "minute", "second"});
-  if (!isSpecial && functionNamed(name).empty())
+  if (!isSpecial && function.empty())
     reject(position, name == "timezone"
                          ? "not supported: time zones"
                          : "not supported: the function " + quote(name));
@@ -99,7 +56,7 @@ ExprAttr Binder::bindCall(const FuncCall &call, Select &select) {
     reject(position, quote(name) + " is not an aggregate");
   Exprs arguments = bindExprs(SQL_LIST(call, args), select);
   if (!isSpecial)
-    return bindFunction(functionNamed(name), arguments, position);
+    return bindFunction(function, arguments, position);
 
   bool isOperator = isOneOf(name, {"pow", "power", "mod"});
   size_t wanted = 1;
@@ -197,7 +154,7 @@ static double rankOf(ExprAttr expr, size_t position) {
 MeasureAttr Binder::bindMeasure(const FuncCall &call, StringRef name,
                                 Select &select) {
   size_t position = at(call.location);
-  StringRef measure = measureNamed(name).empty() ? name : measureNamed(name);
+  StringRef measure = catalog::measureInSql(name).name;
   bool distinct = call.agg_distinct != 0;
   if (call.agg_star && name != "count")
     reject(position, "only count takes '*'");
@@ -244,8 +201,7 @@ MeasureAttr Binder::bindMeasure(const FuncCall &call, StringRef name,
   if (isOneOf(measure, {"lag", "lead"}) && arguments.size() == 3)
     arguments[2] =
         coerce(arguments[2], plans.typeOf(arguments[0]).type, position);
-  // Repeats make no difference to these.
-  distinct &= !isOneOf(measure, {"cardinality", "min", "max"});
+  distinct &= !catalog::measure(measure).is(catalog::Measure::IgnoresRepeats);
   ExprAttr filter =
       call.agg_filter ? bindCondition(*call.agg_filter, select) : nullptr;
   auto bound =

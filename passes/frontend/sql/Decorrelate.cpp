@@ -1,6 +1,6 @@
 #include "passes/frontend/sql/Decorrelate.h"
 
-#include "dialects/pre/SqlFunctions.h"
+#include "dialects/catalog/Measures.h"
 
 using namespace mlir;
 
@@ -30,8 +30,8 @@ std::vector<Definition> detachCounts(Plans &plans, Plan &aggregate) {
   std::vector<Definition> counts;
   for (auto [measure, output] :
        llvm::zip(aggregate.measures, aggregate.outputs)) {
-    if (pre::findSqlMeasure(measure.getName())->nulls !=
-        pre::SqlFunction::Never)
+    if (catalog::measure(measure.getName()).sql.nulls !=
+        catalog::SqlSignature::Never)
       continue;
     ColumnAttr padded = plans.addColumn(
         output.getName(), {plans.typeOf(makeColumn(output)).type, true});

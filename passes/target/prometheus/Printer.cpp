@@ -1,6 +1,7 @@
 #include "passes/target/prometheus/Printer.h"
 
 #include "dialects/asap/Ops.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "passes/export/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
@@ -98,9 +99,7 @@ public:
     }
 
     const promql::FunctionInfo *function =
-        promql::findFunction((name + "_over_time").str());
-    if (!function)
-      function = promql::findFunction(name);
+        promql::findFunction(catalog::measure(name).promql);
     if (!function)
       return std::nullopt;
     arguments.insert(arguments.begin() +

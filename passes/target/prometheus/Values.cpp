@@ -1,6 +1,6 @@
 #include "passes/target/prometheus/Values.h"
 
-#include "dialects/pre/Measures.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/frontend/promql/AST.h"
 #include "passes/target/prometheus/Printer.h"
 #include "rules/engine/RecordedPanes.h"
@@ -37,8 +37,9 @@ bool mayHaveName(Value value) {
           [](auto) { return false; })
       .Case([&](pre::AggregateOp aggregate) {
         pre::MeasureAttr measure = aggregate.getMeasure();
-        const pre::MeasureInfo *info = pre::findMeasure(measure.getName());
-        if (info->is(pre::MeasureInfo::KeepsName) || measure.picksRows())
+        if (catalog::measure(measure.getName())
+                .is(catalog::Measure::KeepsName) ||
+            measure.picksRows())
           return mayHaveName(aggregate.getInput());
         return llvm::any_of(pre::schemaOf(aggregate).getLabels(), isName);
       })

@@ -1,30 +1,12 @@
-// DuckDB's spellings.
+// DuckDB's spellings. Those of single functions and measures are in the
+// catalog, unless they depend on the number of arguments.
 
+#include "dialects/catalog/Functions.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/target/sql/Profile.h"
 
-/// PromQL's histogram_quantile. SQL has no `let`, so each lambda over a list of
-/// one element names a value: the buckets, their sorted bounds, the count at
-/// each bound, those counts made monotonic, and the bucket that has the rank.
-static constexpr llvm::StringLiteral histogramQuantile = R"(list_transform(
-  [list_filter(list(struct_pack(le := TRY_CAST($1 AS DOUBLE), n := CAST($0 AS DOUBLE)))$over,
-    lambda x: x.le IS NOT NULL AND x.n IS NOT NULL)], lambda b:
-  list_transform([list_sort(list_distinct(list_transform(b, lambda x: x.le)))], lambda u:
-  list_transform([list_transform(u, lambda e:
-    list_sum(list_transform(b, lambda x: CASE WHEN x.le = e THEN x.n END)))], lambda s:
-  list_transform([list_transform(s, lambda x, i: list_max(s[1:i]))], lambda n:
-  list_transform([1 + len(list_filter(n, lambda x: x < $2 * n[-1]))], lambda k: CASE
-    WHEN coalesce(len(u), 0) = 0 THEN NULL
-    WHEN $2 < 0 THEN CAST('-inf' AS DOUBLE)
-    WHEN $2 > 1 THEN CAST('inf' AS DOUBLE)
-    WHEN u[-1] <> CAST('inf' AS DOUBLE) OR len(u) < 2 OR n[-1] = 0 THEN CAST('nan' AS DOUBLE)
-    WHEN k >= len(u) THEN u[-2]
-    WHEN k = 1 AND u[1] <= 0 THEN u[1]
-    WHEN k = 1 THEN u[1] * ($2 * n[-1] / n[1])
-    ELSE u[k - 1] + (u[k] - u[k - 1]) * (($2 * n[-1] - n[k - 1]) / (n[k] - n[k - 1]))
-  END)[1])[1])[1])[1])[1])";
-
-const asap::sql::Profile &asap::sql::duckDBProfile() {
-  static const Profile profile{
+static asap::sql::Profile makeProfile() {
+  asap::sql::Profile profile{
       "DuckDB",
       {
           {"name", "\"$0\""},
@@ -109,45 +91,16 @@ const asap::sql::Profile &asap::sql::duckDBProfile() {
           // A function is looked up with its number of arguments, then by name
           // alone, and then as `*`.
           {"call.*", "\"$name\"($*)"},
-          {"call.is_null", "($0 IS NULL)"},
-          {"call.is_not_distinct", "($0 IS NOT DISTINCT FROM $1)"},
-          {"call.coalesce", "coalesce($*)"},
           {"call.round/2", "round($0, CAST($1 AS INTEGER))"},
-          {"call.hash", "CAST(hash($*) AS HUGEINT)"},
-          {"call.tinyint", "CAST($0 AS TINYINT)"},
-          {"call.smallint", "CAST($0 AS SMALLINT)"},
-          {"call.integer", "CAST($0 AS INTEGER)"},
-          {"call.utinyint", "CAST($0 AS UTINYINT)"},
-          {"call.usmallint", "CAST($0 AS USMALLINT)"},
-          {"call.uinteger", "CAST($0 AS UINTEGER)"},
-          {"call.ubigint", "CAST($0 AS UBIGINT)"},
           {"call.like/2", "($0 LIKE $1)"},
           {"call.like/3", "($0 LIKE $1 ESCAPE $2)"},
           {"call.ilike/2", "($0 ILIKE $1)"},
           {"call.ilike/3", "($0 ILIKE $1 ESCAPE $2)"},
-          {"call.append", "($0 || $1)"},
-          {"call.interval",
-           "(to_months($0) + to_days($1) + to_microseconds($2))"},
-          {"call.time_bucket",
-           "time_bucket(to_microseconds(CAST($1 AS BIGINT) * 1000), CAST($0 AS "
-           "TIMESTAMP), TIMESTAMP '1970-01-01')"},
 
           // Measures and window functions, likewise. `$over` is the FILTER and
           // OVER clauses.
           {"measure.*", "$name($distinct$*)$over"},
           {"measure.count/0", "count(*)$over"},
-          {"measure.cardinality", "count(DISTINCT $0)$over"},
-          {"measure.stddev", "stddev_pop($distinct$0)$over"},
-          {"measure.stdvar", "var_pop($distinct$0)$over"},
-          {"measure.quantile", "quantile_cont($distinct$0, $1)$over"},
-          // In a struct, NULL is a value like any other.
-          {"measure.entropy",
-           "CASE WHEN count(*)$over > 0 THEN entropy($distinct struct_pack(v "
-           ":= $0))$over END"},
-          {"measure.l2",
-           "sqrt(list_sum(list_transform(map_values(histogram($distinct "
-           "struct_pack(v := $0))$over), lambda n: CAST(n AS DOUBLE) * n)))"},
-          {"measure.histogram_quantile", histogramQuantile},
 
           // Families whose state is one of the engine's own values: how to
           // build it from a weight, merge it, and read each statistic from it.
@@ -173,5 +126,17 @@ const asap::sql::Profile &asap::sql::duckDBProfile() {
           {"kernel.value", "$0.value"},
           {"kernel.item", "$0.item[$1]"},
       }};
+  auto add = [&](const std::string &prefix, auto rows) {
+    for (const auto &row : rows)
+      if (!row.duckDB.written.empty())
+        profile.spellings[prefix + std::string(row.name)] = row.duckDB.written;
+  };
+  add("call.", asap::catalog::functions());
+  add("measure.", asap::catalog::measures());
+  return profile;
+}
+
+const asap::sql::Profile &asap::sql::duckDBProfile() {
+  static const Profile profile = makeProfile();
   return profile;
 }

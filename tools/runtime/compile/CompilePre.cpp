@@ -1,7 +1,7 @@
 // Lowers the ops of the `pre` dialect.
 
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Measures.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/Expressions.h"
 #include "tools/runtime/exec/Aggregates.h"
@@ -12,10 +12,10 @@
 
 namespace asap::runtime {
 
+using catalog::Measure;
 using mlir::Operation;
 using mlir::Value;
 using pre::ExprAttr;
-using pre::MeasureInfo;
 using pre::ResultKind;
 
 ResultKind kindOf(Value value) {
@@ -38,8 +38,7 @@ std::vector<Label> labelsOf(mlir::DictionaryAttr dictionary) {
 }
 
 bool keepsName(llvm::StringRef measure) {
-  const MeasureInfo *info = pre::findMeasure(measure);
-  return info && info->is(MeasureInfo::KeepsName);
+  return catalog::measure(measure).is(Measure::KeepsName);
 }
 
 Formula Compiler::formula(ExprAttr expr, mlir::ValueRange scalars) {
@@ -134,8 +133,8 @@ Node *Compiler::lowerGathering(pre::AggregateOp op) {
 Node *Compiler::lower(pre::AggregateOp op) {
   llvm::StringRef name = op.getMeasure().getName();
   llvm::ArrayRef<ExprAttr> given = op.getMeasure().getArguments();
-  const MeasureInfo &info = *pre::findMeasure(name);
-  if (info.is(MeasureInfo::GathersSteps))
+  const Measure &info = catalog::measure(name);
+  if (info.is(Measure::GathersSteps))
     return lowerGathering(op);
   std::vector<Formula> arguments;
   for (auto [argument, kind] : llvm::zip(given, info.signature))
@@ -151,11 +150,11 @@ Node *Compiler::lower(pre::AggregateOp op) {
   }
   VectorNode &input = read<Vector>(op.getInput());
   // No sample is a native histogram, so no row is kept.
-  if (info.is(MeasureInfo::OfHistogram))
+  if (info.is(Measure::OfHistogram))
     return add(
         filterRows(input, formula(pre::makeBool(op.getContext(), false), {})));
   Grouping grouping = groupingOf(op.getReduction());
-  if (info.is(MeasureInfo::PicksRows))
+  if (info.is(Measure::PicksRows))
     return add(pickRows(context, input, grouping,
                         name == "topk" ? Pick::Greatest : Pick::Least,
                         arguments[0]));
@@ -163,7 +162,7 @@ Node *Compiler::lower(pre::AggregateOp op) {
     return add(quantileAcross(context, input, grouping, arguments[0]));
   if (name == "count_values")
     return add(countValues(context, input, grouping, given[1].asText().str()));
-  if (name == "histogram_quantile" || name == "histogram_fraction")
+  if (info.is(Measure::OfBuckets))
     return add(
         readHistograms(context, input, grouping.keys[0], std::move(arguments)));
   if (Compute<Vector> compute = acrossSeries(context, input, grouping, name))

@@ -1,6 +1,6 @@
 #include "tools/runtime/compile/Expressions.h"
 
-#include "dialects/pre/Functions.h"
+#include "dialects/catalog/Functions.h"
 #include "dialects/pre/Parameters.h"
 #include "tools/runtime/compile/Replacement.h"
 #include "tools/runtime/math/Accumulators.h"
@@ -23,7 +23,7 @@ static std::shared_ptr<RE2> compilePattern(llvm::StringRef pattern) {
 
 static bool isText(ExprAttr expr) {
   if (expr.getKind() == ExprKind::Call)
-    return pre::findFunction(expr.getFunction())->result == 's';
+    return catalog::function(expr.getFunction()).result == 's';
   return expr.asText() || (expr.asColumn() && expr.asColumn().isLabel());
 }
 
@@ -44,7 +44,8 @@ LabelText compileText(ExprAttr text) {
     };
   if (text.getFunction() == "openmetrics_float")
     return [number = parts[0]](const LabelSet &labels) {
-      return pre::formatOpenMetrics(parseBound(number(labels)).value_or(NAN));
+      return catalog::formatOpenMetrics(
+          parseBound(number(labels)).value_or(NAN));
     };
   if (text.getFunction() != "regex_replace")
     throw ReplayError("the runtime has no function " +

@@ -1,6 +1,6 @@
 #include "tools/asap/export/prometheus/Inventory.h"
 
-#include "dialects/pre/Measures.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/frontend/Origin.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Path.h"
@@ -40,8 +40,7 @@ bool readsNativeHistograms(Operation *op) {
   if (auto aggregate = dyn_cast<pre::AggregateOp>(op)) {
     StringRef name = aggregate.getMeasure().getName();
     pre::SchemaType input = pre::schemaOf(aggregate.getInput());
-    const pre::MeasureInfo *measure = pre::findMeasure(name);
-    if (measure->is(pre::MeasureInfo::OfHistogram) ||
+    if (catalog::measure(name).is(catalog::Measure::OfHistogram) ||
         (name.starts_with("histogram_") && input.getClosed() &&
          !input.getField(pre::ColumnAttr::getLabel(op->getContext(), "le"))))
       return true;
