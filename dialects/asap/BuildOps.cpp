@@ -1,4 +1,4 @@
-// The schema and the checks of the ops that build state and read it.
+// The ops that build state and read it.
 
 #include "dialects/asap/OpSupport.h"
 #include "dialects/pre/Relations.h"
@@ -28,6 +28,16 @@ LogicalResult SummaryAggOp::verify() {
                  ? expectGrouping(*this, getReduction())
                  : expectReducible(*this, getInput(), getReduction())) ||
       failed(verifyUpdate(*this, getFamily(), getReduction(), getUpdate())));
+}
+
+void SummaryAggOp::estimate(Estimate &out, Estimator &estimator) {
+  if (pre::ExprAttr filter = getUpdate().getFilter())
+    out.rowsEach *= estimator.selectivity(filter, out.source);
+  estimator.regroup(out, getReduction());
+}
+
+std::string SummaryAggOp::describe() {
+  return toString(getFamily()) + groupingSuffix(getReduction());
 }
 
 static SchemaType readSeries(SchemaType states, UpdateAttr ranked) {
@@ -174,6 +184,10 @@ LogicalResult SummaryEstimateOp::verify() {
   return verifyRead(*this, getAliasAttr(), /*exact=*/false);
 }
 
+std::string SummaryEstimateOp::describe() {
+  return "estimate " + toString(getStatistic());
+}
+
 SchemaType FinalizeOp::deriveSchema(MLIRContext *, Adaptor op) {
   return readSchema(op.getInput(), op.getStatistic(), op.getAliasAttr());
 }
@@ -181,3 +195,5 @@ SchemaType FinalizeOp::deriveSchema(MLIRContext *, Adaptor op) {
 LogicalResult FinalizeOp::verify() {
   return verifyRead(*this, getAliasAttr(), /*exact=*/true);
 }
+
+std::string FinalizeOp::describe() { return toString(getStatistic()); }

@@ -1,5 +1,6 @@
 asap_tablegen(Ops.td Dialect -gen-dialect -dialect=asap)
 asap_tablegen(Ops.td Ops -gen-op)
+asap_tablegen(Ops.td Interfaces -gen-op-interface)
 asap_tablegen(Types.td Enums -gen-enum)
 asap_tablegen(Types.td Attributes -gen-attrdef -attrdefs-dialect=asap)
 asap_tablegen(Types.td Types -gen-typedef -typedefs-dialect=asap)

@@ -1,4 +1,4 @@
-// The schema and the checks of the ops that make state from state.
+// The ops that make state from state.
 
 #include "dialects/asap/OpSupport.h"
 #include "dialects/asap/coverage/Checks.h"
@@ -68,8 +68,20 @@ LogicalResult SummaryMergeOp::verify() {
   return verifyCoverage(*this);
 }
 
-SchemaType SummarySliceOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
+void SummaryMergeOp::estimate(Estimate &out, Estimator &estimator) {
+  // Parts may hold different groups, or the same ones at different times.
+  double rows = 0;
+  for (Value part : getInputs()) {
+    rows += estimator.of(part).rows();
+    out.count = std::max(out.count, estimator.of(part).count);
+  }
+  out.rowsEach = rows / out.count;
+  if (getRollup())
+    estimator.regroup(out, getRollupAttr());
+}
+
+std::string SummaryMergeOp::describe() {
+  return getRollup() ? "roll up" + groupingSuffix(getRollupAttr()) : "merge";
 }
 
 LogicalResult SummarySliceOp::verify() {
@@ -96,8 +108,8 @@ LogicalResult SummarySliceOp::verify() {
                          [&] { return emitOpError(); });
 }
 
-SchemaType SummarySubtractOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getLhs());
+std::string SummarySliceOp::describe() {
+  return "slice where " + pre::toString(getPredicate());
 }
 
 LogicalResult SummarySubtractOp::verify() {
@@ -108,8 +120,8 @@ LogicalResult SummarySubtractOp::verify() {
       failed(verifyCoverage(*this)));
 }
 
-SchemaType SummaryDeleteOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
+void SummarySubtractOp::estimate(Estimate &out, Estimator &estimator) {
+  out.rowsEach = std::max(1.0, out.rowsEach - estimator.of(getRhs()).rowsEach);
 }
 
 LogicalResult SummaryDeleteOp::verify() {
@@ -155,10 +167,6 @@ LogicalResult SummaryJoinOp::verify() {
     return emitOpError("cannot make exact state from ")
            << familyOf(getLhs()).getName() << " states";
   return success();
-}
-
-SchemaType ExtensionOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
 }
 
 LogicalResult ExtensionOp::verify() {

@@ -4,6 +4,7 @@
 #include "dialects/asap/coverage/Prover.h"
 #include "dialects/pre/Directives.h"
 #include "dialects/pre/Duration.h"
+#include "dialects/pre/Estimator.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -160,5 +161,6 @@ using pre::printBare, pre::printDuration, pre::printNumber;
 } // namespace asap
 
 #include "dialects/asap/Dialect.cpp.inc"
+#include "dialects/asap/Interfaces.cpp.inc"
 #define GET_OP_CLASSES
 #include "dialects/asap/Ops.cpp.inc"

@@ -1,4 +1,4 @@
-// The scans beneath panes, and those of a table between two fixed times.
+// Finds the scan that panes are built from, and a scan's absolute time range.
 
 #ifndef ASAP_DIALECTS_ASAP_FIXEDRANGE_H
 #define ASAP_DIALECTS_ASAP_FIXEDRANGE_H
@@ -7,22 +7,22 @@
 
 namespace asap {
 
-/// `rows`, or the input of a projection of a relation that reads no other plan.
+/// Skips a table's `pre.project` that has no scalar operands, if `rows` is one.
 mlir::Value beneathProjection(mlir::Value rows);
-/// Null if the op has not been verified and reads none.
+/// The scan that `panes` reads. Null only for an op that fails to verify.
 pre::ScanOp scanOf(PanesOp panes);
 
 struct FixedRange {
   /// In microseconds since 1970: [from, to).
   int64_t from, to;
-  /// The terms of the scan's condition that set each end, and the others.
+  /// The scan's condition, split into lower bound, upper bound and the rest.
   pre::ExprAttr lower, upper, rest;
 
   int64_t lengthMs() const { return (to - from + 999) / 1000; }
 };
 
-/// Nothing unless comparisons with constants bound the time column of a table
-/// on both sides, with some time in between.
+/// The range of `ts >= A AND ts < B`, where A and B are constants. Nothing if
+/// the table's scan lacks either bound, or if the range is empty.
 std::optional<FixedRange> fixedRangeOf(pre::ScanOp scan);
 
 } // namespace asap

@@ -1,6 +1,6 @@
 // Finds things in the graph of ops.
 
-#include "dialects/asap/Ops.h"
+#include "dialects/asap/Windows.h"
 
 using namespace mlir;
 
@@ -41,9 +41,9 @@ Operation *buildOf(Value state) {
   // Types are inferred while parsing, before a cycle can be refused.
   llvm::SmallPtrSet<Operation *, 8> seen;
   for (Operation *op = state.getDefiningOp(); op && seen.insert(op).second;) {
-    if (isa<SummaryAggOp, PanesOp, MaintainPopulationOp>(op))
+    if (isa<BuildOpInterface, MaintainPopulationOp>(op))
       return op;
-    unsigned next = isa<WindowMergeOp, RangeMergeOp>(op);
+    unsigned next = firstStateOperand(op);
     if (next >= op->getNumOperands())
       break;
     op = op->getOperand(next).getDefiningOp();
@@ -52,11 +52,8 @@ Operation *buildOf(Value state) {
 }
 
 UpdateAttr updateOf(Value state) {
-  Operation *build = buildOf(state);
-  if (auto panes = dyn_cast_if_present<PanesOp>(build))
-    return panes.getUpdateAttr();
-  auto summary = dyn_cast_if_present<SummaryAggOp>(build);
-  return summary ? summary.getUpdateAttr() : nullptr;
+  auto build = dyn_cast_if_present<BuildOpInterface>(buildOf(state));
+  return build ? build.getUpdate() : nullptr;
 }
 
 Value asWritten(Value value) {
@@ -65,11 +62,16 @@ Value asWritten(Value value) {
   return value;
 }
 
+bool isTransparent(Operation *op) {
+  auto choice = dyn_cast<ChoiceOp>(op);
+  return choice ? !choice.getBudget() : isa<MaterializeOp>(op);
+}
+
 PanesOp finestPanesOf(Value panes) {
-  while (isa<CoarsenOp, RunningTotalsOp, ExponentialHistogramOp, ChoiceOp,
-             MaterializeOp>(panes.getDefiningOp()))
-    panes = panes.getDefiningOp()->getOperand(0);
-  return panes.getDefiningOp<PanesOp>();
+  Operation *op = asWritten(panes).getDefiningOp();
+  while (!isa<PanesOp>(op) && buildsPanes(op))
+    op = asWritten(op->getOperand(0)).getDefiningOp();
+  return dyn_cast<PanesOp>(op);
 }
 
 std::optional<RelativeWindow> relativeWindowOf(Value range) {

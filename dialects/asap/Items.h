@@ -1,4 +1,4 @@
-// Which columns a family can count as items, and which groupings it can take.
+// Checks on items: the keys that a sketch counts, such as `path` in a top-k.
 
 #ifndef ASAP_DIALECTS_ASAP_ITEMS_H
 #define ASAP_DIALECTS_ASAP_ITEMS_H
@@ -10,32 +10,30 @@ namespace asap {
 /// In a metric's `max_distinct`, stands for all of a series' labels together.
 inline constexpr llvm::StringLiteral wholeSeries = "__series__";
 
-/// Why these columns cannot be hashed so that equal values agree, if they
-/// cannot.
+/// Why `columns` cannot be an item, or nothing if they can. Equal values must
+/// hash alike.
 std::optional<std::string> whyNotItems(pre::SchemaType rows,
                                        llvm::ArrayRef<pre::ColumnAttr> columns);
 
-/// A family that holds all groups in one state needs several groups, whose keys
-/// it takes as items.
+/// Whether `family` can be grouped by `keys`. One that holds all groups in a
+/// single state needs at least one key, and keys that can be items.
 bool suitsGrouping(const Family &family, pre::SchemaType rows,
                    pre::ReductionAttr keys);
 
-/// Whether `statistic` must be asked as of merged states even with no merge in
-/// the plan: an engine builds a table's states in parts, which a top-k cannot
-/// ignore.
+/// Whether `statistic` needs the bound for merged states even if the plan has
+/// no merge. A SQL engine builds states in parts, which weakens a top-k.
 inline bool isBuiltInParts(mlir::Value rows, StatisticAttr statistic) {
   return statistic.isTopK() && !pre::schemaOf(rows).isSeries();
 }
 
-/// The conditions `column = constant` that pick the rows of a SQL `count()`:
-/// its filter, or if it has neither filter nor keys, terms of the scan beneath.
-/// With keys, such a term would decide which groups there are.
+/// The terms `column = constant` that make a SQL `count()` a frequency lookup.
+/// They come from its filter or, if it has no filter and no keys, from its
+/// scan.
 llvm::SmallVector<pre::ExprAttr> lookupsOf(pre::AggregateOp count);
-/// Null unless `term` is `column = constant`.
+/// The column, if `term` is `column = constant`, and otherwise null.
 pre::ColumnAttr lookedUpIn(pre::ExprAttr term);
 
-/// Builds `rows` again, with `term` left out of the condition of the scan that
-/// it is, or is a window on.
+/// Copies `rows`, a scan or a window on one, without `term` in the condition.
 mlir::Value withoutTerm(mlir::OpBuilder &builder, mlir::Value rows,
                         pre::ExprAttr term);
 

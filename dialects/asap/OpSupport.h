@@ -4,30 +4,31 @@
 #define ASAP_DIALECTS_ASAP_OPSUPPORT_H
 
 #include "dialects/asap/Ops.h"
+#include "dialects/pre/Estimator.h"
 
 namespace asap {
 
-/// A state of this type for each of `groups`, which may hold state already.
+/// The schema with the keys of `groups`, and a last column of type `state`.
 pre::SchemaType statesOf(pre::SchemaType groups, mlir::Type state);
 /// The type of the weights that `update` takes from `rows`.
 mlir::Type elementOf(mlir::Value rows, UpdateAttr update);
 
-/// Fails for values, panes and populations.
+/// Fails unless `input` holds plain states: not values, panes or a population.
 mlir::LogicalResult expectState(mlir::Operation *op, mlir::Value input);
 mlir::LogicalResult expectMergeable(mlir::Operation *op, FamilyAttr family);
 mlir::LogicalResult expectTumbling(mlir::Operation *op, mlir::Value input);
-/// For panes that have a length.
+/// The extra checks on panes that have a `length`.
 mlir::LogicalResult verifySliding(PanesOp op);
-/// For a window whose levels are known to be panes.
+/// Checks that a window suits the form of its levels, which must be panes.
 mlir::LogicalResult verifyWindowForm(WindowMergeOp op);
-/// A series has every label.
+/// Fails unless `rows` has `column`. A series counts as having every label.
 mlir::LogicalResult expectColumn(mlir::Operation *op, pre::SchemaType rows,
                                  pre::ColumnAttr column);
 /// Fails unless `value` is a constant that can be compared with `column`.
 mlir::LogicalResult expectValueOf(mlir::Operation *op, pre::SchemaType rows,
                                   pre::ColumnAttr column, pre::ExprAttr value);
 
-/// `op` builds state from its first operand.
+/// Checks `update` against the family and against `op`'s first operand.
 mlir::LogicalResult verifyUpdate(mlir::Operation *op, FamilyAttr family,
                                  pre::ReductionAttr reduction,
                                  UpdateAttr update);

@@ -1,4 +1,4 @@
-// The schema and the checks of the ops for panes and for planning.
+// The ops for panes and for planning.
 
 #include "dialects/asap/Ops.h"
 
@@ -67,6 +67,30 @@ LogicalResult PanesOp::verify() {
       failed(verifyUpdate(*this, getFamily(), getReduction(), getUpdate())));
 }
 
+/// The states that hold `span` of a scan, grouped as `panes` are.
+static Estimate estimateStates(Estimator &estimator, Value panes,
+                               int64_t span) {
+  PanesOp build = finestPanesOf(panes);
+  Estimate out = estimator.of(build.getInput());
+  double rows = std::max(1.0, span * out.rowsPerMs);
+  if (pre::isRelation(build.getInput()))
+    out.count = rows;
+  out.count = estimator.groups(out, build.getReduction());
+  out.rowsEach = std::max(1.0, rows / out.count);
+  return out;
+}
+
+void PanesOp::estimate(Estimate &out, Estimator &estimator) {
+  out = estimateStates(estimator, *this, paneLengthOf(*this));
+}
+
+std::string PanesOp::describe() {
+  std::string width = formatDuration(getWidth());
+  return (getLength() ? formatDuration(*getLength()) + " windows each " + width
+                      : width + " panes") +
+         " of " + toString(getFamily()) + groupingSuffix(getReduction());
+}
+
 SchemaType CoarsenOp::deriveSchema(MLIRContext *context, Adaptor op) {
   SchemaType input = schemaOf(op.getInput());
   PanesType finer = panesOf(op.getInput());
@@ -81,6 +105,14 @@ LogicalResult CoarsenOp::verify() {
   if (failed(expectTumbling(*this, getInput())))
     return failure();
   return expectCoarser(*this, getWidth(), panesOf(getInput()).getWidth());
+}
+
+void CoarsenOp::estimate(Estimate &out, Estimator &estimator) {
+  out = estimateStates(estimator, *this, getWidth());
+}
+
+std::string CoarsenOp::describe() {
+  return formatDuration(getWidth()) + " panes";
 }
 
 static SchemaType mergedSchema(Value scan, ValueRange levels) {
@@ -146,6 +178,12 @@ LogicalResult RangeMergeOp::verify() {
   });
 }
 
+void RangeMergeOp::estimate(Estimate &out, Estimator &estimator) {
+  auto scan = getInput().getDefiningOp<pre::ScanOp>();
+  out =
+      estimateStates(estimator, getLevels()[0], fixedRangeOf(scan)->lengthMs());
+}
+
 /// Raw rows stand in for panes that have been dropped, where there are any.
 static LogicalResult expectPanesKept(WindowMergeOp window) {
   int64_t kept = 0;
@@ -185,8 +223,14 @@ LogicalResult WindowMergeOp::verify() {
       failed(verifyWindowForm(*this)) || failed(expectPanesKept(*this)));
 }
 
-SchemaType ChoiceOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
+void WindowMergeOp::estimate(Estimate &out, Estimator &estimator) {
+  out = estimateStates(estimator, getLevels()[0], getLength());
+}
+
+std::string WindowMergeOp::describe() {
+  return "merge last " + formatDuration(getLength()) +
+         pre::offsetSuffix(getOffset()) +
+         (getOmitsAttr() ? ", whole buckets only" : "");
 }
 
 LogicalResult ChoiceOp::verify() {
@@ -200,10 +244,6 @@ LogicalResult ChoiceOp::verify() {
   return expectKind(*this, getInput(),
                     {ResultKind::Instant, ResultKind::Range, ResultKind::Scalar,
                      ResultKind::State, ResultKind::Relation});
-}
-
-SchemaType MaterializeOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
 }
 
 LogicalResult MaterializeOp::verify() {
@@ -225,4 +265,11 @@ LogicalResult MaterializeOp::verify() {
   return expectKind(*this, getInput(),
                     {ResultKind::Instant, ResultKind::Range, ResultKind::Scalar,
                      ResultKind::State, ResultKind::Relation});
+}
+
+std::string MaterializeOp::describe() {
+  std::string when = getTiming() == Timing::Ingestion ? "stored at ingestion"
+                     : getKept() ? "kept between runs"
+                                 : "shared by queries due together";
+  return when + (getDisk() ? ", on disk" : "");
 }

@@ -18,6 +18,8 @@ class Prover;
 #include "dialects/asap/Attributes.h.inc"
 #define GET_TYPEDEF_CLASSES
 #include "dialects/asap/Types.h.inc"
+// The interfaces use the attributes above.
+#include "dialects/asap/Interfaces.h.inc"
 #define GET_OP_CLASSES
 #include "dialects/asap/Ops.h.inc"
 
@@ -37,7 +39,7 @@ std::string toString(FamilyAttr family);
 std::string toString(UpdateAttr update,
                      pre::Comparisons style = pre::Comparisons::Symbols);
 std::string toString(StatisticAttr statistic);
-/// For a message: only the column's name, if that is all there is.
+/// `update` for a message: just the column's name if it has no other part.
 std::string describeUpdate(UpdateAttr update);
 
 /// The type of the last column, which is where state is. Null if there is none.
@@ -46,8 +48,12 @@ mlir::Type lastTypeOf(pre::SchemaType schema);
 FamilyAttr familyOf(mlir::Value value);
 /// Null unless `value` holds panes.
 PanesType panesOf(mlir::Value value);
-/// What `op` reads from a state, if it is an estimate or a finalize.
+/// The statistic of a summary_estimate or a finalize. Null for any other op.
 StatisticAttr statisticOf(mlir::Operation *op);
+
+inline WorkKind workOf(mlir::Operation *op) {
+  return llvm::cast<OperatorOpInterface>(op).getWorkKind();
+}
 
 /// When `op` runs, if the plan has been timed.
 std::optional<Timing> timingOf(mlir::Operation *op);
@@ -56,11 +62,18 @@ std::optional<Timing> timingOf(mlir::Operation *op);
 /// `state`, following first inputs. Null if there is none. It is safe on ops
 /// that have not been verified.
 mlir::Operation *buildOf(mlir::Value state);
+/// The first operand through which `op` gets its state.
+inline unsigned firstStateOperand(mlir::Operation *op) {
+  return op->hasTrait<trait::MergesPanes>() ? 1 : 0;
+}
 /// What each row added to `state`, or null.
 UpdateAttr updateOf(mlir::Value state);
 
 /// `value` without the choices and materializations around it.
 mlir::Value asWritten(mlir::Value value);
+/// Whether `op` gives exactly its first input's values: a materialization, or a
+/// choice with no error budget.
+bool isTransparent(mlir::Operation *op);
 /// The op that builds the finest level beneath these panes.
 PanesOp finestPanesOf(mlir::Value panes);
 
@@ -72,7 +85,7 @@ struct RelativeWindow {
   int64_t offset;
   pre::WindowEnds ends;
 };
-/// Nothing for a subquery, or under `@`.
+/// Nothing unless `range` is such a window: not a subquery, and not under `@`.
 std::optional<RelativeWindow> relativeWindowOf(mlir::Value range);
 
 /// Calls `visit` on `root` and what it reads, inputs first, passing over ops

@@ -5,17 +5,31 @@
 
 include "dialects/asap/Types.td"
 include "dialects/pre/Attributes.td"
+include "dialects/pre/Interfaces.td"
 include "dialects/pre/Types.td"
 
-class Asap_Op<string mnemonic, list<Trait> traits = []>
-    : OperatorOp<Asap_Dialect, mnemonic, traits> {
+def BuildOpInterface : OpInterface<"BuildOpInterface"> {
+  let cppNamespace = "::asap";
+  let description = "An op that builds states of a family from rows.";
+  let methods = [InterfaceMethod<"", "::mlir::Value", "getInput">,
+                 InterfaceMethod<"", "::asap::pre::ReductionAttr", "getReduction">,
+                 InterfaceMethod<"", "::asap::FamilyAttr", "getFamily">,
+                 InterfaceMethod<"", "::asap::UpdateAttr", "getUpdate">];
+}
+
+def AnswerRows : RowRule<"out.count *= getStatistic().getRowsPerState(); out.rowsEach = 1;">;
+
+class Asap_Op<string mnemonic, RowRule rows, WorkKind work, ErrorRule error, list<Trait> traits = []>
+    : OperatorOp<Asap_Dialect, mnemonic, rows, work, error, traits> {
   let results = (outs Pre_SchemaType:$result);
   string inputType = " attr-dict `:` qualified(type($input))";
+  string inputTypes = " attr-dict `:` qualified(type($lhs)) `,` qualified(type($rhs))";
 }
 
 //===- Building and reading state -----------------------------------------===//
 
-def Asap_SummaryAggOp : Asap_Op<"summary_agg"> {
+def Asap_SummaryAggOp : Asap_Op<"summary_agg", OwnRows, OwnWork, OwnError,
+    [BuildOpInterface, KeepsLabels, Described]> {
   let summary = "One state for each series' window, or for each group of series";
   let description = [{
     It reads and groups rows as `pre.aggregate` does, and `update` says what each
@@ -38,15 +52,18 @@ def Asap_SummaryAggOp : Asap_Op<"summary_agg"> {
   }] # inputType;
 }
 
-// Both drop the metric name just as `pre.aggregate` does for that measure. Over a
-// relation the answer's column is `as`, or else the statistic's name.
-class Asap_ReadOp<string mnemonic> : Asap_Op<mnemonic> {
+// An op that reads a statistic from state. It drops the metric name where
+// `pre.aggregate` would. Over a relation, the answer's column is named by `as`, or
+// else after the statistic.
+class Asap_ReadOp<string mnemonic, RowRule rows, WorkKind work, ErrorRule error, list<Trait> traits>
+    : Asap_Op<mnemonic, rows, work, error, traits> {
   let arguments = (ins Pre_SchemaType:$input, Asap_StatisticAttr:$statistic,
                        OptionalAttr<Pre_ColumnAttr>:$alias);
   let assemblyFormat = "$input custom<Bare>($statistic) (`as` custom<Bare>($alias)^)?" # inputType;
 }
 
-def Asap_SummaryEstimateOp : Asap_ReadOp<"summary_estimate"> {
+def Asap_SummaryEstimateOp : Asap_ReadOp<"summary_estimate", AnswerRows, ReadingState, NoBound,
+    [Described]> {
   let summary = "Estimates a statistic from each state of an approximate family";
   let description = [{
     The family must answer the statistic. Over a relation a count, a cardinality
@@ -61,7 +78,8 @@ def Asap_SummaryEstimateOp : Asap_ReadOp<"summary_estimate"> {
   }];
 }
 
-def Asap_FinalizeOp : Asap_ReadOp<"finalize"> {
+def Asap_FinalizeOp : Asap_ReadOp<"finalize", AnswerRows, ReadingState, OwnError,
+    [KeepsLabels, Described]> {
   let summary = "Reads a statistic from each state of an exact family";
   let description = [{
     A statistic such as `rate` extrapolates over the whole window that the state
@@ -75,7 +93,8 @@ def Asap_FinalizeOp : Asap_ReadOp<"finalize"> {
 
 //===- Populations --------------------------------------------------------===//
 
-def Asap_MaintainPopulationOp : Asap_Op<"maintain_population"> {
+def Asap_MaintainPopulationOp : Asap_Op<"maintain_population", SameRows, OwnWork, NoBound,
+    [KeepsLabels]> {
   let summary = "Keeps every row of each group, as rows come and go";
   let description = [{
     The input is a table's scan, whose `column` is an `f64` that is never NULL, or
@@ -95,7 +114,8 @@ def Asap_MaintainPopulationOp : Asap_Op<"maintain_population"> {
   }] # inputType;
 }
 
-def Asap_EvaluatePopulationOp : Asap_ReadOp<"evaluate_population"> {
+def Asap_EvaluatePopulationOp : Asap_ReadOp<"evaluate_population", OwnRows, PerOutputRow, NoBound,
+    [KeepsLabels, Described]> {
   let summary = "Computes an exact statistic of each group of a population";
   let description = [{
     `sum`, `count`, `avg`, `quantile(q)` or `topk(k)`, with the result that
@@ -110,7 +130,8 @@ def Asap_EvaluatePopulationOp : Asap_ReadOp<"evaluate_population"> {
 
 //===- Combining state ----------------------------------------------------===//
 
-def Asap_SummaryMergeOp : Asap_Op<"summary_merge"> {
+def Asap_SummaryMergeOp : Asap_Op<"summary_merge", OwnRows, MergingStates, NoBound,
+    [KeepsLabels, Described]> {
   let summary = "Merges the states that have the same keys, or rolls them up";
   let description = [{
     The inputs summarize the same computation, over rows that do not overlap
@@ -130,7 +151,8 @@ def Asap_SummaryMergeOp : Asap_Op<"summary_merge"> {
   let assemblyFormat = "$inputs `` custom<Rollup>($rollup) attr-dict `:` qualified(type($inputs))";
 }
 
-def Asap_SummarySliceOp : Asap_Op<"summary_slice"> {
+def Asap_SummarySliceOp : Asap_Op<"summary_slice", MatchingRows, OwnWork, NoBound,
+    [KeepsSchema, KeepsLabels, Described]> {
   let summary = "The states whose group keys meet a condition";
   let description = [{
     Such a condition keeps or drops whole groups, so the result is what a build
@@ -144,12 +166,9 @@ def Asap_SummarySliceOp : Asap_Op<"summary_slice"> {
   let assemblyFormat = "$input `where` custom<Bare>($predicate)" # inputType;
 }
 
-class Asap_PairOp<string mnemonic> : Asap_Op<mnemonic> {
-  string inputTypes = " attr-dict `:` qualified(type($lhs)) `,` qualified(type($rhs))";
-}
-
-def Asap_SummarySubtractOp : Asap_PairOp<"summary_subtract"> {
-  let summary = "The state of the left's rows that the right does not have";
+def Asap_SummarySubtractOp : Asap_Op<"summary_subtract", OwnRows, MergingStates, NoBound,
+    [KeepsSchema]> {
+  let summary = "The left state, less the rows of the right";
   let description = [{
     Both summarize the same computation with a family that subtracts, and every row
     of the right is provably in the left.
@@ -162,7 +181,7 @@ def Asap_SummarySubtractOp : Asap_PairOp<"summary_subtract"> {
   let assemblyFormat = "$lhs `,` $rhs" # inputTypes;
 }
 
-def Asap_SummaryDeleteOp : Asap_Op<"summary_delete"> {
+def Asap_SummaryDeleteOp : Asap_Op<"summary_delete", SameRows, Streaming, NoBound, [KeepsSchema]> {
   let summary = "Its input, less what the rows with one value of `key` added";
   let description = [{
     `key` is a group key or an item column, and the family deletes. No bundled rule
@@ -176,7 +195,7 @@ def Asap_SummaryDeleteOp : Asap_Op<"summary_delete"> {
   let assemblyFormat = "$input `key` custom<Bare>($key) `=` custom<Bare>($value)" # inputType;
 }
 
-def Asap_SummaryJoinOp : Asap_PairOp<"summary_join"> {
+def Asap_SummaryJoinOp : Asap_Op<"summary_join", SameRows, Streaming, NoBound> {
   let summary = "The state of a join, from a state of each side";
   let description = [{
     Both sides have the same groups and count the item `key`. They need one family
@@ -193,7 +212,7 @@ def Asap_SummaryJoinOp : Asap_PairOp<"summary_join"> {
   let assemblyFormat = "$lhs `,` $rhs `on` custom<Bare>($key) `into` custom<Bare>($family)" # inputTypes;
 }
 
-def Asap_ExtensionOp : Asap_Op<"extension"> {
+def Asap_ExtensionOp : Asap_Op<"extension", SameRows, Streaming, NoBound, [KeepsSchema]> {
   let summary = "An operation on state that a deployment defines";
   let description = [{
     It keeps its input's schema. `needs` lists what it asks of the family, among
@@ -210,7 +229,7 @@ def Asap_ExtensionOp : Asap_Op<"extension"> {
 
 //===- Panes --------------------------------------------------------------===//
 
-def Asap_PanesOp : Asap_Op<"panes"> {
+def Asap_PanesOp : Asap_Op<"panes", OwnRows, BuildingPanes, NoBound, [BuildOpInterface, Described]> {
   let summary = "A state for each series or group of a scan and each pane of time";
   let description = [{
     Pane n holds the samples in (n × width, (n + 1) × width], stale markers aside.
@@ -236,7 +255,7 @@ def Asap_PanesOp : Asap_Op<"panes"> {
   }] # inputType;
 }
 
-def Asap_CoarsenOp : Asap_Op<"coarsen"> {
+def Asap_CoarsenOp : Asap_Op<"coarsen", OwnRows, BuildingPanes, NoBound, [Described]> {
   let summary = "Wider panes, each merged from whole finer ones";
   let description = [{
     At ingestion time a finer pane is merged in as it closes, so the finer level
@@ -250,7 +269,8 @@ def Asap_CoarsenOp : Asap_Op<"coarsen"> {
   let assemblyFormat = "$input `width` custom<Duration>($width)" # inputType;
 }
 
-def Asap_RunningTotalsOp : Asap_Op<"running_totals"> {
+def Asap_RunningTotalsOp : Asap_Op<"running_totals", SameRows, BuildingPanes, NoBound,
+    [KeepsSchema]> {
   let summary = "At the end of each pane, the merge of it and all before it";
   let description = [{
     A run of panes is then the difference of two totals, however long it is. The
@@ -264,11 +284,12 @@ def Asap_RunningTotalsOp : Asap_Op<"running_totals"> {
   let assemblyFormat = "$input" # inputType;
 }
 
-def Asap_ExponentialHistogramOp : Asap_Op<"exponential_histogram"> {
+def Asap_ExponentialHistogramOp : Asap_Op<"exponential_histogram", SameRows, BuildingPanes, NoBound,
+    [KeepsSchema]> {
   let summary = "Panes of series, merged into buckets that double in width as they age";
   let description = [{
-    Two neighbours of width w that fill a multiple of 2w become one when the later
-    has been over for `per_size` × w. A window's end that falls inside a bucket is
+    Two adjacent buckets of width w, aligned to a multiple of 2w, are merged once the
+    later one ended `per_size` × w ago. A window's end that falls inside a bucket is
     read from raw samples, unless the window `omits` that bucket.
 
     ```mlir
@@ -279,7 +300,8 @@ def Asap_ExponentialHistogramOp : Asap_Op<"exponential_histogram"> {
   let assemblyFormat = "$input `per_size` $per_size" # inputType;
 }
 
-def Asap_WindowMergeOp : Asap_Op<"window_merge"> {
+def Asap_WindowMergeOp : Asap_Op<"window_merge", OwnRows, OwnWork, NoBound,
+    [MergesPanes, KeepsLabels, Described]> {
   let summary = "The state of the window (t - offset - length, t - offset], from panes";
   let description = [{
     `levels` are panes of the scan `input`, finest first, each width a multiple of
@@ -292,8 +314,8 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge"> {
     Running totals, an Exponential Histogram or sliding windows are its only level.
     Sliding windows must divide the range, and off their grid it reads only `input`.
 
-    With `omits`, it reads only a histogram's whole buckets. Those that its ends fall
-    inside may hold that share of a series' samples, and a run stops if they hold more.
+    With `omits`, it reads only a histogram's whole buckets. The two buckets at its
+    ends may hold at most that share of a series' samples, and a run stops if they hold more.
     Only a quantile may be estimated from it, whose rank error grows by the share.
 
     It takes only the newest panes that it needs, so one chain serves every shorter
@@ -314,7 +336,7 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge"> {
   }] # inputType # "`,` qualified(type($levels))";
 }
 
-def Asap_RangeMergeOp : Asap_Op<"range_merge"> {
+def Asap_RangeMergeOp : Asap_Op<"range_merge", OwnRows, OwnWork, NoBound, [MergesPanes]> {
   let summary = "The state of a table's rows between two fixed times, from panes";
   let description = [{
     The condition of the scan `input` bounds the time column on both sides. The
@@ -331,7 +353,7 @@ def Asap_RangeMergeOp : Asap_Op<"range_merge"> {
 
 //===- Planning -----------------------------------------------------------===//
 
-def Asap_ChoiceOp : Asap_Op<"choice"> {
+def Asap_ChoiceOp : Asap_Op<"choice", SameRows, NoWork, NoBound, [KeepsSchema, OnlyPicksRows]> {
   let summary = "A memo group: the ways to do one computation within one budget";
   let description = [{
     `input` is the computation as written, which analyses look through. Each
@@ -347,7 +369,8 @@ def Asap_ChoiceOp : Asap_Op<"choice"> {
   let hasCustomAssemblyFormat = 1;
 }
 
-def Asap_MaterializeOp : Asap_Op<"materialize"> {
+def Asap_MaterializeOp : Asap_Op<"materialize", SameRows, OwnWork, SameError,
+    [KeepsSchema, OnlyPicksRows, KeepsValues, Described]> {
   let summary = "Stores its input";
   let description = [{
     At `ingestion` time, the input and all that it reads are computed as data

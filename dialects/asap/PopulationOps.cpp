@@ -1,4 +1,4 @@
-// The schema and the checks of the ops that keep a population and read it.
+// The ops that keep a population and read it.
 
 #include "dialects/asap/OpSupport.h"
 #include "dialects/pre/Relations.h"
@@ -104,4 +104,14 @@ LogicalResult EvaluatePopulationOp::verify() {
                         population.getReduction().getKeys().size())
     return emitOpError("gives its answer the name of a group key");
   return success();
+}
+
+void EvaluatePopulationOp::estimate(Estimate &out, Estimator &estimator) {
+  double groups =
+      estimator.groups(out, populationOf(getInput()).getReduction());
+  out.count = std::min(out.count, groups * getStatistic().getRowsPerState());
+}
+
+std::string EvaluatePopulationOp::describe() {
+  return toString(getStatistic());
 }

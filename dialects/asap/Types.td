@@ -104,6 +104,7 @@ def Asap_StatisticAttr : AttrDef<Asap_Dialect, "Statistic"> {
     ::llvm::ArrayRef<double> getArguments() const { return getArgumentsAttr().asArrayRef(); }
     /// Whether it gives several rows for each state.
     bool isTopK() const { return getName() == "topk"; }
+    double getRowsPerState() const { return isTopK() ? getArguments()[0] : 1; }
   }];
 }
 

@@ -157,10 +157,8 @@ private:
     if (auto vector = dyn_cast<pre::VectorFromScalarOp>(op))
       return allowsArithmetic && splitExpr(op, {}, vector.getExpr());
     if (auto project = dyn_cast<pre::ProjectOp>(op)) {
-      for (auto [name, expr] :
-           llvm::zip(project.getColumns(), project.getExprs()))
-        if (name == column)
-          return splitExpr(op, project.getInput(), cast<ExprAttr>(expr));
+      if (ExprAttr expr = project.getExprOf(column))
+        return splitExpr(op, project.getInput(), expr);
       return require(project.getInput(), same);
     }
     if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
@@ -178,9 +176,7 @@ private:
     // An estimate may stray below zero.
     if (auto choice = dyn_cast<ChoiceOp>(op))
       return !choice.getBudget() && require(choice.getInput(), same);
-    return isa<pre::TimeRangeOp, pre::TimeShiftOp, pre::SubqueryOp,
-               pre::FilterOp, pre::SortOp, pre::LimitOp, pre::DedupOp,
-               pre::RelabelOp, pre::SeriesSampleOp, MaterializeOp>(op) &&
+    return op->hasTrait<trait::KeepsValues>() &&
            require(op->getOperand(0), same);
   }
 

@@ -1,4 +1,4 @@
-// The schema and the checks of the window summaries other than tumbling panes.
+// The window summaries other than tumbling panes.
 
 #include "dialects/asap/OpSupport.h"
 #include "dialects/asap/Windows.h"
@@ -66,10 +66,6 @@ LogicalResult verifyWindowForm(WindowMergeOp op) {
   return expectMergeable(op, familyOf(level));
 }
 
-pre::SchemaType RunningTotalsOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return pre::schemaOf(op.getInput());
-}
-
 LogicalResult RunningTotalsOp::verify() {
   if (failed(expectTumbling(*this, getInput())) || failed(expectSeries(*this)))
     return failure();
@@ -82,11 +78,6 @@ LogicalResult RunningTotalsOp::verify() {
     return emitOpError("cannot take items: rounding in the total of all past "
                        "weights could outweigh a window's");
   return success();
-}
-
-pre::SchemaType ExponentialHistogramOp::deriveSchema(MLIRContext *,
-                                                     Adaptor op) {
-  return pre::schemaOf(op.getInput());
 }
 
 LogicalResult ExponentialHistogramOp::verify() {

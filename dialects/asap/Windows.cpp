@@ -23,7 +23,8 @@ int64_t paneLengthOf(Value panes) {
 }
 
 bool buildsPanes(Operation *op) {
-  return isa<PanesOp, CoarsenOp, RunningTotalsOp, ExponentialHistogramOp>(op);
+  auto computed = dyn_cast<OperatorOpInterface>(op);
+  return computed && computed.getWorkKind() == WorkKind::BuildingPanes;
 }
 
 bool readsWholeWindow(Operation *op) {

@@ -1,4 +1,4 @@
-// Questions about window summaries, and about what outlives an evaluation.
+// Questions about panes and the windows that are read from them.
 
 #ifndef ASAP_DIALECTS_ASAP_WINDOWS_H
 #define ASAP_DIALECTS_ASAP_WINDOWS_H
@@ -23,18 +23,17 @@ bool readsWholeWindow(mlir::Operation *op);
 
 inline constexpr int64_t maxBucketsPerSize = 8192;
 
-/// Of a series with a sample at every `interval`, the two buckets that a
-/// window's ends fall inside hold at most the sum of these shares of its
-/// samples. The first is for buckets of the narrowest width, and the second for
-/// those that have widened.
+/// An Exponential Histogram may omit the two buckets that a window's ends fall
+/// in. If a series has a sample every `interval`, those buckets hold at most
+/// narrowestShare() + widenedShare() of the window's samples.
 double narrowestShare(int64_t length, int64_t width, int64_t interval);
 double widenedShare(int64_t length, int64_t offset, int64_t perSize);
 
 /// The share of its window's samples that `state` may lack.
 double omittedShareOf(mlir::Value state);
 
-/// Whether leaving out a share of the samples adds no more than that share to
-/// the error of `estimate`.
+/// Whether omitting a share s of the samples adds at most s to the error of
+/// `estimate`, as it does for a quantile's rank.
 bool absorbsOmissions(SummaryEstimateOp estimate);
 
 /// When a store is filled: `ingestion`, `query` or `kept`.
@@ -43,8 +42,8 @@ llvm::StringRef materializationOf(MaterializeOp stored);
 /// Whether `op` reads the start, end or step of the query that asks.
 bool readsQueryRange(mlir::Operation *op);
 
-/// Why what `value` is at one evaluation time may differ from run to run, if it
-/// may.
+/// Why two runs may get different results for `value` at the same evaluation
+/// time, or nothing if a result can be kept and reused.
 std::optional<llvm::StringRef> whyStepsChange(mlir::Value value);
 
 /// On a `pre.aggregate` that picks rows, `"sort"` if it sorts each group whole.

@@ -53,8 +53,8 @@ def Pre_SetKind : Pre_Enum<"SetKind", "set operation", [
   ["Union", "union"], ["Intersect", "intersect"], ["Except", "except"]]>;
 def Pre_FrameUnit : Pre_Enum<"FrameUnit", "unit of a window frame", [
   ["Rows", "rows"], ["Range", "range"], ["Groups", "groups"]]>;
-// (start, end], [start, end], [start, end), (start, end), and then [start, ...)
-// and (start, ...), which have no end.
+// In order: (start, end], [start, end], [start, end), (start, end), [start, ∞)
+// and (start, ∞).
 def Pre_WindowEnds : Pre_Enum<"WindowEnds", "ends that a window includes", [
   ["RightClosed", "right_closed"], ["Closed", "closed"], ["LeftClosed", "left_closed"],
   ["Open", "open"], ["Since", "since"], ["After", "after"]]>;

@@ -3,6 +3,7 @@ asap_add_library(ASAPPatterns SOURCES Patterns.cpp LINK ASAPLLVM)
 
 asap_tablegen(Ops.td Dialect -gen-dialect -dialect=pre)
 asap_tablegen(Ops.td Ops -gen-op)
+asap_tablegen(Interfaces.td Interfaces -gen-op-interface)
 asap_tablegen(Attributes.td Enums -gen-enum)
 asap_tablegen(Attributes.td Attributes -gen-attrdef -attrdefs-dialect=pre)
 asap_tablegen(Types.td Types -gen-typedef -typedefs-dialect=pre)

@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Directives.h"
 #include "dialects/pre/Duration.h"
-#include "dialects/pre/Ops.h"
+#include "dialects/pre/Estimator.h"
 
 using namespace mlir;
 
@@ -231,5 +231,6 @@ void PreDialect::initialize() {
 } // namespace asap::pre
 
 #include "dialects/pre/Dialect.cpp.inc"
+#include "dialects/pre/Interfaces.cpp.inc"
 #define GET_OP_CLASSES
 #include "dialects/pre/Ops.cpp.inc"

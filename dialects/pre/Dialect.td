@@ -1,4 +1,4 @@
-// The `pre` dialect and the base classes of its definitions.
+// The `pre` dialect.
 
 #ifndef ASAP_PRE_DIALECT_TD
 #define ASAP_PRE_DIALECT_TD
@@ -26,33 +26,6 @@ def Pre_Dialect : Dialect {
     void registerAttributes();
     void registerTypes();
   }];
-}
-
-// A module's body has no order of its own, so this is what keeps plans acyclic.
-def ReadsEarlierOps : NativeOpTrait<"ReadsEarlierOps"> {
-  let cppNamespace = "::asap::pre";
-}
-
-// An operator of either dialect. `deriveSchema` never fails, because PDL cannot
-// recover from that: it is `verify` that rejects bad inputs.
-class OperatorOp<Dialect dialect, string mnemonic, list<Trait> traits = []>
-    : Op<dialect, mnemonic,
-         [Pure, ReadsEarlierOps, DeclareOpInterfaceMethods<InferTypeOpInterface>] # traits> {
-  code operatorDeclarations = [{
-    static ::asap::pre::SchemaType deriveSchema(::mlir::MLIRContext *context, Adaptor op);
-  }];
-  let extraClassDeclaration = operatorDeclarations;
-  let extraClassDefinition = [{
-    ::llvm::LogicalResult $cppClass::inferReturnTypes(
-        ::mlir::MLIRContext *context, std::optional<::mlir::Location>,
-        ::mlir::ValueRange operands, ::mlir::DictionaryAttr attributes,
-        ::mlir::OpaqueProperties properties, ::mlir::RegionRange,
-        ::llvm::SmallVectorImpl<::mlir::Type> &types) {
-      types.push_back(::asap::pre::inferSchema<$cppClass>(context, operands, attributes, properties));
-      return ::mlir::success();
-    }
-  }];
-  let hasVerifier = 1;
 }
 
 #endif // ASAP_PRE_DIALECT_TD

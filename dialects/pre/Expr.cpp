@@ -159,6 +159,13 @@ ExprAttr makeCall(MLIRContext *context, StringRef function,
                        StringAttr::get(context, function), arguments);
 }
 
+bool isEquality(ExprAttr term) {
+  return term.getKind() == ExprKind::Binary
+             ? term.getOperator() == BinaryOperator::Eq
+             : term.getKind() == ExprKind::Call &&
+                   term.getFunction() == "is_not_distinct";
+}
+
 SmallVector<ExprAttr> conjunctsOf(ExprAttr condition) {
   if (!condition)
     return {};

@@ -14,7 +14,8 @@ inline constexpr unsigned maxExprDepth = 1200;
 ExprAttr makeColumn(ColumnAttr column);
 /// Every NaN is the same literal.
 ExprAttr makeNumber(mlir::MLIRContext *context, double value);
-/// The least integer becomes a cast of its text, since its negation is none.
+/// INT64_MIN becomes a cast of its text, because `-9223372036854775808` would
+/// be parsed as the negation of a number that overflows.
 ExprAttr makeInteger(mlir::MLIRContext *context, int64_t value);
 ExprAttr makeNull(mlir::MLIRContext *context);
 ExprAttr makeText(mlir::MLIRContext *context, llvm::StringRef text);
@@ -28,10 +29,11 @@ ExprAttr makeNegate(ExprAttr operand);
 /// Arithmetic or a comparison. A compared constant moves to the right.
 ExprAttr makeBinary(BinaryOperator op, ExprAttr lhs, ExprAttr rhs);
 ExprAttr makeNot(ExprAttr operand);
-/// Flat, sorted and without repeats. One term is itself, and none is null.
+/// Flattens, sorts and deduplicates. Gives a lone term itself, and null for no
+/// terms.
 ExprAttr makeAnd(llvm::ArrayRef<ExprAttr> terms);
 ExprAttr makeOr(llvm::ArrayRef<ExprAttr> terms);
-/// `values` are one or more constants. One becomes an equality.
+/// `values` are one or more constants. A single value gives `tested = value`.
 ExprAttr makeIn(ExprAttr tested, llvm::ArrayRef<ExprAttr> values);
 ExprAttr makeMatches(ExprAttr tested, llvm::StringRef pattern);
 ExprAttr makeCall(mlir::MLIRContext *context, llvm::StringRef function,
@@ -39,6 +41,9 @@ ExprAttr makeCall(mlir::MLIRContext *context, llvm::StringRef function,
 
 /// The comparison that gives the same result with its operands swapped.
 BinaryOperator mirror(BinaryOperator op);
+
+/// Whether `term` is `a = b` or `is_not_distinct(a, b)`.
+bool isEquality(ExprAttr term);
 
 /// The terms of a conjunction; none for null.
 llvm::SmallVector<ExprAttr> conjunctsOf(ExprAttr condition);

@@ -37,7 +37,7 @@ struct Deployment {
   bool allowsWindow(llvm::StringRef name) const;
 };
 
-/// These may decide cost, and never a guarantee.
+/// Defaults for a source's missing facts. They affect costs, never guarantees.
 inline constexpr int64_t defaultSeries = 1000;
 inline constexpr int64_t defaultInterval = 15 * msPerSecond;
 inline constexpr int64_t defaultDistinct = 10;

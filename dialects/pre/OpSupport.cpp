@@ -80,7 +80,7 @@ LogicalResult expectColumns(Operation *op, SchemaType input,
 /// first op that could has the later ones verified ahead of their turn.
 static LogicalResult verifyLaterFacts(Operation *op) {
   for (Operation *before = op; (before = before->getPrevNode());)
-    if (before->hasTrait<ReadsEarlierOps>())
+    if (before->hasTrait<trait::ReadsEarlierOps>())
       return success();
   for (Operation *later = op; (later = later->getNextNode());)
     if (isa<SourceOp, DeploymentOp>(later) &&
@@ -99,7 +99,7 @@ LogicalResult verifyReadsEarlierOps(Operation *op) {
     if (!producer || producer->getBlock() != op->getBlock() ||
         !isEarlier(producer))
       return op->emitOpError("can read only ops that come before it");
-    if (!producer->hasTrait<ReadsEarlierOps>())
+    if (!producer->hasTrait<trait::ReadsEarlierOps>())
       return op->emitOpError("can read only pre and asap ops, found ")
              << producer->getName();
   }

@@ -16,8 +16,8 @@ inline bool isRelation(mlir::Value value) {
   return schemaOf(value).isRelation();
 }
 
-/// The instant vector that `reduction` makes of `input`. Of a relation, its
-/// keys.
+/// The schema of the groups that `reduction` makes of `input`: an instant
+/// vector, or a relation of only the keys.
 SchemaType reduceSchema(SchemaType input, ReductionAttr reduction);
 
 mlir::LogicalResult expectKind(mlir::Operation *op, mlir::ValueRange inputs,
@@ -35,13 +35,6 @@ mlir::LogicalResult expectColumns(mlir::Operation *op, SchemaType input,
                                   llvm::ArrayRef<ColumnAttr> columns);
 
 mlir::LogicalResult verifyReadsEarlierOps(mlir::Operation *op);
-
-template <typename Op>
-struct ReadsEarlierOps : mlir::OpTrait::TraitBase<Op, ReadsEarlierOps> {
-  static mlir::LogicalResult verifyTrait(mlir::Operation *op) {
-    return verifyReadsEarlierOps(op);
-  }
-};
 
 /// The result type of an `Op`, or `none` if it is too malformed to have one.
 template <typename Op>

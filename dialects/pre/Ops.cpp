@@ -1,14 +1,19 @@
-// The schema and the checks of each operator over series. Over a relation,
-// those that serve both defer to `Relations.h`.
+// Each operator over series: its schema, its checks and its answers to
+// `Interfaces.td`. Over a relation, schemas and checks defer to `Relations.h`.
 
 #include "dialects/pre/Ops.h"
 
 #include "dialects/catalog/Measures.h"
+#include "dialects/pre/Duration.h"
+#include "dialects/pre/Estimator.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+#include <cmath>
 
 using namespace mlir;
+using namespace asap;
 using namespace asap::pre;
 using enum ResultKind;
 
@@ -60,6 +65,15 @@ LogicalResult ScanOp::verify() {
   return getSource() ? success() : emitOpError("needs a source or a condition");
 }
 
+void ScanOp::estimate(Estimate &out, Estimator &estimator) {
+  out = estimator.ofScan(*this);
+}
+
+std::string ScanOp::describe() {
+  return getSource().value_or("every metric").str() +
+         (getPredicate() ? " where " + toString(getPredicateAttr()) : "");
+}
+
 LogicalResult ScanOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (!getSource())
     return success();
@@ -74,10 +88,6 @@ LogicalResult ScanOp::verifySymbolUses(SymbolTableCollection &symbols) {
   return success();
 }
 
-SchemaType TimeShiftOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
-}
-
 LogicalResult TimeShiftOp::verify() {
   if (getAt() && getAnchor())
     return emitOpError("takes 'at' or 'anchor', not both");
@@ -85,6 +95,17 @@ LogicalResult TimeShiftOp::verify() {
       getInput().getDefiningOp<SubqueryOp>())
     return success();
   return emitOpError("can shift only samples or a subquery");
+}
+
+std::optional<Lift> TimeShiftOp::lift() {
+  if (isPinned())
+    return std::nullopt;
+  return Lift{"offset " + formatDuration(getOffset().value_or(0))};
+}
+
+std::string TimeShiftOp::describe() {
+  return (isPinned() ? "at a fixed time" : "time") +
+         offsetSuffix(getOffset().value_or(0));
 }
 
 SchemaType TimeRangeOp::deriveSchema(MLIRContext *, Adaptor op) {
@@ -102,12 +123,40 @@ LogicalResult TimeRangeOp::verify() {
   return expectKind(*this, getInput(), Samples);
 }
 
+void TimeRangeOp::estimate(Estimate &out, Estimator &estimator) {
+  if (isRelation(*this))
+    out.count = estimator.rowsWithin(out, getLength());
+  else if (getKind() == RangeKind::Range)
+    out.rowsEach = std::max(1.0, getLength() * out.rowsPerMs / out.count);
+}
+
+std::string TimeRangeOp::describe() {
+  return getKind() == RangeKind::Instant
+             ? "latest sample"
+             : "last " + formatDuration(getLength()) +
+                   offsetSuffix(getOffset());
+}
+
 SchemaType SubqueryOp::deriveSchema(MLIRContext *, Adaptor op) {
   return schemaOf(op.getInput()).withKind(Range);
 }
 
 LogicalResult SubqueryOp::verify() {
   return expectKind(*this, getInput(), Instant);
+}
+
+void SubqueryOp::estimate(Estimate &out, Estimator &) {
+  out.rowsEach = std::max(1.0, double(getLength()) / getStep());
+}
+
+std::optional<Lift> SubqueryOp::lift() {
+  return Lift{"subquery " + formatDuration(getLength()) + " step " +
+              formatDuration(getStep())};
+}
+
+std::string SubqueryOp::describe() {
+  return "each " + formatDuration(getStep()) + " over " +
+         formatDuration(getLength());
 }
 
 SchemaType AggregateOp::deriveSchema(MLIRContext *, Adaptor op) {
@@ -189,8 +238,58 @@ LogicalResult AggregateOp::verify() {
   return expectKind(*this, getScalars(), Instant);
 }
 
-SchemaType FilterOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
+void AggregateOp::estimate(Estimate &out, Estimator &estimator) {
+  double count = estimator.groups(out, getReduction());
+  for (auto measure : getMeasures().getAsRange<MeasureAttr>())
+    if (measure.picksRows())
+      count =
+          std::fmin(out.count,
+                    count * measure.getArguments()[1].asNumber().value_or(NAN));
+  out.count = count;
+  out.rowsEach = 1;
+}
+
+/// A condition on group keys keeps or drops whole groups.
+Lift Lift::ofGroups(ReductionAttr reduction, ArrayRef<MeasureAttr> measures,
+                    bool overSeries) {
+  MLIRContext *context = reduction.getContext();
+  auto spelled = llvm::map_to_vector(
+      measures, [](MeasureAttr measure) { return toString(measure); });
+  Lift lift{.text =
+                "[" + llvm::join(spelled, ", ") + "] " + toString(reduction),
+            .labelsOnly = overSeries};
+  if (reduction.getKind() == ReductionKind::By)
+    lift.keepOnly(reduction.getKeys());
+  if (!overSeries)
+    return lift;
+
+  if (reduction.getKind() != ReductionKind::By) {
+    llvm::append_range(lift.blocked, reduction.getKeys());
+    if (!catalog::measure(measures[0].getName())
+             .is(catalog::Measure::KeepsName))
+      lift.blocked.push_back(ColumnAttr::getLabel(context, "__name__"));
+  }
+  // A string argument names a label that the measure overwrites.
+  for (ExprAttr argument : measures[0].getArguments())
+    if (StringAttr label = argument.asText())
+      lift.blocked.push_back(ColumnAttr::getLabel(context, label));
+  return lift;
+}
+
+std::optional<Lift> AggregateOp::lift() {
+  return Lift::ofGroups(
+      getReduction(), llvm::to_vector(getMeasures().getAsRange<MeasureAttr>()),
+      !isRelation(*this));
+}
+
+std::string AggregateOp::describe() {
+  SmallVector<std::string> names;
+  for (auto measure : getMeasures().getAsRange<MeasureAttr>())
+    names.push_back(!isRelation(*this) && measure.getArguments().size() < 2
+                        ? measure.getName().str()
+                        : toString(measure));
+  return (names.empty() ? "groups" : llvm::join(names, ", ")) +
+         groupingSuffix(getReduction());
 }
 
 LogicalResult FilterOp::verify() {
@@ -200,6 +299,8 @@ LogicalResult FilterOp::verify() {
     return failure();
   return expectExpr(*this, getPredicate(), 'b', getType(), getScalars());
 }
+
+std::string FilterOp::describe() { return "where " + toString(getPredicate()); }
 
 SchemaType ProjectOp::deriveSchema(MLIRContext *, Adaptor op) {
   if (isRelation(op.getInput()))
@@ -218,6 +319,48 @@ LogicalResult ProjectOp::verify() {
     return emitOpError("must set 'value' and nothing else over series");
   return expectExpr(*this, cast<ExprAttr>(getExprs()[0]), 'n', getType(),
                     getScalars());
+}
+
+ExprAttr ProjectOp::getExprOf(ColumnAttr column) {
+  for (auto [name, expr] : llvm::zip(getColumns(), getExprs()))
+    if (name == column)
+      return cast<ExprAttr>(expr);
+  return {};
+}
+
+void ProjectOp::estimate(Estimate &out, Estimator &) {
+  for (auto [column, expr] :
+       llvm::zip(columnsIn(getColumns()), getExprs().getAsRange<ExprAttr>()))
+    if (expr.getKind() == ExprKind::Call &&
+        expr.getFunction() == "time_bucket" && out.rowsPerMs > 0) {
+      out.bucket = column;
+      out.bucketMs = expr.getOperands()[1].asInteger().value_or(1);
+    }
+}
+
+std::optional<Lift> ProjectOp::lift() {
+  SmallVector<std::string> parts;
+  Lift::Renames copied;
+  for (auto [column, expr] :
+       llvm::zip(columnsIn(getColumns()), getExprs().getAsRange<ExprAttr>())) {
+    parts.push_back(toString(column));
+    if (expr.asColumn() != column)
+      parts.back() += " = " + toString(expr);
+    if (expr.asColumn())
+      copied.emplace_back(expr.asColumn(), column);
+  }
+  std::string text = "project [" + llvm::join(parts, ", ") + "]";
+  if (isRelation(*this))
+    return Lift{.text = text, .kept = copied};
+  return Lift{.text = text,
+              .labelsOnly = copied.empty(),
+              .blocked = {ColumnAttr::getLabel(getContext(), "__name__")}};
+}
+
+std::string ProjectOp::describe() {
+  return getExprs().size() == 1
+             ? toString(cast<ExprAttr>(getExprs()[0]))
+             : std::to_string(getExprs().size()) + " columns";
 }
 
 SchemaType BinaryOp::deriveSchema(MLIRContext *context, Adaptor op) {
@@ -250,9 +393,14 @@ LogicalResult BinaryOp::verify() {
   return success();
 }
 
-SchemaType SortOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
+void BinaryOp::estimate(Estimate &out, Estimator &estimator) {
+  if (getKind() == BinaryOperator::Or)
+    out.count = estimator.totalCount(getOperands());
+  else if (getMany() == ManySide::Right)
+    out = estimator.of(getRhs());
 }
+
+std::string BinaryOp::describe() { return stringifyEnum(getKind()).str(); }
 
 LogicalResult SortOp::verify() {
   if (isRelation(getInput()))
@@ -337,10 +485,6 @@ LogicalResult InfoOp::verify() {
     if (failed(expectLabelExpr(*this, matcher, 'b')))
       return failure();
   return expectKind(*this, getOperands(), Instant);
-}
-
-SchemaType SeriesSampleOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
 }
 
 LogicalResult SeriesSampleOp::verify() {

@@ -3,8 +3,7 @@
 #ifndef ASAP_DIALECTS_PRE_OPS_H
 #define ASAP_DIALECTS_PRE_OPS_H
 
-#include "dialects/pre/Attributes.h"
-#include "dialects/pre/OpSupport.h"
+#include "dialects/pre/Interfaces.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -1,12 +1,12 @@
-// The operators of the `pre` dialect.
+// The operators of the `pre` dialect. Interfaces.td explains their arguments.
 
 #ifndef ASAP_PRE_OPS_TD
 #define ASAP_PRE_OPS_TD
 
 include "dialects/pre/WorkloadOps.td"
 
-class Pre_Op<string mnemonic, list<Trait> traits = []>
-    : OperatorOp<Pre_Dialect, mnemonic, traits> {
+class Pre_Op<string mnemonic, RowRule rows, WorkKind work, ErrorRule error, list<Trait> traits = []>
+    : OperatorOp<Pre_Dialect, mnemonic, rows, work, error, traits> {
   let results = (outs Pre_SchemaType:$result);
   // `$scalars` are the instant vectors or relations that `scalar(0)`, `scalar(1)`... read.
   string reads = " (`reads` `(` $scalars^ `:` qualified(type($scalars)) `)`)? attr-dict ";
@@ -15,7 +15,8 @@ class Pre_Op<string mnemonic, list<Trait> traits = []>
 
 //===- Selecting samples --------------------------------------------------===//
 
-def Pre_ScanOp : Pre_Op<"scan", [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+def Pre_ScanOp : Pre_Op<"scan", OwnRows, NoWork, NoBound,
+    [Described, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "The series of a metric, or the rows of a table, that meet a condition";
   let description = [{
     With no source it reads every metric, and the condition may test `__name__`.
@@ -34,11 +35,12 @@ def Pre_ScanOp : Pre_Op<"scan", [DeclareOpInterfaceMethods<SymbolUserOpInterface
   }];
 }
 
-def Pre_TimeShiftOp : Pre_Op<"time_shift"> {
+def Pre_TimeShiftOp : Pre_Op<"time_shift", SameRows, NoWork, SameError,
+    [KeepsSchema, OnlyPicksRows, KeepsValues, CutsRows, LiftsConditions, Described]> {
   let summary = "Its input, evaluated at another time";
   let description = [{
-    That time is `at` (milliseconds since 1970), or the `anchor` end of the
-    query's range, or else the evaluation time; less `offset`. A selector's shift
+    That time is `offset` before a base: `at` (milliseconds since 1970), the `anchor`
+    end of the query's range, or else the evaluation time. A selector's shift
     sits under its `time_range`, and a subquery's over the `subquery`. Samples
     keep their timestamps.
 
@@ -59,7 +61,8 @@ def Pre_TimeShiftOp : Pre_Op<"time_shift"> {
   }];
 }
 
-def Pre_TimeRangeOp : Pre_Op<"time_range"> {
+def Pre_TimeRangeOp : Pre_Op<"time_range", OwnRows, Scanning, NoBound,
+    [OnlyPicksRows, KeepsValues, CutsRows, Described]> {
   let summary = "The samples in the window (t - length, t]";
   let description = [{
     `range` keeps them all but stale markers. `instant` keeps each series' latest,
@@ -82,7 +85,8 @@ def Pre_TimeRangeOp : Pre_Op<"time_range"> {
   }] # inputType;
 }
 
-def Pre_SubqueryOp : Pre_Op<"subquery"> {
+def Pre_SubqueryOp : Pre_Op<"subquery", OwnRows, PerOutputRow, OwnError,
+    [OnlyPicksRows, KeepsValues, CutsRows, LiftsConditions, Described]> {
   let summary = "Its input at each multiple of `step` in (t - length, t]";
   let description = [{
     ```mlir
@@ -97,7 +101,7 @@ def Pre_SubqueryOp : Pre_Op<"subquery"> {
 
 //===- Computing ----------------------------------------------------------===//
 
-def Pre_AggregateOp : Pre_Op<"aggregate"> {
+def Pre_AggregateOp : Pre_Op<"aggregate", OwnRows, OwnWork, OwnError, [LiftsConditions, Described]> {
   let summary = "Statistics of each series' window, or of groups of series or rows";
   let description = [{
     Over series it has one measure, which becomes `value`. `per_entity` reads a
@@ -122,7 +126,8 @@ def Pre_AggregateOp : Pre_Op<"aggregate"> {
   }];
 }
 
-def Pre_FilterOp : Pre_Op<"filter"> {
+def Pre_FilterOp : Pre_Op<"filter", MatchingRows, Streaming, OwnError,
+    [KeepsSchema, OnlyPicksRows, KeepsValues, Described]> {
   let summary = "The rows that meet a condition, unchanged";
   let description = [{
     ```mlir
@@ -134,7 +139,8 @@ def Pre_FilterOp : Pre_Op<"filter"> {
   let assemblyFormat = "$input `where` custom<Bare>($predicate)" # reads # inputType;
 }
 
-def Pre_ProjectOp : Pre_Op<"project"> {
+def Pre_ProjectOp : Pre_Op<"project", OwnRows, Projecting, OwnError,
+    [KeepsLabels, LiftsConditions, Described]> {
   let summary = "Computes columns from each row";
   let description = [{
     Over series it sets `value` alone, keeps the labels and drops the metric name.
@@ -147,9 +153,13 @@ def Pre_ProjectOp : Pre_Op<"project"> {
   let arguments = (ins Pre_SchemaType:$input, Variadic<Pre_SchemaType>:$scalars,
                        Pre_ColumnArrayAttr:$columns, Pre_ExprArrayAttr:$exprs);
   let assemblyFormat = "$input custom<Assignments>($columns, $exprs)" # reads # inputType;
+  let extraClassDeclaration = operatorDeclarations # [{
+    /// The expression that computes `column`, or null if it is not listed.
+    ExprAttr getExprOf(ColumnAttr column);
+  }];
 }
 
-def Pre_BinaryOp : Pre_Op<"binary_op"> {
+def Pre_BinaryOp : Pre_Op<"binary_op", OwnRows, Streaming, OwnError, [Described]> {
   let summary = "A PromQL operator between two instant vectors";
   let description = [{
     Series match when `matching` puts them in one group: `by` is PromQL's `on`,
@@ -177,7 +187,7 @@ def Pre_BinaryOp : Pre_Op<"binary_op"> {
   }];
 }
 
-def Pre_SortOp : Pre_Op<"sort"> {
+def Pre_SortOp : Pre_Op<"sort", SameRows, Buffering, OwnError, [KeepsSchema, KeepsValues]> {
   let summary = "Orders an instant vector or a relation";
   let description = [{
     Over series, NaN values come last in either direction, labels compare in natural
@@ -195,12 +205,12 @@ def Pre_SortOp : Pre_Op<"sort"> {
   }] # inputType;
 }
 
-def Pre_ConcatOp : Pre_Op<"concat"> {
+def Pre_ConcatOp : Pre_Op<"concat", SumOfRows, Streaming, NoBound> {
   let summary = "The rows of all its inputs";
   let description = [{
-    Relations line up by position, and take the first one's names. `key` is its
-    maker's word, unchecked, that a column which tells the inputs apart and a key of
-    each are together a key of the whole.
+    Relations line up by position, and take the first one's names. `key` declares
+    a unique key of the result, which is not checked: a column that tells the inputs
+    apart, plus a key of each.
 
     ```mlir
     %c = pre.concat %p50, %p99 : !instant, !instant
@@ -212,7 +222,7 @@ def Pre_ConcatOp : Pre_Op<"concat"> {
 
 //===- Scalars ------------------------------------------------------------===//
 
-def Pre_ScalarOp : Pre_Op<"scalar"> {
+def Pre_ScalarOp : Pre_Op<"scalar", OneRow, Streaming, OwnError> {
   let summary = "A number or a string, as the result of a query";
   let description = [{
     ```mlir
@@ -223,7 +233,7 @@ def Pre_ScalarOp : Pre_Op<"scalar"> {
   let assemblyFormat = "` ` `(` custom<Bare>($expr) `)`" # reads;
 }
 
-def Pre_VectorFromScalarOp : Pre_Op<"vector_from_scalar"> {
+def Pre_VectorFromScalarOp : Pre_Op<"vector_from_scalar", OneRow, Streaming, OwnError> {
   let summary = "One series with no labels";
   let description = [{
     ```mlir
@@ -236,8 +246,8 @@ def Pre_VectorFromScalarOp : Pre_Op<"vector_from_scalar"> {
 
 //===- SQL's own ----------------------------------------------------------===//
 
-def Pre_ValuesOp : Pre_Op<"values"> {
-  let summary = "Rows that are written out";
+def Pre_ValuesOp : Pre_Op<"values", OwnRows, Streaming, NoBound> {
+  let summary = "Literal rows";
   let description = [{
     A SELECT with no FROM reads one row of no columns.
 
@@ -249,7 +259,7 @@ def Pre_ValuesOp : Pre_Op<"values"> {
   let assemblyFormat = "custom<Columns>($columns) custom<Rows>($rows) attr-dict";
 }
 
-def Pre_JoinOp : Pre_Op<"join"> {
+def Pre_JoinOp : Pre_Op<"join", OwnRows, Joining, OwnError, [Described]> {
   let summary = "Pairs of rows that meet a condition";
   let description = [{
     The sides may share no column. `cross` has no condition, and the others match
@@ -270,10 +280,10 @@ def Pre_JoinOp : Pre_Op<"join"> {
   }];
 }
 
-def Pre_SetOp : Pre_Op<"set_op"> {
+def Pre_SetOp : Pre_Op<"set_op", SumOfRows, Buffering, NoBound, [CutsRows, Described]> {
   let summary = "UNION, INTERSECT or EXCEPT";
   let description = [{
-    Columns line up by position and take the left names. Repeats go, unless `all`.
+    Columns line up by position and take the left names. Duplicates are removed, unless `all`.
 
     ```mlir
     %u = pre.set_op except all %a, %b : !ids, !ids
@@ -285,10 +295,10 @@ def Pre_SetOp : Pre_Op<"set_op"> {
   }];
 }
 
-def Pre_DedupOp : Pre_Op<"dedup"> {
+def Pre_DedupOp : Pre_Op<"dedup", SameRows, Buffering, NoBound, [KeepsValues]> {
   let summary = "One of each set of rows that are equal, or equal `on` some columns";
   let description = [{
-    NULLs are equal here. With `on`, any row of the set may be the one.
+    NULLs are equal here. With `on`, any row of each set may be kept.
 
     ```mlir
     %d = pre.dedup %t : !flows
@@ -298,7 +308,8 @@ def Pre_DedupOp : Pre_Op<"dedup"> {
   let assemblyFormat = "$input (`on` custom<Columns>($columns)^)? attr-dict" # inputType;
 }
 
-def Pre_LimitOp : Pre_Op<"limit"> {
+def Pre_LimitOp : Pre_Op<"limit", OwnRows, Streaming, SameError,
+    [KeepsSchema, KeepsValues, CutsRows]> {
   let summary = "At most `count` rows after the first `skip`, of each `partition`";
   let description = [{
     It keeps its input's order.
@@ -316,7 +327,7 @@ def Pre_LimitOp : Pre_Op<"limit"> {
   }] # inputType;
 }
 
-def Pre_WindowOp : Pre_Op<"window"> {
+def Pre_WindowOp : Pre_Op<"window", SameRows, Buffering, NoBound, [LiftsConditions]> {
   let summary = "Adds a column from a SQL window function";
   let description = [{
     `function` is a measure or a window function, and names the new column. A frame
@@ -342,7 +353,7 @@ def Pre_WindowOp : Pre_Op<"window"> {
 
 //===- PromQL's own -------------------------------------------------------===//
 
-def Pre_RelabelOp : Pre_Op<"relabel"> {
+def Pre_RelabelOp : Pre_Op<"relabel", SameRows, Streaming, SameError, [KeepsValues]> {
   let summary = "Sets one label of each series from its labels";
   let description = [{
     An empty result removes the label. The metric name is a label like any other.
@@ -355,7 +366,7 @@ def Pre_RelabelOp : Pre_Op<"relabel"> {
   let assemblyFormat = "$input custom<Bare>($label) `=` custom<Bare>($expr) attr-dict" # inputType;
 }
 
-def Pre_AbsentOp : Pre_Op<"absent"> {
+def Pre_AbsentOp : Pre_Op<"absent", OneRow, Streaming, NoBound> {
   let summary = "One series of value 1 if the input, instant or range, has none";
   let description = [{
     ```mlir
@@ -366,7 +377,7 @@ def Pre_AbsentOp : Pre_Op<"absent"> {
   let assemblyFormat = "$input `labels` $labels attr-dict" # inputType;
 }
 
-def Pre_InfoOp : Pre_Op<"info"> {
+def Pre_InfoOp : Pre_Op<"info", SameRows, Streaming, NoBound> {
   let summary = "Adds labels from the info series with the same `instance` and `job`";
   let description = [{
     `info` is an instant `time_range` over the info series that meet every
@@ -385,7 +396,8 @@ def Pre_InfoOp : Pre_Op<"info"> {
   }];
 }
 
-def Pre_SeriesSampleOp : Pre_Op<"series_sample"> {
+def Pre_SeriesSampleOp : Pre_Op<"series_sample", SameRows, Streaming, NoBound,
+    [KeepsSchema, KeepsValues, CutsRows]> {
   let summary = "Some of the series of each group, unchanged";
   let description = [{
     ```mlir

@@ -1,10 +1,14 @@
-// The schema and the checks of each operator that only relations have.
+// Each operator that only relations have: its schema, its checks and its
+// answers to `Interfaces.td`.
 
+#include "dialects/pre/Estimator.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/pre/Facts.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/Syntax.h"
 
 using namespace mlir;
+using namespace asap;
 using namespace asap::pre;
 
 static ArrayAttr keyOf(MLIRContext *context, ArrayRef<ColumnAttr> columns) {
@@ -68,17 +72,17 @@ LogicalResult ValuesOp::verify() {
   return expectDistinct(*this, columnsIn(getColumns()));
 }
 
+void ValuesOp::estimate(Estimate &out, Estimator &) {
+  out.count = getRows().size();
+}
+
 /// Whether `predicate` equates a whole key of `side` with columns of `other`,
 /// so that a row of `other` has at most one match. Types must agree, because a
 /// coercion can make two keys equal.
 static bool matchesOnce(SchemaType side, SchemaType other, ExprAttr predicate) {
   SmallVector<Attribute> equated;
   for (ExprAttr term : conjunctsOf(predicate)) {
-    bool equates = term.getKind() == ExprKind::Binary
-                       ? term.getOperator() == BinaryOperator::Eq
-                       : term.getKind() == ExprKind::Call &&
-                             term.getFunction() == "is_not_distinct";
-    if (!equates)
+    if (!isEquality(term))
       continue;
     for (int own : {0, 1}) {
       FieldAttr mine = side.getField(term.getOperands()[own].asColumn());
@@ -156,12 +160,64 @@ LogicalResult JoinOp::verify() {
                              SchemaType::getRelation(getContext(), pair)));
 }
 
+static double joinedRows(JoinOp join, const Estimate &left,
+                         const Estimate &right) {
+  using enum JoinKind;
+  SchemaType leftRows = schemaOf(join.getLhs());
+  // Assumes that the side with fewer keys has only keys that the other has.
+  auto valuesIn = [](const Estimate &side, ColumnAttr column) {
+    auto declared = side.source
+                        ? declaredDistinct(side.source, column.getName())
+                        : std::nullopt;
+    return declared ? std::optional<double>(*declared) : std::nullopt;
+  };
+  double matches = right.count, keyShare = 1;
+  for (ExprAttr term : conjunctsOf(join.getPredicateAttr())) {
+    ArrayRef<ExprAttr> sides = term.getOperands();
+    if (!isEquality(term) || !sides[0].asColumn() || !sides[1].asColumn()) {
+      matches *= unknownShare;
+      continue;
+    }
+    bool isSwapped = !leftRows.getField(sides[0].asColumn());
+    auto a = valuesIn(left, sides[isSwapped].asColumn()),
+         b = valuesIn(right, sides[!isSwapped].asColumn());
+    // With no facts, assumes a join on a foreign key.
+    keyShare = a || b
+                   ? keyShare / std::max(a.value_or(1), b.value_or(1))
+                   : std::min(keyShare, 1 / std::min(left.count, right.count));
+  }
+  matches *= std::max(keyShare, 1 / std::max(left.count, right.count));
+  switch (join.getKind()) {
+  case Semi:
+    return left.count * std::min(1.0, matches);
+  case Anti:
+  case Single:
+  case Mark:
+    return left.count;
+  default:
+    return std::max(
+        {left.count * matches,
+         llvm::is_contained({Left, Full}, join.getKind()) ? left.count : 0,
+         llvm::is_contained({Right, Full}, join.getKind()) ? right.count : 0});
+  }
+}
+
+void JoinOp::estimate(Estimate &out, Estimator &estimator) {
+  out.count = joinedRows(*this, out, estimator.of(getRhs()));
+}
+
+std::string JoinOp::describe() {
+  return stringifyEnum(getKind()).str() + " join";
+}
+
 SchemaType SetOp::deriveSchema(MLIRContext *, Adaptor op) {
   SchemaType rows = stackRelations(op.getOperands(), {});
   return op.getAll() ? rows : withKey(rows, rows.getColumns());
 }
 
 LogicalResult SetOp::verify() { return expectStackable(*this); }
+
+std::string SetOp::describe() { return stringifyEnum(getKind()).str(); }
 
 SchemaType DedupOp::deriveSchema(MLIRContext *, Adaptor op) {
   SchemaType input = schemaOf(op.getInput());
@@ -175,14 +231,15 @@ LogicalResult DedupOp::verify() {
       failed(expectColumns(*this, getType(), columnsIn(getColumnsAttr()))));
 }
 
-SchemaType LimitOp::deriveSchema(MLIRContext *, Adaptor op) {
-  return schemaOf(op.getInput());
-}
-
 LogicalResult LimitOp::verify() {
   return failure(
       failed(expectRelations(*this)) ||
       failed(expectColumns(*this, getType(), columnsIn(getPartitionAttr()))));
+}
+
+void LimitOp::estimate(Estimate &out, Estimator &) {
+  if (getCount() && !getPartition())
+    out.count = std::min(out.count, double(*getCount()));
 }
 
 SchemaType WindowOp::deriveSchema(MLIRContext *, Adaptor op) {
@@ -222,4 +279,11 @@ LogicalResult WindowOp::verify() {
       return emitOpError("needs one sort key to offset a range frame");
   }
   return success();
+}
+
+std::optional<Lift> WindowOp::lift() {
+  Lift result{"window " + toString(getFunction()),
+              (*this)->getPropertiesAsAttribute()};
+  result.keepOnly(columnsIn(getPartition()));
+  return result;
 }

@@ -1,4 +1,4 @@
-// The schemas and checks over relations of the operators that series share.
+// The schemas and checks, over relations, of operators that also take series.
 
 #ifndef ASAP_DIALECTS_PRE_RELATIONS_H
 #define ASAP_DIALECTS_PRE_RELATIONS_H
@@ -23,7 +23,8 @@ mlir::LogicalResult verifyOverRelation(ProjectOp op);
 mlir::LogicalResult verifyOverRelation(SortOp op);
 mlir::LogicalResult verifyOverRelation(ConcatOp op);
 
-/// A column of that type. An error, which the verifier reports, gives `null`.
+/// A field of `type`. If `type` is an error, which the verifier reports, the
+/// field has the type `null`.
 FieldAttr fieldOf(ColumnAttr column, const Typed &type);
 /// The columns in an array of columns or of sort keys, which may be null.
 llvm::SmallVector<ColumnAttr> columnsIn(mlir::ArrayAttr array);

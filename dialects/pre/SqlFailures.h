@@ -1,4 +1,4 @@
-// Which expressions over relations some row can turn into an error.
+// Finds SQL expressions that can raise an error on some rows, such as a cast.
 
 #ifndef ASAP_DIALECTS_PRE_SQLFAILURES_H
 #define ASAP_DIALECTS_PRE_SQLFAILURES_H

@@ -272,4 +272,14 @@ std::string toString(AccuracyAttr accuracy) {
   return text + (accuracy.getTolerant() ? ", tolerant>" : ">");
 }
 
+std::string groupingSuffix(ReductionAttr reduction) {
+  bool hasKeys = reduction && (!reduction.getKeys().empty() ||
+                               reduction.getKind() == ReductionKind::Without);
+  return hasKeys ? " " + toString(reduction) : "";
+}
+
+std::string offsetSuffix(int64_t offset) {
+  return offset ? " offset " + formatDuration(offset) : "";
+}
+
 } // namespace asap::pre

@@ -1,4 +1,5 @@
-// The bare spelling of attributes, as they appear inside ops and in messages.
+// Parses and prints attributes without `#pre.name<...>` around them ("bare"),
+// as they appear inside ops and in messages.
 
 #ifndef ASAP_DIALECTS_PRE_SYNTAX_H
 #define ASAP_DIALECTS_PRE_SYNTAX_H
@@ -49,6 +50,10 @@ std::string toString(MeasureAttr measure,
 std::string toString(ReductionAttr reduction);
 std::string toString(SortKeyAttr key);
 std::string toString(AccuracyAttr accuracy);
+
+/// For a report: ` by [job]` and ` offset 1h`, or "" if there is none.
+std::string groupingSuffix(ReductionAttr reduction);
+std::string offsetSuffix(int64_t offset);
 
 template <typename Enum>
 mlir::ParseResult parseEnum(mlir::AsmParser &parser, Enum &value,

@@ -5,6 +5,7 @@
 #define ASAP_PRE_WORKLOADOPS_TD
 
 include "dialects/pre/Attributes.td"
+include "dialects/pre/Interfaces.td"
 include "dialects/pre/Types.td"
 include "mlir/IR/SymbolInterfaces.td"
 
@@ -75,8 +76,8 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     `interval`, and no row of an `append_only` table is changed or deleted.
 
     A row arrives at the time in its table's `time` column. With `guessed_time`
-    nobody said so: the column may cut panes, and hides no row. A table with a
-    `path` is that name's parts in its engine, such as `["prod", "events"]`.
+    the user did not declare that column, so it may cut panes but never hides a row.
+    `path` holds the parts of a table's name in its engine, such as `["prod", "events"]`.
 
     ```mlir
     pre.source @latency_ms type gauge series 200 interval 100ms

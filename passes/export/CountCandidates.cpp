@@ -90,10 +90,9 @@ private:
   /// The op that takes in the rows for `estimate`.
   Operation *buildBeneath(Value estimate) {
     Operation *op = estimate.getDefiningOp();
-    while (!isa<SummaryAggOp, PanesOp>(op)) {
+    while (!isa<BuildOpInterface>(op)) {
       auto choice = dyn_cast<ChoiceOp>(op);
-      op = (choice ? pickOf(choice)
-                   : op->getOperand(isa<WindowMergeOp, RangeMergeOp>(op)))
+      op = (choice ? pickOf(choice) : op->getOperand(firstStateOperand(op)))
                .getDefiningOp();
     }
     return op;

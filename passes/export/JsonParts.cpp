@@ -1,5 +1,6 @@
 #include "passes/export/JsonParts.h"
 
+#include "dialects/asap/Visit.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -374,13 +375,11 @@ static StringRef spellEnum(Attribute stored) {
 static auto enumSpeller(Operation *op, StringRef name) {
   using Speller = StringRef (*)(Attribute);
   if (name == "kind")
-    return llvm::TypeSwitch<Operation *, Speller>(op)
-        .Case([](pre::TimeRangeOp) { return spellEnum<pre::RangeKind>; })
-        .Case([](pre::SeriesSampleOp) { return spellEnum<pre::SampleKind>; })
-        .Case([](pre::BinaryOp) { return spellEnum<pre::BinaryOperator>; })
-        .Case([](pre::JoinOp) { return spellEnum<pre::JoinKind>; })
-        .Case([](pre::SetOp) { return spellEnum<pre::SetKind>; })
-        .Default(Speller());
+    return visitOperator<Speller>(op, [](auto known) -> Speller {
+      if constexpr (requires { known.getKind(); })
+        return spellEnum<decltype(known.getKind())>;
+      return nullptr;
+    });
   return llvm::StringSwitch<Speller>(name)
       .Case("anchor", spellEnum<pre::Anchor>)
       .Case("arrival", spellEnum<pre::Arrival>)

@@ -18,15 +18,11 @@ constexpr double defaultFailure = 0.01;
 
 StringRef roleOf(OpOperand &operand) {
   Operation *op = operand.getOwner();
-  bool isFirst = operand.getOperandNumber() == 0;
-  if (isa<pre::BinaryOp, pre::InfoOp, pre::JoinOp, pre::SetOp,
-          SummarySubtractOp, SummaryJoinOp>(op))
-    return isFirst ? "left" : "right";
-  if (isa<pre::ScalarOp, pre::VectorFromScalarOp>(op) ||
-      (!isFirst && isa<pre::AggregateOp, pre::FilterOp, pre::ProjectOp,
-                       pre::SeriesSampleOp>(op)))
-    return "scalar_ref";
-  return "input";
+  size_t index = operand.getOperandNumber();
+  if (op->hasTrait<OpTrait::NOperands<2>::Impl>())
+    return index == 0 ? "left" : "right";
+  size_t scalars = cast<OperatorOpInterface>(op).getScalarOperands().size();
+  return index + scalars < op->getNumOperands() ? "input" : "scalar_ref";
 }
 
 bool holdsState(Value value) {
@@ -188,13 +184,13 @@ private:
 
   /// How the time that the reader covers relates to that of its input.
   StringRef windowOf(Value input, Operation *reader) {
-    if (isa<CoarsenOp, RunningTotalsOp, ExponentialHistogramOp>(reader))
+    if (buildsPanes(reader) && panesOf(input))
       return "whole_panes";
-    if (isa<WindowMergeOp, RangeMergeOp>(reader))
+    if (reader->hasTrait<trait::MergesPanes>())
       return panesOf(input) ? "aligned_panes" : "raw_edges";
     if (!holdsState(input))
       return "not_applicable";
-    if (!isa<SummaryMergeOp, SummarySubtractOp>(reader))
+    if (workOf(reader) != WorkKind::MergingStates)
       return "identical";
     if (timesOf(input) == timesOf(reader->getResult(0)))
       return "identical";

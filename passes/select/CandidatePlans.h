@@ -1,5 +1,5 @@
-// Plans that between them use every candidate of a memo, so that a test can run
-// each candidate and not only the cheapest.
+// Generates plans that together use every candidate of a memo, so that a test
+// can run each candidate and not only the cheapest.
 
 #ifndef ASAP_PASSES_SELECT_CANDIDATEPLANS_H
 #define ASAP_PASSES_SELECT_CANDIDATEPLANS_H

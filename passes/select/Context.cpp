@@ -17,7 +17,7 @@ Context Context::of(pre::QueryOp query, int index) {
   }
   // A query that runs once may run at any time.
   context.period = grid.every ? std::gcd(grid.every, grid.step) : 1;
-  context.phase = grid.phase - grid.range;
+  context.periodOffset = grid.phase - grid.range;
   context.reach = grid.range;
   return context;
 }
@@ -26,10 +26,10 @@ Context Context::beneath(Operation *op) const {
   Context inner = *this;
   if (auto stored = dyn_cast<MaterializeOp>(op)) {
     if (stored.getTiming() == Timing::Ingestion)
-      return ingestion();
+      return {.phase = Phase::Ingestion};
     if (panesOf(stored))
-      return stored.getKept() ? Context{.kept = true}
-                              : Context{.forBatch = true, .grid = grid};
+      return stored.getKept() ? Context{.phase = Phase::Kept}
+                              : Context{.phase = Phase::Batch, .grid = grid};
     inner.query = everyQuery;
     if (stored.getKept())
       inner.evaluations = newEvaluations();
@@ -39,7 +39,7 @@ Context Context::beneath(Operation *op) const {
         inner.evaluations * (double(subquery.getLength()) / subquery.getStep()),
         1e30);
     inner.period = subquery.getStep();
-    inner.phase = 0;
+    inner.periodOffset = 0;
     inner.reach += subquery.getLength();
   } else if (auto shift = dyn_cast<pre::TimeShiftOp>(op)) {
     int64_t offset = shift.getOffset().value_or(0);
@@ -62,7 +62,7 @@ Edges edgesOf(const Context &context, int64_t length, int64_t offset,
   auto average = [&](int64_t first) {
     return (first - floorToMultiple(first, step)) + (paneWidth - step) / 2.0;
   };
-  int64_t end = context.phase - offset;
+  int64_t end = context.periodOffset - offset;
   return {average(length - end), average(end)};
 }
 

@@ -1,5 +1,5 @@
-// When, how often and for whom an op runs. Its cost per second is a constant
-// only once that is fixed.
+// When, how often and for which query an op runs. An op has a fixed cost per
+// second only within one such context.
 
 #ifndef ASAP_PASSES_SELECT_CONTEXT_H
 #define ASAP_PASSES_SELECT_CONTEXT_H
@@ -11,40 +11,44 @@ namespace asap {
 struct Context {
   static constexpr int everyQuery = -1;
 
-  /// As samples arrive. The other fields then keep their defaults.
-  bool atIngestion = false;
-  /// For panes that queries bring up to date and keep. The same holds.
-  bool kept = false;
-  /// For panes that are built once in each run of `grid`. The same holds.
-  bool forBatch = false;
+  /// When an op runs. All but `Query` fill a store of panes for every reader,
+  /// so they leave the other fields at their defaults (`Batch` sets `grid`).
+  enum class Phase {
+    Query,     ///< In each evaluation of a query.
+    Batch,     ///< Once in each run of `grid`; the panes are then dropped.
+    Kept,      ///< When a query finds panes missing; they are then kept.
+    Ingestion, ///< As samples arrive.
+  };
+  Phase phase = Phase::Query;
   /// The query that it runs for, or `everyQuery` on the grid.
   int query = everyQuery;
   Grid grid;
 
-  /// In one run of the query: many in a range query or a subquery.
+  /// Evaluations in one run: more than 1 in a range query or a subquery.
   double evaluations = 1;
-  /// Evaluation times are `phase` past multiples of `period`.
-  int64_t period = 1, phase = 0;
+  /// Evaluation times are `periodOffset` past multiples of `period`.
+  int64_t period = 1, periodOffset = 0;
   /// How far the earliest evaluation time lies before the run's.
   int64_t reach = 0;
-  /// Evaluation times are fixed by `@`, or lie in the future, so no retention
-  /// would hold what they read.
+  /// Whether evaluation times are fixed by `@` or lie in the future, so that no
+  /// retention period holds the data that they read.
   bool detached = false;
 
-  static Context ingestion() { return {.atIngestion = true}; }
   static Context of(pre::QueryOp query, int index);
   /// The context of the inputs of `op`, which runs in this one.
   Context beneath(mlir::Operation *op) const;
 
   /// Whether ops here fill a store of panes, which all readers share.
-  bool fillsPanes() const { return atIngestion || kept || forBatch; }
-  /// The evaluations of a run at times that no earlier run had.
+  bool fillsPanes() const { return phase != Phase::Query; }
+  /// How many of a run's evaluation times no earlier run has had.
   double newEvaluations() const;
 
   auto operator<=>(const Context &) const = default;
 };
 
-/// The average lengths that whole panes leave uncovered at a window's two ends.
+/// The average lengths at a window's two ends that whole panes do not cover:
+///   panes   |-----|-----|-----|-----|
+///   window     (ooo===========nnn]     o: oldest, n: newest
 struct Edges {
   double oldest, newest;
   double total() const { return oldest + newest; }

@@ -1,10 +1,10 @@
 #include "passes/select/CostModel.h"
 
+#include "dialects/asap/Visit.h"
 #include "dialects/asap/Windows.h"
 #include "dialects/catalog/Measures.h"
 #include "passes/select/WindowShapes.h"
 #include "passes/target/sql/Emitter.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include <cmath>
 
 using namespace mlir;
@@ -25,9 +25,9 @@ constexpr double stepsToJoin = 3, stepsToStore = 3;
 
 static double stepsOf(Operation *op) {
   // An engine computes a table's new columns in the step that makes the rows.
-  if (isa<pre::ProjectOp>(op) && pre::isRelation(op->getResult(0)))
+  if (workOf(op) == WorkKind::Projecting && pre::isRelation(op->getResult(0)))
     return 0;
-  return isa<pre::JoinOp>(op) ? stepsToJoin : 1;
+  return workOf(op) == WorkKind::Joining ? stepsToJoin : 1;
 }
 
 /// For each row that the measure reads.
@@ -167,84 +167,79 @@ double CostModel::updateNs(Value state) const {
          feedNs(state);
 }
 
+double CostModel::aggregateNs(pre::AggregateOp aggregate) const {
+  const EngineCosts &unit = unitsFor(aggregate);
+  const Estimate &input = rows.of(aggregate.getInput());
+  double rowNs = 0, distinctNs = 0;
+  for (auto measure : aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
+    if (catalog::measure(measure.getName()).cost == catalog::Measure::Hashes)
+      distinctNs += collectingNs(input.rows(),
+                                 rows.distinctValues(aggregate, measure), unit);
+    else
+      rowNs += measureNs(measure.getName(), unit);
+  if (!pre::isRelation(aggregate) && aggregate.getMeasure().picksRows()) {
+    double all = input.count;
+    double asked =
+        aggregate.getMeasure().getArguments()[1].asNumber().value_or(all);
+    // Unlike clamp, these take a k of NaN and less than one row.
+    double k = std::fmax(1.0, std::fmin(asked, all));
+    rowNs += rankingNs(aggregate, k * all / rows.of(aggregate).count, k);
+  }
+  return rows.totalCount(aggregate->getOperands()) * unit.item + distinctNs +
+         input.rows() * rowNs;
+}
+
+template <typename Op, WorkKind... kinds>
+concept Does = ((Op::getWorkKind() == kinds) || ...);
+
 double CostModel::evaluationNs(Operation *op, const Context &context) const {
-  if (isa<pre::ScanOp, pre::TimeShiftOp>(op))
+  using enum WorkKind;
+  if (workOf(op) == NoWork)
     return 0;
   const EngineCosts &unit = unitsFor(op);
   const Estimate &out = rows.of(op->getResult(0));
-  double inputs = 0;
-  for (Value input : op->getOperands())
-    inputs += rows.of(input).count;
-
-  return stepsOf(op) * unit.op +
-         llvm::TypeSwitch<Operation *, double>(op)
-             .Case([&](MaterializeOp) { return 0; })
-             .Case([&](pre::TimeRangeOp) {
-               return out.count * out.readEach * unit.select;
-             })
-             .Case([&](pre::SubqueryOp) { return out.rows() * unit.item; })
-             .Case([&](pre::AggregateOp aggregate) {
-               double rowNs = 0, distinctNs = 0;
-               for (auto measure :
-                    aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
-                 if (catalog::measure(measure.getName()).cost ==
-                     catalog::Measure::Hashes)
-                   distinctNs += collectingNs(
-                       rows.of(aggregate.getInput()).rows(),
-                       rows.distinctValues(aggregate, measure), unit);
-                 else
-                   rowNs += measureNs(measure.getName(), unit);
-               if (!pre::isRelation(aggregate) &&
-                   aggregate.getMeasure().picksRows()) {
-                 double all = rows.of(aggregate.getInput()).count;
-                 // Unlike clamp, these take a k of NaN and less than one row.
-                 double k = std::fmax(1.0, std::fmin(aggregate.getMeasure()
-                                                         .getArguments()[1]
-                                                         .asNumber()
-                                                         .value_or(all),
-                                                     all));
-                 rowNs += rankingNs(aggregate, k * all / out.count, k);
-               }
-               return inputs * unit.item + distinctNs +
-                      rows.of(aggregate.getInput()).rows() * rowNs;
-             })
-             .Case([&](SummaryAggOp build) {
-               // An exact accumulator does the aggregate's own work, and keeps
-               // state.
-               double rowNs = std::max(costsOf(build).updateNs, unit.add);
-               if (pre::isRelation(build.getInput()))
-                 rowNs += feedNs(build);
-               // A series' samples are added up, and go in as one weight.
-               double updates =
-                   build.getUpdate().hasItem() ? inputs : out.rows();
-               return inputs * unit.item + out.count * stateNs(build) +
-                      updates * rowNs +
-                      std::fdim(out.rows(), updates) * unit.add;
-             })
-             .Case<SummaryEstimateOp, FinalizeOp>([&](auto read) {
-               return out.count * (stateNs(read.getInput()) +
-                                   costsOf(read.getInput()).estimateNs);
-             })
-             .Case([&](MaintainPopulationOp population) {
-               return inputs *
-                      (unit.item +
-                       unit.order * (population.getQuantiles() ? 4 : 1));
-             })
-             .Case([&](EvaluatePopulationOp) { return out.count * unit.item; })
-             .Case([&](SummarySliceOp slice) {
-               return inputs +
-                      out.count * (stateNs(slice) + costsOf(slice).mergeNs);
-             })
-             .Case<SummaryMergeOp, SummarySubtractOp>([&](auto merge) {
-               return inputs * (stateNs(merge) + costsOf(merge).mergeNs);
-             })
-             .Case([&](WindowMergeOp window) {
-               return mergeNs(window, tilingOf(window, context));
-             })
-             .Case([&](RangeMergeOp range) {
-               return mergeNs(range, tilingOf(range));
-             })
-             .Default(inputs * unit.item);
+  double inputs = rows.totalCount(op->getOperands());
+  auto ns = visitOperator<double>(
+      op, [](Does<NoWork, BuildingPanes> auto) { return 0.0; },
+      [&](Does<Streaming, Projecting, Buffering, Joining> auto) {
+        return inputs * unit.item;
+      },
+      [&](Does<Scanning> auto) {
+        return out.count * out.readEach * unit.select;
+      },
+      [&](Does<PerOutputRow> auto) { return out.rows() * unit.item; },
+      [&](Does<ReadingState> auto read) {
+        return out.count *
+               (stateNs(read.getInput()) + costsOf(read.getInput()).estimateNs);
+      },
+      [&](Does<MergingStates> auto merge) {
+        return inputs * (stateNs(merge) + costsOf(merge).mergeNs);
+      },
+      // The ops with `OwnWork`.
+      [](MaterializeOp) { return 0.0; },
+      [&](pre::AggregateOp aggregate) { return aggregateNs(aggregate); },
+      [&](SummaryAggOp build) {
+        // An exact accumulator does the aggregate's own work, and keeps state.
+        double rowNs = std::max(costsOf(build).updateNs, unit.add);
+        if (pre::isRelation(build.getInput()))
+          rowNs += feedNs(build);
+        // A series' samples are added up, and go in as one weight.
+        double updates = build.getUpdate().hasItem() ? inputs : out.rows();
+        return inputs * unit.item + out.count * stateNs(build) +
+               updates * rowNs + std::fdim(out.rows(), updates) * unit.add;
+      },
+      [&](MaintainPopulationOp population) {
+        return inputs *
+               (unit.item + unit.order * (population.getQuantiles() ? 4 : 1));
+      },
+      [&](SummarySliceOp slice) {
+        return inputs + out.count * (stateNs(slice) + costsOf(slice).mergeNs);
+      },
+      [&](WindowMergeOp window) {
+        return mergeNs(window, tilingOf(window, context));
+      },
+      [&](RangeMergeOp range) { return mergeNs(range, tilingOf(range)); });
+  return stepsOf(op) * unit.op + ns;
 }
 
 double CostModel::paneBuildNs(Operation *op) const {
@@ -310,12 +305,13 @@ Usage CostModel::atQuery(double runNs, const Context &context) const {
 
 /// Work that goes on whether or not a query is due.
 static Usage working(double cores, const Context &context) {
-  return context.atIngestion ? Usage{.ingestCores = cores}
-                             : Usage{.queryCores = cores};
+  return context.phase == Context::Phase::Ingestion
+             ? Usage{.ingestCores = cores}
+             : Usage{.queryCores = cores};
 }
 
 Usage CostModel::upkeep(Operation *op, const Context &context) const {
-  if (!buildsPanes(op) || context.forBatch)
+  if (!buildsPanes(op) || context.phase == Context::Phase::Batch)
     return {};
   Value panes = op->getResult(0);
   Value input = op->getOperand(0);
@@ -324,7 +320,7 @@ Usage CostModel::upkeep(Operation *op, const Context &context) const {
     ns += rows.arrivalsPerMs(input) * units.series.select;
   Usage usage = working(toCores(ns, 1), context);
   usage.stateBytes = bytesOf(panes, openPanesOf(panes));
-  if (context.kept)
+  if (context.phase == Context::Phase::Kept)
     usage.scannedBytes = scannedPerMs(panes) * msPerSecond;
   return usage;
 }
@@ -335,7 +331,7 @@ Usage CostModel::storing(Value panes, const Context &context) const {
                      : units.table.state +
                            codingNsPerByte(panes) * costsOf(panes).stateBytes;
   double ns = stepsToStore * units.table.op + rows.of(panes).count * rowNs;
-  if (context.forBatch)
+  if (context.phase == Context::Phase::Batch)
     return atQuery(ns, context);
   return working(
       toCores(ns, std::min<double>(panesOf(panes).getWidth(),

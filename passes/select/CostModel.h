@@ -1,4 +1,5 @@
-// The resources that ops and stored data use.
+// Predicts the CPU, memory and disk that ops and stored data use. A `span` is a
+// length of history in ms, and a name that ends in `Ns` gives CPU nanoseconds.
 
 #ifndef ASAP_PASSES_SELECT_COSTMODEL_H
 #define ASAP_PASSES_SELECT_COSTMODEL_H
@@ -34,18 +35,18 @@ public:
   Usage footprint(mlir::Operation *op, const Context &context,
                   int64_t span) const;
 
-  /// Keeping `op` up to date at ingestion or from queries, and holding its open
-  /// panes.
+  /// The usage of updating `op`'s panes as data arrives, and of holding the
+  /// open ones.
   Usage upkeep(mlir::Operation *op, const Context &context) const;
   /// Building `span` of these panes once in each run of a batch.
   Usage batching(mlir::Value panes, const Context &context, int64_t span) const;
-  /// What the op that makes `panes` adds to building `span` of them.
+  /// The time to build `span` of `panes`, not counting their inputs.
   double buildNs(mlir::Value panes, int64_t span) const {
     return double(span) * paneBuildNs(panes.getDefiningOp());
   }
   /// The statements that put a table's panes in their store.
   Usage storing(mlir::Value panes, const Context &context) const;
-  /// To write or read some panes.
+  /// The time to write `group` to disk, or to read it.
   double diskNs(mlir::Value panes, const PaneGroup &group) const;
 
   /// Holding the last `span` of a scan's samples, or of some panes.
@@ -61,9 +62,9 @@ private:
   const EngineCosts &unitsFor(mlir::Operation *op) const;
   /// Whether a table's engine keeps such state itself, with no kernel.
   bool isBuiltIn(mlir::Value state) const;
-  /// To reach one state in `op` and have a kernel work on it, or only reach it.
+  /// The overhead of accessing one state, without the kernel's own work.
   double stateNs(mlir::Value state, bool isStored = false) const;
-  /// For panes, `length` is how much time one holds, if not the usual.
+  /// The costs of one state. A `length` overrides the time that a pane covers.
   StateCosts costsOf(mlir::Value state, double length = 0) const;
   /// To write or parse a kernel's state, which DuckDB holds as a blob.
   double codingNsPerByte(mlir::Value state) const;
@@ -71,16 +72,16 @@ private:
   double feedNs(mlir::Value state) const;
   /// To fetch one row and add it to `state`.
   double updateNs(mlir::Value state) const;
+  double aggregateNs(pre::AggregateOp aggregate) const;
   double evaluationNs(mlir::Operation *op, const Context &context) const;
-  /// For each millisecond of data.
+  /// The time that `op` takes to build panes, per millisecond of data.
   double paneBuildNs(mlir::Operation *op) const;
-  /// For a window or a fixed range.
+  /// The time of one evaluation of a window_merge or a range_merge.
   double mergeNs(mlir::Operation *merge, const Tiling &tiling) const;
   double runsPerSecond(const Context &context) const;
 
   double bytesOf(mlir::Value panes, const PaneGroup &group) const;
-  /// The raw bytes that building `panes` reads, and that one evaluation of `op`
-  /// does.
+  /// The raw bytes read per millisecond of `panes`, and per evaluation of `op`.
   double scannedPerMs(mlir::Value panes) const;
   double scannedBy(mlir::Operation *op, const Context &context,
                    int64_t span) const;

@@ -4,43 +4,28 @@
 #define ASAP_PASSES_SELECT_ESTIMATES_H
 
 #include "dialects/asap/Ops.h"
+#include "dialects/pre/Estimator.h"
 #include <map>
 #include <set>
 
 namespace asap {
 
-struct Estimate {
-  /// Series, states, or a relation's rows.
-  double count = 1;
-  /// The rows of each series' window, or those that each state has absorbed.
-  double rowsEach = 1;
-  /// How fast the rows beneath it arrive, all told.
-  double rowsPerMs = 0;
-  /// Where its labels or columns come from, if that is known.
-  pre::SourceOp source;
-  /// A column that holds the time, rounded down to a multiple of `bucketMs`.
-  pre::ColumnAttr bucket;
-  double bucketMs = 0;
-  /// The rows of a table that its scan reads for each that it keeps.
-  double readEach = 1;
-
-  double rows() const { return count * rowsEach; }
-};
-
-class Estimates {
+class Estimates final : public Estimator {
 public:
   explicit Estimates(mlir::ModuleOp module);
 
-  const Estimate &of(mlir::Value value) const { return estimates.at(value); }
+  const Estimate &of(mlir::Value value) const override {
+    return estimates.at(value);
+  }
 
   /// The distinct items in each of these states, if they take items.
   std::optional<double> itemsIn(mlir::Value state) const;
 
-  /// How often any of these series has new samples to take in. The runtime
-  /// takes them together, whenever a query is due.
+  /// Appends per millisecond, over all the series of `samples`. The runtime
+  /// appends a series' new samples together, whenever a query is due.
   double arrivalsPerMs(mlir::Value samples) const;
 
-  /// The values that `measure` tells apart, in all the groups together.
+  /// The distinct values of `measure`'s argument, summed over the groups.
   double distinctValues(pre::AggregateOp aggregate,
                         pre::MeasureAttr measure) const;
 
@@ -48,7 +33,7 @@ public:
   std::vector<std::string> assumptions() const;
 
 private:
-  /// What the rules that record a metric make of it.
+  /// The size of a metric that recording rules write.
   struct Recorded {
     double series = 0, samplesPerMs = 0;
     bool operator==(const Recorded &) const = default;
@@ -59,21 +44,16 @@ private:
     std::set<llvm::StringRef> labels;
   };
 
-  Estimate derive(mlir::Operation *op);
-  Estimate ofScan(pre::ScanOp scan);
+  Estimate ofScan(pre::ScanOp scan) override;
+  double selectivity(pre::ExprAttr condition, pre::SourceOp source) override;
+  double groups(const Estimate &input, pre::ReductionAttr reduction) override;
+  double rowsWithin(const Estimate &table, int64_t ms) override;
   Estimate ofTable(pre::SourceOp table);
-  Estimate ofAggregate(pre::AggregateOp aggregate);
-  /// The states of `span` of a scan, grouped as `panes` are.
-  Estimate ofPanes(mlir::Value panes, int64_t span);
-  double joinedRows(pre::JoinOp join);
-  double selectivity(pre::ExprAttr condition, pre::SourceOp source);
   double distinct(pre::ColumnAttr label, pre::SourceOp source);
-  void countItems(mlir::Operation *build, pre::ReductionAttr keys,
-                  UpdateAttr update);
-  double groups(const Estimate &input, pre::ReductionAttr reduction);
+  void countItems(BuildOpInterface build);
 
   mlir::SymbolTable sources;
-  /// Of the most frequent query over series.
+  /// How often the most frequent query over series runs.
   double runsPerMs = 0;
   llvm::DenseMap<mlir::Value, Estimate> estimates;
   /// For each build that has items, how many a state could have.

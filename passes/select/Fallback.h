@@ -30,11 +30,11 @@ void warnOfFallback(const QueryFault &fault);
 /// Emits the fault as an error.
 mlir::LogicalResult reportFault(const QueryFault &fault);
 
-/// Gives each query the ops that it had before any candidate was offered. Fails
-/// if one has no choice to give up, since then its own ops are at fault.
+/// Makes each faulty query run as written. Fails if one already does, since the
+/// fault is then in its own ops.
 mlir::LogicalResult fallBack(mlir::ModuleOp memo, const QueryFaults &faults);
 
-/// Verifies `memo`, after a fallback of each query that makes it invalid.
+/// Falls back each query that reads an invalid op, then verifies `memo`.
 mlir::LogicalResult verifyOrFallBack(mlir::ModuleOp memo);
 
 } // namespace asap

@@ -15,10 +15,10 @@ class ForcedFamily {
 public:
   explicit ForcedFamily(mlir::ModuleOp module);
 
-  /// Keeps only the `candidates` that bring the family in, if any does.
+  /// Keeps only the `candidates` that use the family, unless none does.
   void narrow(ChoiceOp choice,
               llvm::SmallVectorImpl<mlir::Value> &candidates) const;
-  /// Fails, with the queries' notes, if a finished plan has no use for it.
+  /// Fails, quoting the queries' notes, if `plan` does not use the family.
   mlir::LogicalResult verifyUsed(mlir::ModuleOp plan) const;
 
 private:

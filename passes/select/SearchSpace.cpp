@@ -57,7 +57,7 @@ public:
       if (space.nodes[id].op)
         expand(space.nodes[id]);
     }
-    linkLadders();
+    linkTiers();
     price();
 
     std::vector<bool> feasible = solver::feasibleNodes(space.graph);
@@ -74,17 +74,18 @@ public:
 
 private:
   using Node = SearchSpace::Node;
-  enum class Ladder {
+  /// A cost that grows with the span of data, and that readers share.
+  enum class TieredCost {
     Retention,
     Disk,
     Backfill,
     /// Filling a table of panes, which costs the same for any span.
     Statements,
-    /// A batch's work on one level of panes, and its hold on one.
+    /// The CPU and the memory that a batch spends on one level of panes.
     Batch,
     BatchMemory
   };
-  struct Rungs {
+  struct RetentionTiers {
     Context context;
     std::map<int64_t, NodeId> bySpan;
   };
@@ -201,15 +202,14 @@ private:
     int64_t span = window
                        ? context.reach + window.getOffset() + window.getLength()
                        : node.span;
-    bool mergesRange = isa<RangeMergeOp>(op);
     // The store holds the ranges of all its readers.
-    if (mergesRange)
+    if (isa<RangeMergeOp>(op))
       span = fixedRangeOf(scanOf(finestPanesOf(op->getOperand(1))))->lengthMs();
     Context inner = context.beneath(op);
     for (OpOperand &input : op->getOpOperands()) {
       double fetchNs = fetchNsOf(input, inner, span);
-      node.children.push_back(window || mergesRange || isa<PanesOp>(op) ||
-                                      context.fillsPanes()
+      node.children.push_back(op->hasTrait<trait::MergesPanes>() ||
+                                      isa<PanesOp>(op) || context.fillsPanes()
                                   ? nodeFor(input.get(), inner, span, fetchNs)
                                   : rowsOf(input.get(), inner, span, fetchNs));
     }
@@ -234,30 +234,33 @@ private:
     auto stored = cast<MaterializeOp>(node.op);
     Value panes = asWritten(stored);
     PanesOp finest = finestPanesOf(panes);
-    auto climb = [&](Ladder ladder, Value value) {
-      node.children.push_back(rung(ladder, value, node.span, store));
+    auto needTier = [&](TieredCost cost, Value value) {
+      node.children.push_back(retentionTier(cost, value, node.span, store));
     };
     if (!pre::schemaOf(panes).isSeries())
-      node.children.push_back(rung(Ladder::Statements, panes, 0, store));
-    if (store.forBatch) {
-      climb(Ladder::BatchMemory, panes);
+      node.children.push_back(
+          retentionTier(TieredCost::Statements, panes, 0, store));
+    if (store.phase == Context::Phase::Batch) {
+      needTier(TieredCost::BatchMemory, panes);
     } else {
-      climb(stored.getDisk() ? Ladder::Disk : Ladder::Retention, panes);
-      climb(Ladder::Backfill, finest);
+      needTier(stored.getDisk() ? TieredCost::Disk : TieredCost::Retention,
+               panes);
+      needTier(TieredCost::Backfill, finest);
     }
     node.runNs = node.fetchNs * node.context.evaluations;
     node.usage = costs.atQuery(node.runNs, node.context);
-    if (store.atIngestion)
+    if (store.phase == Context::Phase::Ingestion)
       return;
 
     // The reader builds what is missing from raw data, and waits for that.
-    int64_t missing =
-        store.kept ? std::min(node.span, node.context.grid.every) : node.span;
+    int64_t missing = store.phase == Context::Phase::Kept
+                          ? std::min(node.span, node.context.grid.every)
+                          : node.span;
     node.children.push_back(rawSamples(finest.getInput(), missing));
     for (; panesOf(panes);
          panes = asWritten(panes.getDefiningOp()->getOperand(0))) {
-      if (store.forBatch) {
-        climb(Ladder::Batch, panes);
+      if (store.phase == Context::Phase::Batch) {
+        needTier(TieredCost::Batch, panes);
         continue;
       }
       auto [wait, isNew] =
@@ -356,11 +359,11 @@ private:
     return shifted.reach + range.getLength();
   }
 
-  NodeId rung(Ladder ladder, Value value, int64_t span,
-              const Context &context = {}) {
-    Rungs &rungs = ladders[{ladder, value, idOf(context)}];
-    rungs.context = context;
-    auto [entry, isNew] = rungs.bySpan.try_emplace(span);
+  NodeId retentionTier(TieredCost cost, Value value, int64_t span,
+                       const Context &context = {}) {
+    RetentionTiers &tiers = tieredCosts[{cost, value, idOf(context)}];
+    tiers.context = context;
+    auto [entry, isNew] = tiers.bySpan.try_emplace(span);
     if (isNew)
       entry->second = add({});
     return entry->second;
@@ -377,12 +380,13 @@ private:
     auto [entry, isNew] = rawNodes.try_emplace({scan, horizon});
     if (!isNew)
       return entry->second;
-    entry->second = rung(Ladder::Retention, scan, horizon);
+    entry->second = retentionTier(TieredCost::Retention, scan, horizon);
     // Samples that are kept for a wider scan serve this one too.
     if (pre::ScanOp wider = widestAround(scan); wider != scan)
-      entry->second = add({.isOr = true,
-                           .children = {entry->second, rung(Ladder::Retention,
-                                                            wider, horizon)}});
+      entry->second =
+          add({.isOr = true,
+               .children = {entry->second, retentionTier(TieredCost::Retention,
+                                                         wider, horizon)}});
     return entry->second;
   }
 
@@ -406,36 +410,36 @@ private:
     return widest;
   }
 
-  Usage usageUpTo(Ladder ladder, Value value, const Context &context,
+  Usage usageUpTo(TieredCost cost, Value value, const Context &context,
                   int64_t span) const {
-    switch (ladder) {
-    case Ladder::Retention:
+    switch (cost) {
+    case TieredCost::Retention:
       return costs.retaining(value, span);
-    case Ladder::Disk:
+    case TieredCost::Disk:
       return costs.onDisk(value, context, span);
-    case Ladder::Statements:
+    case TieredCost::Statements:
       return costs.storing(value, context);
-    case Ladder::Backfill:
+    case TieredCost::Backfill:
       return costs.backfilling(value.getDefiningOp<PanesOp>(), context, span);
-    case Ladder::Batch:
+    case TieredCost::Batch:
       return costs.batching(value, context, span);
-    case Ladder::BatchMemory:
+    case TieredCost::BatchMemory:
       return {.peakWorkBytes = costs.retaining(value, span).stateBytes};
     }
-    llvm_unreachable("every ladder returns");
+    llvm_unreachable("every cost returns");
   }
 
-  void linkLadders() {
-    for (auto &[key, rungs] : ladders) {
-      auto [ladder, value, contextId] = key;
+  void linkTiers() {
+    for (auto &[key, tiers] : tieredCosts) {
+      auto [cost, value, contextId] = key;
       Usage below;
       int64_t shorter = 0;
       std::optional<NodeId> previous;
-      for (auto [span, id] : rungs.bySpan) {
-        Usage total = usageUpTo(ladder, value, rungs.context, span);
+      for (auto [span, id] : tiers.bySpan) {
+        Usage total = usageUpTo(cost, value, tiers.context, span);
         space.nodes[id].usage = total - below;
-        if (ladder == Ladder::Batch) {
-          space.nodes[id].context = rungs.context;
+        if (cost == TieredCost::Batch) {
+          space.nodes[id].context = tiers.context;
           space.nodes[id].runNs = costs.buildNs(value, span - shorter);
         }
         shorter = span;
@@ -478,7 +482,7 @@ private:
   DenseMap<std::tuple<Operation *, unsigned, int64_t, long long>, NodeId>
       opNodes;
   DenseMap<std::pair<Operation *, int64_t>, NodeId> rawNodes;
-  DenseMap<std::tuple<Ladder, Value, unsigned>, Rungs> ladders;
+  DenseMap<std::tuple<TieredCost, Value, unsigned>, RetentionTiers> tieredCosts;
   DenseMap<std::pair<Value, unsigned>, NodeId> steps;
   /// The wait for a stretch of kept panes, which costs nothing more. The cores
   /// that it needs at the peak depend on the reader's cadence.

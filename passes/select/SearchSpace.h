@@ -1,6 +1,6 @@
 // A memo as an AND-OR graph with additive costs. A node is an op in a context,
-// or one rung of a ladder: keeping 30m of something needs keeping 5m of it, and
-// costs the difference, which turns a maximum into a sum.
+// or a retention tier. Tiers turn a maximum into a sum: the tier that keeps 30m
+// of some data has the 5m tier as its child, and costs only the other 25m.
 
 #ifndef ASAP_PASSES_SELECT_SEARCHSPACE_H
 #define ASAP_PASSES_SELECT_SEARCHSPACE_H
@@ -19,14 +19,13 @@ struct SearchSpace {
     /// For panes at query time, how far back their reader reaches.
     int64_t span = 0;
     bool isOr = false;
-    /// A node for each operand, or for each candidate that may be picked. Any
-    /// others come after.
+    /// First a node for each operand or usable candidate, then cost-only nodes.
     llvm::SmallVector<solver::NodeId, 2> children;
     Usage usage;
     /// What it adds to a query's latency.
     double runNs = 0;
-    /// For panes that may be on disk, what fetching those that their reader
-    /// takes would add to one evaluation.
+    /// For panes: the time that one evaluation would spend reading them from
+    /// disk.
     double fetchNs = 0;
   };
 
@@ -34,7 +33,7 @@ struct SearchSpace {
     /// The candidates that are accurate enough and that the deployment can run.
     /// Queries get notes on the others.
     Candidates,
-    /// Those of them that could be the cheapest.
+    /// `Candidates`, without those that another always beats.
     Cheapest,
     /// Every query as written, whatever the deployment allows.
     Baseline
@@ -46,7 +45,7 @@ struct SearchSpace {
   /// The nodes of the plan that makes these picks.
   std::vector<solver::NodeId>
   reached(const std::vector<solver::NodeId> &picked) const;
-  /// Those of these nodes that have ops, inputs first.
+  /// The nodes in `among` that have an op, inputs first.
   std::vector<solver::NodeId> opsInOrder(const std::vector<bool> &among) const;
 
   std::deque<Node> nodes;

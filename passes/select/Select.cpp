@@ -124,14 +124,14 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
   if (failed(space))
     return failure();
   Fingerprints fingerprints(module);
-  Setting setting{*space, fingerprints, costs.deployment(), search};
-  auto plan = decide(setting);
+  SelectionInput input{*space, fingerprints, costs.deployment(), search};
+  auto plan = decide(input);
   if (!plan)
     return fail(plan.error());
-  explainCandidates(module, setting, *plan, costs.guarantees());
+  explainCandidates(module, input, *plan, costs.guarantees());
   ArrayAttr whatIf;
   if (module->removeAttr(whatIfAttrName))
-    whatIf = tryOtherFacts(module, setting, *plan);
+    whatIf = tryOtherFacts(module, input, *plan);
   dropRejected(*space, *plan);
 
   // The baseline leaves out what the plan does.
@@ -141,8 +141,8 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
       SearchSpace::build(module, costs, SearchSpace::Baseline);
   if (failed(written))
     return failure();
-  Setting asWritten{*written, fingerprints, costs.deployment(),
-                    solver::Search::Optimal};
+  SelectionInput asWritten{*written, fingerprints, costs.deployment(),
+                           solver::Search::Optimal};
   auto baseline = decideFreely(asWritten);
   if (!baseline)
     return fail(baseline.error());
@@ -167,7 +167,7 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
   for (pre::QueryOp query : couldEstimate)
     if (query.getGuarantee()->isExact())
       query.addNote("an estimate would meet the target, but costs more" +
-                    Twine(query.getLatency() || hasCapacityLimits(setting.facts)
+                    Twine(query.getLatency() || hasCapacityLimits(input.facts)
                               ? " or exceeds a limit"
                               : ""));
 

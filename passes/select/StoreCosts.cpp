@@ -89,11 +89,11 @@ double CostModel::heldBy(Operation *op, const Context &context) const {
   if (familyOf(result))
     return copies * out.count * costsOf(result).stateBytes;
   if (pre::isRelation(result)) {
-    // Other ops pass their rows on as they come.
-    if (isa<pre::JoinOp>(op))
+    WorkKind work = workOf(op);
+    if (work == WorkKind::Joining)
       return rows.of(op->getOperand(1)).count * rowBytes(op->getOperand(1));
-    return isa<pre::AggregateOp, pre::SortOp, pre::DedupOp, pre::WindowOp,
-               pre::SetOp, MaterializeOp>(op)
+    // The other kinds of work pass their rows on as they come.
+    return work == WorkKind::Buffering || work == WorkKind::OwnWork
                ? out.count * rowBytes(result)
                : 0;
   }

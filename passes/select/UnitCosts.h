@@ -36,8 +36,8 @@ struct EngineCosts {
 
 struct UnitCosts {
   EngineCosts series, table;
-  /// Where views keep a table's panes, each insert writes to every level. This
-  /// is the time between inserts.
+  /// Nanoseconds between inserts into a table whose panes are materialized
+  /// views. Each insert writes to every level.
   double insertEvery = INFINITY;
 
   static UnitCosts defaults();

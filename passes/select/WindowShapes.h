@@ -1,5 +1,5 @@
-// How many states of what lengths a window summary holds, and a window reads.
-// Counts are averages over evaluation times.
+// Counts the panes that a store holds and that a window reads, averaged over
+// evaluation times.
 
 #ifndef ASAP_PASSES_SELECT_WINDOWSHAPES_H
 #define ASAP_PASSES_SELECT_WINDOWSHAPES_H
@@ -17,7 +17,7 @@ using PaneGroups = llvm::SmallVector<PaneGroup, 1>;
 
 /// The closed panes that serve windows within the last `span`.
 PaneGroups closedPanesOf(mlir::Value panes, int64_t span);
-/// Those that are still being filled.
+/// The panes that are still being filled.
 PaneGroup openPanesOf(mlir::Value panes);
 
 struct Tiling {

@@ -1,5 +1,5 @@
-// Groups the aggregates and builds that compute the same thing from one source,
-// and finds for each the wider or finer forms that it could be read from.
+// Finds donors: aggregates or builds over more rows or finer groups, from which
+// another can be computed by a slice or a rollup.
 
 #ifndef ASAP_RULES_ENGINE_DONORS_H
 #define ASAP_RULES_ENGINE_DONORS_H
@@ -11,7 +11,7 @@
 
 namespace asap {
 
-/// Only what a query asks for takes part, and not the donors that rules add.
+/// Covers only the ops that queries ask for, not the donors that rules add.
 class Donors {
 public:
   explicit Donors(const Outline &outline);
@@ -40,7 +40,7 @@ public:
   /// whatever their rows, keys and windows.
   llvm::ArrayRef<FamilyAttr> sizesBeside(SummaryAggOp build) const;
 
-  /// The workload's value that has this shape of a lineage and condition.
+  /// The existing value with this `Lineage` shape and scan condition, or null.
   mlir::Value find(mlir::Attribute shape, pre::ExprAttr condition) const {
     return values.lookup({shape, condition});
   }

@@ -19,8 +19,7 @@ static bool isStep(Operation *op) {
 Lineage::Lineage(Value rows) {
   Operation *op = rows.getDefiningOp();
   for (;; op = op->getOperand(0).getDefiningOp()) {
-    // A choice with a budget may give an estimate.
-    if (auto choice = dyn_cast<ChoiceOp>(op); choice && !choice.getBudget())
+    if (isa<ChoiceOp>(op) && isTransparent(op))
       continue;
     if (!isStep(op))
       break;

@@ -1,6 +1,5 @@
-// The ops between some rows and their scan, if a condition on the scan would
-// pick the same rows after them. They can then be built again over another
-// scan.
+// The chain of ops from a scan up to some rows, where each op commutes with a
+// condition on the scan. A rule can then rebuild the chain over another scan.
 
 #ifndef ASAP_RULES_ENGINE_LINEAGE_H
 #define ASAP_RULES_ENGINE_LINEAGE_H
@@ -16,8 +15,8 @@ struct Lineage {
   pre::ScanOp scan;
   /// From the scan up.
   llvm::SmallVector<mlir::Operation *, 3> steps;
-  /// For the scan and then each step: equal where all is the same up to there
-  /// but the scan's condition.
+  /// A key for each prefix of the chain, starting with the scan alone. Two
+  /// chains have equal keys if they differ only in the scan's condition.
   llvm::SmallVector<mlir::Attribute, 4> shapes;
 
   /// Whether the steps only cut a window.

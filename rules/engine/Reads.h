@@ -1,5 +1,5 @@
 // Which rows a computation reads and how it groups them, in a form that is
-// quick to compare. What it leads to is proven again when it is offered.
+// quick to compare. Coverage checks any candidate that this suggests.
 
 #ifndef ASAP_RULES_ENGINE_READS_H
 #define ASAP_RULES_ENGINE_READS_H
@@ -15,7 +15,7 @@ public:
   /// `condition` is null for every row.
   Picks(pre::ExprAttr condition, pre::SchemaType rows);
 
-  /// May say no when the answer is yes.
+  /// Whether every row that meets this meets `other`. False if unsure.
   bool implies(const Picks &other) const;
   /// What `subject` may be, or null if nothing here tests it.
   const ValueSet *valuesOf(pre::ExprAttr subject) const;
@@ -31,7 +31,7 @@ public:
   llvm::SmallVector<Tested, 2> tested;
   /// The other terms.
   llvm::SmallVector<pre::ExprAttr, 1> opaque;
-  /// For an order that does not depend on that of the queries.
+  /// A sort key that does not depend on the order of the queries.
   std::string text;
 };
 
@@ -40,8 +40,8 @@ struct Read {
   pre::ReductionAttr keys;
   bool operator==(const Read &) const = default;
 
-  /// Whether this, sliced on its keys and perhaps rolled up, gives `reader`.
-  /// Following donors never leads back to the reader.
+  /// Whether `reader` can be computed by slicing this on its keys, and perhaps
+  /// rolling it up. The relation has no cycles.
   bool serves(const Read &reader, pre::SchemaType rows) const;
 };
 

@@ -81,7 +81,7 @@ private:
       return success();
     auto known =
         RegisteredOperationName::lookup(*op.getOpName(), op.getContext());
-    if (!known || !known->hasTrait<pre::ReadsEarlierOps>() ||
+    if (!known || !known->hasTrait<trait::ReadsEarlierOps>() ||
         !known->hasTrait<OpTrait::OneResult>())
       return error(op) << "names '" << *op.getOpName()
                        << "', which is not an operator of pre or asap";

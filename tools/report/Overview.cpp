@@ -102,7 +102,7 @@ void addResources(Overview &overview, PlanOp plan) {
 
 std::string describePanes(PanesOp panes) {
   std::string rows = words::computation(panes.getInput());
-  std::string keys = words::grouping(panes.getReduction());
+  std::string keys = pre::groupingSuffix(panes.getReduction());
   if (pre::isRelation(panes.getInput()))
     return formatv("{0} of {1}{2} in {3}", toString(panes.getFamily()),
                    describeUpdate(panes.getUpdate()), keys, rows);

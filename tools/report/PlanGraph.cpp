@@ -37,7 +37,7 @@ SmallVector<std::string> wrap(StringRef raw) {
 }
 
 void showStorage(PlanGraph::Box &box, MaterializeOp stored) {
-  box.text += "; " + words::storage(stored);
+  box.text += "; " + stored.describe();
   if (stored.getTiming() == Timing::Query)
     box.kind = &allKinds[stored.getKept() ? Kept : Shared];
   if (stored.getTiming() == Timing::Query && !stored.getKept())

@@ -25,12 +25,12 @@ struct Measurement {
 
 class AccuracyModel {
 public:
-  /// Passes over what `verify` refuses.
+  /// Skips the entries that `verify` would reject.
   explicit AccuracyModel(mlir::ModuleOp module);
   static mlir::LogicalResult verify(mlir::ModuleOp module);
 
-  /// `claimed`, which is the family's own bound at `failure`, as the
-  /// measurements leave it.
+  /// Adjusts `claimed`, the family's own bound at `failure`, to the
+  /// measurements.
   ErrorBound correct(ErrorBound claimed, FamilyAttr family,
                      llvm::StringRef statistic, double failure) const;
 

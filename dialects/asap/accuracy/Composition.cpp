@@ -1,9 +1,9 @@
 #include "dialects/asap/accuracy/Composition.h"
 
+#include "dialects/asap/Visit.h"
 #include "dialects/asap/Weights.h"
 #include "dialects/asap/accuracy/Rescoring.h"
 #include "dialects/pre/Expr.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -59,25 +59,13 @@ public:
         if (Derived error = input->worst().and_then(expectValueMetric); !error)
           refuse(error.error());
     if (out.unknown.empty())
-      llvm::TypeSwitch<Operation *>(op)
-          .Case<pre::ProjectOp, pre::FilterOp, pre::BinaryOp, pre::AggregateOp,
-                pre::SubqueryOp, pre::SortOp, pre::JoinOp, FinalizeOp>(
-              [&](auto known) { apply(known); })
-          .Case<pre::ScalarOp, pre::VectorFromScalarOp>(
-              [&](auto scalar) { set(value, errorIn(scalar.getExpr())); })
-          .Case<MaterializeOp, pre::TimeShiftOp, pre::RelabelOp, pre::LimitOp>(
-              [&](auto) {
-                if (mentionsEstimate(op->getPropertiesAsAttribute()))
-                  refuseOp();
-              })
-          .Case([&](SummaryAggOp build) {
-            // Its finalize applies the contract.
-            if (!build.getFamily().getFamily().isExact() ||
-                build.getUpdate().getFilter() ||
-                mentionsEstimate(build.getReduction()))
-              refuseOp();
-          })
-          .Default([&](auto) { refuseOp(); });
+      visitOperator(op, [this]<typename Op>(Op known) {
+        if constexpr (Op::getErrorRule() == ErrorRule::OwnError)
+          apply(known);
+        else if (Op::getErrorRule() == ErrorRule::NoBound ||
+                 mentionsEstimate(op->getPropertiesAsAttribute()))
+          refuseOp();
+      });
     return std::move(out);
   }
 
@@ -128,7 +116,8 @@ private:
     return errorOf(expr, [&](ExprAttr leaf) -> Derived {
       if (ColumnAttr column = leaf.asColumn())
         return errorOfColumn(0, column);
-      size_t first = isa<pre::ScalarOp, pre::VectorFromScalarOp>(op) ? 0 : 1;
+      size_t first = inputs.size() -
+                     cast<OperatorOpInterface>(op).getScalarOperands().size();
       size_t index = first + leaf.getScalarIndex();
       const Uncertainty &read = *inputs[index];
       if (leaf.getKind() == ExprKind::Scalar && read.isExact())
@@ -194,6 +183,10 @@ private:
       keep(inputs[0]->worst(), out.compared);
   }
 
+  void apply(pre::ScalarOp scalar) { set(value, errorIn(scalar.getExpr())); }
+  void apply(pre::VectorFromScalarOp vector) {
+    set(value, errorIn(vector.getExpr()));
+  }
   void apply(pre::FilterOp filter) { compareIn(filter.getPredicate()); }
 
   void apply(pre::SortOp sort) {
@@ -283,6 +276,13 @@ private:
     }
   }
 
+  /// The finalize that reads the state works out the error.
+  void apply(SummaryAggOp build) {
+    if (!build.getFamily().getFamily().isExact() ||
+        build.getUpdate().getFilter() || mentionsEstimate(build.getReduction()))
+      refuseOp();
+  }
+
   void apply(FinalizeOp finalize) {
     auto build = asWritten(finalize.getInput()).getDefiningOp<SummaryAggOp>();
     if (!build)
@@ -321,8 +321,7 @@ compose(Value value, bool tolerant,
           result = std::move(*own);
           if (inexact != inputs.end())
             result.unknown = "it estimates from estimates";
-        } else if (auto choice = dyn_cast<ChoiceOp>(op);
-                   choice && !choice.getBudget()) {
+        } else if (isa<ChoiceOp>(op) && isTransparent(op)) {
           result = *inputs[0];
         } else if (SummaryEstimateOp top =
                        inexact != inputs.end() ? rescoredBy(op) : nullptr) {

@@ -1,5 +1,5 @@
-// Carries the error of estimates up through exact operators. Budgets are pushed
-// down by asking the same question of trial errors, so the two cannot disagree.
+// Propagates the error of estimates up through exact operators. Budgets are
+// split by running this on trial errors, so the two cannot disagree.
 
 #ifndef ASAP_DIALECTS_ASAP_ACCURACY_COMPOSITION_H
 #define ASAP_DIALECTS_ASAP_ACCURACY_COMPOSITION_H
@@ -20,12 +20,14 @@ struct Uncertainty {
     /// They were picked or ordered by comparing estimates.
     Compared
   };
-  /// How many of a source's values one output value rests on.
+  /// How many of one estimating op's values an output value depends on. Their
+  /// failure probabilities add up.
   struct Reliance {
-    /// On all that it outputs at one time, and not just one.
+    /// Whether it depends on all the values of an evaluation, as a sum does.
     bool onAll = false;
+    /// The evaluations that it depends on: more than 1 under a subquery.
     double times = 1;
-    /// The most that it outputs at one time, by the promises.
+    /// The most values in one evaluation, given the sources' promises.
     double outputs = INFINITY;
 
     double count(bool wholeResult) const {
@@ -36,7 +38,7 @@ struct Uncertainty {
   /// The columns that are estimates.
   llvm::SmallMapVector<pre::ColumnAttr, ValueError, 1> columns;
   Rows rows = Rows::Exact;
-  /// The error of what was compared.
+  /// The error of the values that were compared to pick or order the rows.
   ValueError compared;
   /// The ops that the errors come from.
   llvm::SmallMapVector<mlir::Operation *, Reliance, 1> sources;

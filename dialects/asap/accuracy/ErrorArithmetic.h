@@ -25,7 +25,7 @@ using Derived = tl::expected<ValueError, std::string>;
 /// is.
 Derived expectValueMetric(const ValueError &error);
 
-/// The error of a value that may be either.
+/// An error that covers both `a` and `b`.
 Derived either(const ValueError &a, const ValueError &b);
 Derived arithmetic(pre::BinaryOperator op, const ValueError &a,
                    const ValueError &b);

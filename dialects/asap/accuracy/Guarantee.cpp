@@ -62,16 +62,15 @@ GuaranteeAnalysis::sizesFor(const Family &family, const Question &question,
 
 Question GuaranteeAnalysis::ask(Value state, StatisticAttr statistic,
                                 pre::ColumnAttr column) const {
-  return {
-      statistic.getName().str(), statistic.getArguments().vec(),
-      isBuiltInParts(state, statistic) ||
-          anyUpstream(state,
-                      [](Operation *op) {
-                        return isa<SummaryMergeOp, WindowMergeOp, RangeMergeOp>(
-                                   op) &&
-                               !readsWholeWindow(op);
-                      }),
-      promisesOf(state, column)};
+  return {statistic.getName().str(), statistic.getArguments().vec(),
+          isBuiltInParts(state, statistic) ||
+              anyUpstream(state,
+                          [](Operation *op) {
+                            return (isa<SummaryMergeOp>(op) ||
+                                    op->hasTrait<trait::MergesPanes>()) &&
+                                   !readsWholeWindow(op);
+                          }),
+          promisesOf(state, column)};
 }
 
 static bool onlyPicksColumns(Operation *op) {

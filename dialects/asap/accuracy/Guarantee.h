@@ -13,17 +13,18 @@ public:
   explicit GuaranteeAnalysis(mlir::ModuleOp module)
       : sources(module), model(module) {}
 
-  /// What is promised of `column` in `rows`, or of what a state has absorbed.
+  /// The sources' promises about `column` of `rows`. If `rows` holds state,
+  /// about the rows that went into it.
   Promises promisesOf(mlir::Value rows, pre::ColumnAttr column = {}) const;
-  /// What is promised to the states of that build over `rows`.
+  /// The promises that hold for a build over `rows` with `keys` and `update`.
   Promises promisesOf(mlir::Value rows, pre::ReductionAttr keys,
                       UpdateAttr update) const;
 
-  /// The question that reading `statistic` from `state`, or from a state built
-  /// over `column` of those rows, puts to a family.
+  /// What a family must know to bound `statistic`. `state` is either a state,
+  /// or rows whose `column` is yet to be summarized.
   Question ask(mlir::Value state, StatisticAttr statistic,
                pre::ColumnAttr column = {}) const;
-  /// The same, for that build over `rows`.
+  /// The same, for a build over `rows` with `keys` and `update`.
   Question ask(mlir::Value rows, StatisticAttr statistic,
                pre::ReductionAttr keys, UpdateAttr update) const;
 
@@ -49,7 +50,7 @@ public:
     ErrorMetric metric = ErrorMetric::Exact;
     double error = 0;
   };
-  /// What is uncertain about the result of such an op.
+  /// The error that `op` itself adds by estimating `columns`.
   Uncertainty estimating(mlir::Operation *op,
                          llvm::ArrayRef<Estimated> columns) const;
 
@@ -70,7 +71,7 @@ public:
   pre::AccuracyAttr guaranteeOf(mlir::Value value,
                                 pre::AccuracyAttr budget) const;
 
-  /// A line for each estimate that that guarantee rests on.
+  /// One line of text for each estimate that contributes to guaranteeOf().
   llvm::SmallVector<std::string> provenanceOf(mlir::Value value,
                                               pre::AccuracyAttr budget) const;
 
@@ -85,7 +86,8 @@ private:
   ErrorBound ownBound(SummaryEstimateOp estimate, double failure) const;
 
   double mostValues(mlir::Value rows, pre::ColumnAttr column) const;
-  /// Of these columns, or of all the labels but these.
+  /// The most distinct tuples of `columns` or, if `isComplement`, of all other
+  /// labels.
   double mostTuples(mlir::Value rows, llvm::ArrayRef<pre::ColumnAttr> columns,
                     bool isComplement) const;
 

@@ -22,7 +22,7 @@ Uncertainty GuaranteeAnalysis::estimating(Operation *op,
   Value rows = build->getOperand(0);
   auto keys = cast<pre::ReductionAttr>(*build->getInherentAttr("reduction"));
   for (Operation *step = op;
-       step != build && !isa<WindowMergeOp, RangeMergeOp>(step);
+       step != build && !step->hasTrait<trait::MergesPanes>();
        step = step->getOperand(0).getDefiningOp())
     if (auto merge = dyn_cast<SummaryMergeOp>(step);
         merge && merge.getRollup()) {

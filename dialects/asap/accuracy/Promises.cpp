@@ -13,17 +13,8 @@ using pre::ColumnAttr;
 
 /// The column of a relation's `project` that `column` is a copy of, or null.
 static ColumnAttr sourceOf(pre::ProjectOp project, ColumnAttr column) {
-  if (pre::isRelation(project))
-    for (auto [name, expr] :
-         llvm::zip(project.getColumns(), project.getExprs()))
-      if (name == column)
-        return cast<pre::ExprAttr>(expr).asColumn();
-  return {};
-}
-
-static bool onlyPicksRows(Operation *op) {
-  return isa<pre::TimeRangeOp, pre::TimeShiftOp, pre::SubqueryOp, pre::FilterOp,
-             ChoiceOp, MaterializeOp>(op);
+  pre::ExprAttr expr = project.getExprOf(column);
+  return expr && pre::isRelation(project) ? expr.asColumn() : nullptr;
 }
 
 /// Whether each series of `op` has some of the labels of a series of its first
@@ -34,9 +25,7 @@ static bool makesNoLabels(Operation *op) {
   if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
     return llvm::none_of(aggregate.getMeasure().getArguments(),
                          [](pre::ExprAttr given) { return given.asText(); });
-  return isa<pre::ProjectOp, SummaryAggOp, SummaryMergeOp, SummarySliceOp,
-             WindowMergeOp, FinalizeOp, MaintainPopulationOp,
-             EvaluatePopulationOp>(op);
+  return op->hasTrait<trait::KeepsLabels>();
 }
 
 GuaranteeAnalysis::Origin GuaranteeAnalysis::originOf(Value rows,
@@ -44,7 +33,7 @@ GuaranteeAnalysis::Origin GuaranteeAnalysis::originOf(Value rows,
   bool isLabel = column && column.isLabel();
   Operation *op = rows.getDefiningOp();
   for (; column; op = op->getOperand(0).getDefiningOp()) {
-    if (onlyPicksRows(op) || (isLabel && makesNoLabels(op)))
+    if (op->hasTrait<trait::OnlyPicksRows>() || (isLabel && makesNoLabels(op)))
       continue;
     auto project = dyn_cast<pre::ProjectOp>(op);
     if (!project)
@@ -85,13 +74,10 @@ double GuaranteeAnalysis::mostTuples(Value rows, ArrayRef<ColumnAttr> columns,
 
 Promises GuaranteeAnalysis::promisesOf(Value rows, ColumnAttr column) const {
   // The inputs of a merge all have one source.
-  Operation *build = familyOf(rows) ? buildOf(rows) : nullptr;
-  if (auto summary = dyn_cast_if_present<SummaryAggOp>(build))
-    return promisesOf(summary.getInput(), summary.getReduction(),
-                      summary.getUpdate());
-  if (auto panes = dyn_cast_if_present<PanesOp>(build))
-    return promisesOf(panes.getInput(), panes.getReduction(),
-                      panes.getUpdate());
+  if (auto build = dyn_cast_if_present<BuildOpInterface>(
+          familyOf(rows) ? buildOf(rows) : nullptr))
+    return promisesOf(build.getInput(), build.getReduction(),
+                      build.getUpdate());
 
   Promises promises;
   if (auto [source, name] = originOf(rows, column); source)

@@ -13,7 +13,8 @@ namespace asap {
 mlir::Value rowsAmong(mlir::OpBuilder &builder, mlir::Value rows,
                       mlir::Value top);
 
-/// The estimate, if `op` totals such rows just as that estimate's state did.
+/// If `op` computes the exact scores of an estimated top-k's items, that
+/// estimate. Otherwise null.
 SummaryEstimateOp rescoredBy(mlir::Operation *op);
 
 } // namespace asap

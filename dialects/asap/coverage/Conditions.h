@@ -29,8 +29,8 @@ public:
   /// A condition that is true exactly where `term` is false or NULL.
   pre::ExprAttr complement(pre::ExprAttr term) const;
 
-  /// Terms that select `values`, if they are one value set or range. They are
-  /// made from `terms` and their constants.
+  /// Writes `values` as conditions, using only `terms` and their constants.
+  /// Nothing unless `values` is one list or one range.
   std::optional<llvm::SmallVector<pre::ExprAttr>>
   spell(const ValueSet &values, llvm::ArrayRef<pre::ExprAttr> terms) const;
 

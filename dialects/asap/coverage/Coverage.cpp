@@ -1,5 +1,6 @@
 #include "dialects/asap/coverage/Coverage.h"
 
+#include "dialects/asap/Windows.h"
 #include "dialects/asap/coverage/Conditions.h"
 #include "dialects/asap/coverage/Prover.h"
 #include "dialects/pre/Expr.h"
@@ -76,12 +77,9 @@ static void narrow(Coverage &coverage, pre::ExprAttr term) {
 }
 
 Coverage CoverageAnalysis::derive(Operation *op) {
-  if (auto build = dyn_cast<SummaryAggOp>(op))
+  if (auto build = dyn_cast<BuildOpInterface>(op))
     return ofBuild(build.getInput(), build.getReduction(), build.getFamily(),
                    build.getUpdate());
-  if (auto panes = dyn_cast<PanesOp>(op))
-    return ofBuild(panes.getInput(), panes.getReduction(), panes.getFamily(),
-                   panes.getUpdate());
   if (auto range = dyn_cast<RangeMergeOp>(op)) {
     PanesOp panes = finestPanesOf(range.getLevels()[0]);
     return ofBuild(panes.getInput(), panes.getReduction(), panes.getFamily(),
@@ -99,6 +97,8 @@ Coverage CoverageAnalysis::derive(Operation *op) {
   }
 
   Coverage coverage = ofInput(0);
+  if (isTransparent(op) || buildsPanes(op))
+    return coverage;
   if (auto merge = dyn_cast<SummaryMergeOp>(op)) {
     for (unsigned index = 1; index < op->getNumOperands(); ++index)
       for (const Box &box : ofInput(index).selection)
@@ -111,16 +111,14 @@ Coverage CoverageAnalysis::derive(Operation *op) {
   } else if (isa<SummarySubtractOp>(op)) {
     coverage.selection =
         *subtract(coverage.selection, ofInput(1).selection, coverage.rows);
-  } else if (isa<SummaryDeleteOp, SummaryJoinOp, ExtensionOp>(op)) {
-    // What these leave in a state is known only to themselves.
+  } else {
+    // Any other op is opaque: its state matches only that of an equal op.
     coverage.source = op;
     coverage.steps = {{StringAttr::get(op->getContext(),
                                        "the " + op->getName().getStringRef()),
                        structureOf(op),
                        {}}};
     coverage.selection = {Box()};
-  } else {
-    return coverage;
   }
   return withDefinition(std::move(coverage));
 }
@@ -150,8 +148,7 @@ Attribute CoverageAnalysis::structureOf(Operation *root) {
         auto inputOf = [&](Value input) {
           return structures.at(input.getDefiningOp());
         };
-        auto choice = dyn_cast<ChoiceOp>(op);
-        if (isa<MaterializeOp>(op) || (choice && !choice.getBudget())) {
+        if (isTransparent(op)) {
           structures.try_emplace(op, inputOf(op->getOperand(0)));
           return;
         }

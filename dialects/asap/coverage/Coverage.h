@@ -35,7 +35,8 @@ class CoverageAnalysis {
 public:
   /// `state` holds states or panes, and its ops have been verified.
   Coverage of(mlir::Value state);
-  /// What such a build would cover.
+  /// The coverage of a build that need not exist. If given, `instead` replaces
+  /// the scan beneath `rows`.
   Coverage ofBuild(mlir::Value rows, pre::ReductionAttr reduction,
                    FamilyAttr family, UpdateAttr update,
                    pre::ScanOp instead = {});

@@ -9,8 +9,9 @@
 
 namespace asap {
 
-/// Every value of a type but text has a whole rank, with no gaps: an integer is
-/// its own, a decimal's is its digits, and a float's is its bits.
+/// Numbers the values of any type but text with consecutive integers, called
+/// ranks: an integer is its own rank, the decimal 1.25 has rank 125, and a
+/// float's rank comes from its bits.
 class Domain {
 public:
   /// Nothing for a type with no order, such as a list.

@@ -1,11 +1,8 @@
 #include "dialects/asap/coverage/Lifting.h"
 
 #include "dialects/asap/coverage/Conditions.h"
-#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Relations.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -15,14 +12,11 @@ namespace {
 
 using pre::ColumnAttr, pre::ExprAttr, pre::ExprKind;
 
-/// The op that computes `value`. A choice with a budget may give an estimate,
-/// so it is not looked through.
 Operation *producerOf(Value value) {
-  for (Operation *op = value.getDefiningOp();;
-       op = op->getOperand(0).getDefiningOp())
-    if (auto choice = dyn_cast<ChoiceOp>(op);
-        !isa<MaterializeOp>(op) && (!choice || choice.getBudget()))
-      return op;
+  Operation *op = value.getDefiningOp();
+  while (isTransparent(op))
+    op = op->getOperand(0).getDefiningOp();
+  return op;
 }
 
 /// The columns on which a condition can rise from here to the build.
@@ -35,24 +29,21 @@ public:
     return names ? names->lookup(column) : column;
   }
 
-  void block(ColumnAttr column) { blocked.insert(column); }
+  /// Moves beneath one more op.
+  void narrow(const Lift &lift) {
+    if (lift.kept) {
+      // Of two copies of a column, the first that can rise does.
+      DenseMap<ColumnAttr, ColumnAttr> kept;
+      for (auto [input, output] : *lift.kept)
+        if (ColumnAttr name = nameAtBuild(output))
+          kept.try_emplace(input, name);
+      names = std::move(kept);
+      blocked.clear();
+    }
+    labelsOnly |= lift.labelsOnly;
+    blocked.insert_range(lift.blocked);
+  }
   void keepLabels() { labelsOnly = true; }
-
-  /// Only these pass, each an input column and then its output column. Of two
-  /// copies of a column, the first that can rise does.
-  void keep(ArrayRef<std::pair<ColumnAttr, ColumnAttr>> columns) {
-    DenseMap<ColumnAttr, ColumnAttr> kept;
-    for (auto [input, output] : columns)
-      if (ColumnAttr name = nameAtBuild(output))
-        kept.try_emplace(input, name);
-    names = std::move(kept);
-    blocked.clear();
-  }
-
-  void keepKeys(ArrayRef<ColumnAttr> keys) {
-    keep(llvm::map_to_vector(
-        keys, [](ColumnAttr key) { return std::pair(key, key); }));
-  }
 
 private:
   /// Nothing while every column keeps its name.
@@ -79,10 +70,8 @@ public:
     for (Value next = rows; next;) {
       result.source = producerOf(next);
       next = llvm::TypeSwitch<Operation *, Value>(result.source)
-                 .Case<pre::FilterOp, pre::ProjectOp, pre::TimeRangeOp,
-                       pre::TimeShiftOp, pre::SubqueryOp, pre::AggregateOp,
-                       pre::WindowOp, FinalizeOp>(
-                     [&](auto op) { return pass(op); })
+                 .Case<LiftOpInterface, pre::FilterOp, pre::TimeRangeOp,
+                       FinalizeOp>([&](auto op) { return pass(op); })
                  .Default(Value());
     }
     if (auto scan = dyn_cast<pre::ScanOp>(result.source)) {
@@ -170,35 +159,20 @@ private:
     return filter.getInput();
   }
 
-  Value pass(pre::ProjectOp project) {
-    SmallVector<std::string> parts;
-    SmallVector<std::pair<ColumnAttr, ColumnAttr>> copied;
-    for (auto [column, expr] :
-         llvm::zip(pre::columnsIn(project.getColumns()),
-                   project.getExprs().getAsRange<ExprAttr>())) {
-      parts.push_back(pre::toString(column));
-      if (expr.asColumn() != column)
-        parts.back() += " = " + pre::toString(expr);
-      if (expr.asColumn())
-        copied.emplace_back(expr.asColumn(), column);
-    }
-    record("project [" + llvm::join(parts, ", ") + "]",
-           structuresOf(project.getScalars()));
-    if (pre::isRelation(project)) {
-      passage.keep(copied);
-    } else {
-      passage.block(metricName());
-      if (copied.empty())
-        passage.keepLabels();
-    }
-    return project.getInput();
+  Value pass(LiftOpInterface op) {
+    std::optional<Lift> lift = op.lift();
+    if (!lift)
+      return {};
+    ValueRange reads = cast<OperatorOpInterface>(*op).getScalarOperands();
+    record(lift->text, lift->detail ? lift->detail : structuresOf(reads));
+    passage.narrow(*lift);
+    return op->getOperand(0);
   }
 
   void recordWindow(pre::RangeKind kind, int64_t length, int64_t offset,
                     pre::WindowEnds ends) {
-    std::string text = stringifyEnum(kind).str() + " " + formatDuration(length);
-    if (offset)
-      text += " offset " + formatDuration(offset);
+    std::string text = stringifyEnum(kind).str() + " " +
+                       formatDuration(length) + pre::offsetSuffix(offset);
     if (ends != pre::WindowEnds::RightClosed)
       text += " ends " + stringifyEnum(ends).str();
     record(text);
@@ -225,61 +199,6 @@ private:
     return input;
   }
 
-  Value pass(pre::TimeShiftOp shift) {
-    if (shift.isPinned())
-      return {};
-    record("offset " + formatDuration(shift.getOffset().value_or(0)));
-    return shift.getInput();
-  }
-
-  Value pass(pre::SubqueryOp subquery) {
-    record("subquery " + formatDuration(subquery.getLength()) + " step " +
-           formatDuration(subquery.getStep()));
-    return subquery.getInput();
-  }
-
-  Value pass(pre::WindowOp window) {
-    record("window " + pre::toString(window.getFunction()),
-           window->getPropertiesAsAttribute());
-    passage.keepKeys(pre::columnsIn(window.getPartition()));
-    return window.getInput();
-  }
-
-  /// A condition on group keys keeps or drops whole groups.
-  void passGroups(pre::ReductionAttr reduction,
-                  ArrayRef<pre::MeasureAttr> measures, bool overSeries,
-                  ValueRange reads = {}) {
-    auto spelled = llvm::map_to_vector(
-        measures, [](pre::MeasureAttr measure) { return toString(measure); });
-    record("[" + llvm::join(spelled, ", ") + "] " + pre::toString(reduction),
-           structuresOf(reads));
-    if (reduction.getKind() == pre::ReductionKind::By)
-      passage.keepKeys(reduction.getKeys());
-    if (!overSeries)
-      return;
-
-    passage.keepLabels();
-    if (reduction.getKind() != pre::ReductionKind::By) {
-      for (ColumnAttr key : reduction.getKeys())
-        passage.block(key);
-      if (!catalog::measure(measures[0].getName())
-               .is(catalog::Measure::KeepsName))
-        passage.block(metricName());
-    }
-    // A string argument names a label that the measure overwrites.
-    for (ExprAttr argument : measures[0].getArguments())
-      if (StringAttr label = argument.asText())
-        passage.block(ColumnAttr::getLabel(context, label));
-  }
-
-  Value pass(pre::AggregateOp aggregate) {
-    passGroups(
-        aggregate.getReduction(),
-        llvm::to_vector(aggregate.getMeasures().getAsRange<pre::MeasureAttr>()),
-        !pre::isRelation(aggregate), aggregate.getScalars());
-    return aggregate.getInput();
-  }
-
   /// As the aggregate that it stands for, so that a definition does not depend
   /// on how a plan computes it.
   Value pass(FinalizeOp finalize) {
@@ -302,17 +221,14 @@ private:
           pre::MeasureAttr::get(context, name, arguments, false, {}, output);
 
     auto window = dyn_cast<WindowMergeOp>(state);
-    passGroups(window ? finestPanesOf(window.getLevels()[0]).getReduction()
-                      : cast<SummaryAggOp>(state).getReduction(),
-               measure, overSeries);
+    auto build = cast<BuildOpInterface>(buildOf(finalize.getInput()));
+    Lift lift = Lift::ofGroups(build.getReduction(), measure, overSeries);
+    record(lift.text);
+    passage.narrow(lift);
     if (window)
       recordWindow(pre::RangeKind::Range, window.getLength(),
                    window.getOffset(), window.getEnds());
     return state->getOperand(0);
-  }
-
-  ColumnAttr metricName() const {
-    return ColumnAttr::getLabel(context, "__name__");
   }
 
   MLIRContext *context;

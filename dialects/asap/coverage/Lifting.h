@@ -1,6 +1,6 @@
 // Splits the ops beneath a build into what they compute and which rows they
-// pick. A condition is lifted if it is simple, and would pick the same rows
-// just beneath the build.
+// pick. A simple condition (Conditions.h) is lifted if it would pick the same
+// rows when applied to the build's input, as `job = "a"` would above a `rate`.
 
 #ifndef ASAP_DIALECTS_ASAP_COVERAGE_LIFTING_H
 #define ASAP_DIALECTS_ASAP_COVERAGE_LIFTING_H
@@ -12,13 +12,13 @@ namespace asap {
 
 /// An op that stays in a definition.
 struct Step {
-  /// Much as the op is written, less its input.
+  /// The op in words, such as `offset 1h`.
   mlir::StringAttr text;
   /// Whatever else tells it from another step, or null.
   mlir::Attribute detail;
   /// The conditions on its output that were not lifted.
   pre::ExprAttr residual;
-  /// Those of them that could not rise to the build, simple or not.
+  /// The part of `residual` that reads columns which do not reach the build.
   pre::ExprAttr fixed;
 };
 

@@ -15,8 +15,8 @@ struct Witness {
   llvm::SmallVector<std::pair<pre::ExprAttr, pre::ExprAttr>> values;
   /// In the ticks of `TimeWindow`, if either selection has a window.
   std::optional<int64_t> time;
-  /// False if Z3 gave up, or if the row rests on what is never compared: a hash
-  /// with its columns, or relative time with absolute.
+  /// False if the row may not exist: Z3 gave up, or the row combines what is
+  /// modelled separately (a hash and its columns, relative and absolute time).
   bool isCertain = false;
 };
 

@@ -50,11 +50,8 @@ ColumnAttr nameIn(Value input, Operation *op, ColumnAttr column) {
     auto project = dyn_cast<pre::ProjectOp>(op);
     if (!project)
       return pre::schemaOf(input).getField(column) ? column : nullptr;
-    for (auto [name, expr] :
-         llvm::zip(project.getColumns(), project.getExprs()))
-      if (name == column)
-        return cast<ExprAttr>(expr).asColumn();
-    return {};
+    ExprAttr expr = project.getExprOf(column);
+    return expr ? expr.asColumn() : nullptr;
   }
   bool keepsValues = isa<pre::FilterOp, pre::SortOp, pre::ConcatOp>(op);
   return column.isLabel() || keepsValues ? column : nullptr;
@@ -84,12 +81,9 @@ StringRef computationOf(Operation *op) {
 
 /// Whether `term` only pairs the rows of a join's two sides.
 bool isLink(ExprAttr term) {
-  bool equates = term.getKind() == ExprKind::Binary
-                     ? term.getOperator() == pre::BinaryOperator::Eq
-                     : term.getKind() == ExprKind::Call &&
-                           term.getFunction() == "is_not_distinct";
-  return equates && llvm::all_of(term.getOperands(),
-                                 [](ExprAttr side) { return side.asColumn(); });
+  return pre::isEquality(term) &&
+         llvm::all_of(term.getOperands(),
+                      [](ExprAttr side) { return side.asColumn(); });
 }
 
 /// Every route from a value to a source, or to an op at which to stop.
@@ -167,8 +161,7 @@ private:
 
   void noteOwnChoiceOfRows(Route &route) {
     Operation *op = route.op;
-    if (isa<pre::TimeRangeOp, pre::TimeShiftOp, pre::SubqueryOp, pre::LimitOp,
-            pre::SeriesSampleOp, pre::SetOp>(op))
+    if (op->hasTrait<trait::CutsRows>())
       if (Attribute properties = op->getPropertiesAsAttribute())
         route.cuts.push_back(properties);
     if (auto filter = dyn_cast<pre::FilterOp>(op))

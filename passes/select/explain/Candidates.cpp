@@ -39,11 +39,11 @@ bool isBetter(const Candidate &a, const Candidate &b) {
 
 class Explainer {
 public:
-  Explainer(const Setting &setting, const Decision &decision,
+  Explainer(const SelectionInput &input, const Decision &decision,
             const GuaranteeAnalysis &accuracy, bool isRejected = false)
       : decision(decision), isRejected(isRejected),
         graph(decision.problem.graph()),
-        variants(setting, decision.problem, accuracy),
+        variants(input, decision.problem, accuracy),
         plan(graph, completePicks(graph, decision.solution.picked)) {
     for (NodeId id = 0; id < graph.size(); ++id)
       takesTime.push_back(
@@ -136,7 +136,7 @@ private:
       plan.pick(choice, pick);
   }
 
-  /// Like `solver::loadOf`, without a pass over the whole graph or its ladders.
+  /// Like `solver::loadOf`, without a pass over the whole graph or its tiers.
   double latencyOf(NodeId root) const {
     llvm::SmallSetVector<NodeId, 32> reached;
     reached.insert(root);
@@ -183,7 +183,7 @@ private:
 
 } // namespace
 
-void explainCandidates(ModuleOp memo, const Setting &setting,
+void explainCandidates(ModuleOp memo, const SelectionInput &input,
                        const Decision &decision,
                        const GuaranteeAnalysis &accuracy) {
   // What a query brought with it may be anything.
@@ -194,22 +194,22 @@ void explainCandidates(ModuleOp memo, const Setting &setting,
   std::optional<Explainer> planned;
   DenseMap<pre::QueryOp, NodeId> roots(llvm::from_range,
                                        decision.problem.queries());
-  for (auto [query, root] : setting.space.roots) {
+  for (auto [query, root] : input.space.roots) {
     if (!wantsExplanation(query))
       continue;
     if (roots.contains(query)) {
       if (!planned)
-        planned.emplace(setting, decision, accuracy);
+        planned.emplace(input, decision, accuracy);
       setExplanation(query, planned->explain(query, roots[query]));
       continue;
     }
-    Decision alone{Problem(setting, Root(query, root)), decision.goal};
+    Decision alone{Problem(input, Root(query, root)), decision.goal};
     auto fastest = alone.problem.minimize(Time);
     if (!fastest)
       continue;
     alone.solution = std::move(*fastest);
     alone.problem.setGoal(alone.goal);
-    setExplanation(query, Explainer(setting, alone, accuracy, true)
+    setExplanation(query, Explainer(input, alone, accuracy, true)
                               .explain(query, alone.problem.fromSpace(root)));
   }
 }

@@ -9,7 +9,7 @@ namespace asap {
 
 /// Explains the queries of `memo` that ask for it. One that misses its latency
 /// bound is explained around its fastest plan.
-void explainCandidates(mlir::ModuleOp memo, const Setting &setting,
+void explainCandidates(mlir::ModuleOp memo, const SelectionInput &input,
                        const Decision &decision,
                        const GuaranteeAnalysis &accuracy);
 

@@ -10,12 +10,6 @@ namespace asap::words {
 /// A table with its condition, or a metric as a PromQL selector.
 std::string selector(pre::ScanOp scan);
 
-/// When and where it stores: `stored at ingestion, on disk`.
-std::string storage(MaterializeOp stored);
-
-/// ` by [job]`, or nothing if it has no keys.
-std::string grouping(pre::ReductionAttr reduction);
-
 /// What `op` itself does: `sum by [job]`, `5m panes`.
 std::string operation(mlir::Operation *op);
 

@@ -8,7 +8,7 @@
 
 namespace asap {
 
-/// The best of some candidates that differ only in their sizes and panes.
+/// The best of a group of variants that differ only in sketch size and panes.
 struct Candidate {
   /// In the order in which they are listed.
   enum Fate : uint8_t { Chosen, Beaten, OverLimit, Refused } fate;
@@ -16,8 +16,8 @@ struct Candidate {
   /// Why it is over a limit or refused.
   std::string reason;
   int64_t variants = 1;
-  /// What the workload's cost would gain if this alone changed, and the query's
-  /// latency then. A refused candidate has neither.
+  /// The rise in the workload's cost, and the query's latency, if only this
+  /// choice changed. Both are 0 for a refused candidate.
   double extraCost = 0, latencyMs = 0;
 };
 

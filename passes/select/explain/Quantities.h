@@ -1,4 +1,4 @@
-// Quantities as an operator would say them.
+// Formats quantities for people to read.
 
 #ifndef ASAP_PASSES_SELECT_EXPLAIN_QUANTITIES_H
 #define ASAP_PASSES_SELECT_EXPLAIN_QUANTITIES_H
@@ -7,7 +7,7 @@
 
 namespace asap::words {
 
-/// With thousands set apart, and no zeros at the end of its decimals.
+/// With thousands separators and no trailing zeros: `1,234.5`.
 std::string fixed(double value, int decimals);
 /// To three significant digits, with no exponent: `0.000123`, `1,230`.
 std::string number(double value);

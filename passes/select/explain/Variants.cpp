@@ -119,8 +119,8 @@ Variants::Description Variants::describe(const Variant &variant) const {
   auto sayState = [&](auto build, const std::string &how, StringRef kind) {
     std::string rows =
         namesRows ? " of " + words::computation(build.getInput()) : "";
-    say(toString(build.getFamily()) + words::grouping(build.getReduction()) +
-            rows + how,
+    say(toString(build.getFamily()) +
+            pre::groupingSuffix(build.getReduction()) + rows + how,
         (build.getFamily().getName() + " " + kind).str());
   };
 
@@ -143,12 +143,11 @@ Variants::Description Variants::describe(const Variant &variant) const {
       sayState(build, ", built at each run", "built");
       break;
     }
-    if (isa<WindowMergeOp, RangeMergeOp>(op)) {
+    if (op->hasTrait<trait::MergesPanes>()) {
       ValueRange levels = op->getOperands().drop_front();
       Value finest = steps.empty() ? levels[0] : steps[0].candidate;
       auto stored = finest.getDefiningOp<MaterializeOp>();
-      std::string where =
-          stored ? words::storage(stored) : "rebuilt at each run";
+      std::string where = stored ? stored.describe() : "rebuilt at each run";
       auto [form, kind] = describeLevels(levels);
       if (omittedShareOf(value) > 0) {
         form += " with no raw edges";

@@ -1,5 +1,6 @@
-// The ways to do one computation. A candidate is itself a choice of where its
-// state comes from and how that is stored, so a way is a path through choices.
+// Lists the variants of one computation. A candidate holds further choices
+// (where its state comes from, how that is stored), so a variant is a path
+// through nested choices.
 
 #ifndef ASAP_PASSES_SELECT_EXPLAIN_VARIANTS_H
 #define ASAP_PASSES_SELECT_EXPLAIN_VARIANTS_H
@@ -23,9 +24,9 @@ struct Variant {
 
 class Variants {
 public:
-  Variants(const Setting &setting, const Problem &problem,
+  Variants(const SelectionInput &input, const Problem &problem,
            const GuaranteeAnalysis &accuracy)
-      : space(setting.space), problem(problem), accuracy(accuracy),
+      : space(input.space), problem(problem), accuracy(accuracy),
         feasible(solver::feasibleNodes(problem.graph())) {}
 
   /// `choice` is the node of an `asap.choice`.

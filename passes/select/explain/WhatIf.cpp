@@ -81,14 +81,14 @@ Plans planAgain(ModuleOp memo, const Fingerprints &fingerprints) {
       SearchSpace::build(memo, costs, SearchSpace::Cheapest);
   if (failed(space))
     return Plans();
-  Setting setting{*space, fingerprints, costs.deployment(),
-                  solver::Search::Optimal};
-  return decide(setting).map(plansOf).value_or(Plans());
+  SelectionInput input{*space, fingerprints, costs.deployment(),
+                       solver::Search::Optimal};
+  return decide(input).map(plansOf).value_or(Plans());
 }
 
 } // namespace
 
-ArrayAttr tryOtherFacts(ModuleOp memo, const Setting &setting,
+ArrayAttr tryOtherFacts(ModuleOp memo, const SelectionInput &input,
                         const Decision &decision) {
   auto builder = OpBuilder::atBlockBegin(memo.getBody());
   OwningOpRef<pre::DeploymentOp> added;
@@ -98,12 +98,12 @@ ArrayAttr tryOtherFacts(ModuleOp memo, const Setting &setting,
   Plans before = plansOf(decision);
   SmallVector<Attribute> results;
   for (const Trial &trial : trialsFor(
-           memo, *memo.getOps<pre::DeploymentOp>().begin(), setting.facts)) {
+           memo, *memo.getOps<pre::DeploymentOp>().begin(), input.facts)) {
     if (trial.ops.empty())
       continue;
     for (Operation *op : trial.ops)
       op->setAttr(trial.name, trial.value);
-    Plans after = planAgain(memo, setting.fingerprints);
+    Plans after = planAgain(memo, input.fingerprints);
     for (Operation *op : trial.ops)
       op->removeAttr(trial.name);
 

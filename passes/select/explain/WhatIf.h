@@ -8,8 +8,9 @@
 
 namespace asap {
 
-/// The value of `whatIfAttrName` (Predictions.h). `memo` is left as it was.
-mlir::ArrayAttr tryOtherFacts(mlir::ModuleOp memo, const Setting &setting,
+/// Selects again under other facts, and returns the results in the form of
+/// `whatIfAttrName` (Predictions.h). Does not change `memo`.
+mlir::ArrayAttr tryOtherFacts(mlir::ModuleOp memo, const SelectionInput &input,
                               const Decision &decision);
 
 } // namespace asap

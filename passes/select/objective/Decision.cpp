@@ -35,16 +35,16 @@ Limit latencyOf(Root root) {
 
 class Decider {
 public:
-  explicit Decider(const Setting &setting)
-      : setting(setting), capacity(capacityOf(setting.facts)),
-        result{Problem(setting, setting.space.roots), goalOf(setting.facts)} {}
+  explicit Decider(const SelectionInput &input)
+      : input(input), capacity(capacityOf(input.facts)),
+        result{Problem(input, input.space.roots), goalOf(input.facts)} {}
 
   Expected<Decision> run() {
     Expected<void> done = rejectTooSlow().and_then([&] { return solve(); });
     if (done && !result.solution.hasPlan())
       done = admitLatencies();
-    if (done && setting.facts.model == pre::CostModelKind::Cluster &&
-        setting.facts.objective == pre::Objective::Pareto)
+    if (done && input.facts.model == pre::CostModelKind::Cluster &&
+        input.facts.objective == pre::Objective::Pareto)
       done = chooseFromFront(result);
     return done.map([&] { return std::move(result); });
   }
@@ -80,10 +80,10 @@ private:
     auto rejected =
         llvm::to_vector(llvm::make_first_range(ArrayRef(result.rejected)));
     DenseSet<pre::QueryOp> out(rejected.begin(), rejected.end());
-    std::vector<Root> roots = setting.space.roots;
+    std::vector<Root> roots = input.space.roots;
     std::erase_if(roots, [&](Root root) { return out.contains(root.first); });
     if (roots.size() < problem().queries().size())
-      problem() = Problem(setting, roots);
+      problem() = Problem(input, roots);
   }
 
   /// Rejects each query that misses its bound even with the plan to itself.
@@ -99,7 +99,7 @@ private:
       Limit bound = latencyOf({query, root});
       if (bound.allows(loadOf(problem().graph(), quick, root)[Time]))
         continue;
-      Problem alone(setting, Root(query, problem().inSpace(root)));
+      Problem alone(input, Root(query, problem().inSpace(root)));
       auto fastest = alone.minimize(Time);
       if (!fastest)
         return tl::unexpected(fastest.error());
@@ -172,7 +172,7 @@ private:
       for (NodeId child : graph.children(id))
         reaches[child] = reaches[child] || reaches[id];
     }
-    auto found = solver::solve(graph, setting.search);
+    auto found = solver::solve(graph, input.search);
     double ms = loadOf(graph, known.picked, root)[Time];
     return found && found->hasPlan()
                ? std::min(ms, loadOf(graph, found->picked, root)[Time])
@@ -210,20 +210,20 @@ private:
                : "none fits the cluster: " + llvm::join(reasons, "; ");
   }
 
-  const Setting &setting;
+  const SelectionInput &input;
   SmallVector<Limit> capacity;
   Decision result;
 };
 
 } // namespace
 
-Expected<Decision> decide(const Setting &setting) {
-  return Decider(setting).run();
+Expected<Decision> decide(const SelectionInput &input) {
+  return Decider(input).run();
 }
 
-Expected<Decision> decideFreely(const Setting &setting) {
-  Problem problem(setting, setting.space.roots);
-  Goal goal = goalOf(setting.facts);
+Expected<Decision> decideFreely(const SelectionInput &input) {
+  Problem problem(input, input.space.roots);
+  Goal goal = goalOf(input.facts);
   return problem.minimize(goal).map([&](Solution solution) {
     return Decision{std::move(problem), goal, std::move(solution)};
   });

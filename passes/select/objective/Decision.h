@@ -1,5 +1,5 @@
-// Applies the deployment's cost model: the best plan within the cluster's
-// capacity and the queries' latency bounds, or what stands in its way.
+// Finds the best plan within the cluster's capacity and the queries' latency
+// bounds, or explains which limit cannot be met.
 
 #ifndef ASAP_PASSES_SELECT_OBJECTIVE_DECISION_H
 #define ASAP_PASSES_SELECT_OBJECTIVE_DECISION_H
@@ -9,7 +9,7 @@
 namespace asap {
 
 struct Decision {
-  /// Of the queries that are planned, with the goal and every limit set.
+  /// The problem as solved: the planned queries, the goal and all limits.
   Problem problem;
   Goal goal;
   solver::Solution solution;
@@ -18,22 +18,22 @@ struct Decision {
   /// Under the Pareto objective, the plans on the front, fastest first.
   std::vector<solver::Load> front;
 
-  /// In the goal's unit.
+  /// The plan's amount of the goal's resource, or its price.
   double cost() const { return goal ? load()[*goal] : solution.cost; }
   double lowerBound() const {
     return std::max(0.0, cost() - (solution.cost - solution.lowerBound));
   }
-  /// Of the whole plan, or of what one query's `root` waits for.
+  /// The resources of the whole plan, or of the nodes that `root` reaches.
   solver::Load load(solver::NodeId root = solver::noNode) const {
     return solver::loadOf(problem.graph(), solution.picked, root);
   }
 };
 
 /// Fails, saying what the nearest plan needs, if none fits the cluster.
-tl::expected<Decision, std::string> decide(const Setting &setting);
+tl::expected<Decision, std::string> decide(const SelectionInput &input);
 
 /// The same with no limits, to price a plan that need not be possible.
-tl::expected<Decision, std::string> decideFreely(const Setting &setting);
+tl::expected<Decision, std::string> decideFreely(const SelectionInput &input);
 
 bool hasCapacityLimits(const pre::Deployment &facts);
 

@@ -11,8 +11,8 @@ namespace asap {
 /// sampled: its two ends, and then the middles of its widest gaps.
 inline constexpr size_t maxFrontSize = 8;
 
-/// `decision` holds the fastest plan. Fills in its front, and leaves it with
-/// the plan there whose latency times memory is least.
+/// Takes a `decision` with the fastest plan. Fills in its `front`, and switches
+/// it to the plan on the front with the least latency × memory.
 tl::expected<void, std::string> chooseFromFront(Decision &decision);
 
 } // namespace asap

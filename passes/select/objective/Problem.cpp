@@ -17,12 +17,12 @@ Goal goalOf(const pre::Deployment &facts) {
   return facts.objective == pre::Objective::Memory ? Memory : Time;
 }
 
-Problem::Problem(const Setting &setting, ArrayRef<Root> roots)
-    : setting(&setting), roots(roots) {
+Problem::Problem(const SelectionInput &input, ArrayRef<Root> roots)
+    : input(&input), roots(roots) {
   auto key = [&](Root root) {
     auto [query, id] = root;
     return std::tuple(-query.getLatency().value_or(INT64_MAX), Grid::of(query),
-                      setting.fingerprints.of(setting.space.nodes[id].op),
+                      input.fingerprints.of(input.space.nodes[id].op),
                       std::string_view(query.getQueryName()));
   };
   llvm::sort(this->roots, [&](Root a, Root b) { return key(a) < key(b); });
@@ -54,12 +54,12 @@ Problem::Problem(const Setting &setting, ArrayRef<Root> roots)
 
 /// A choice's first candidate stays first, so that it wins ties.
 SmallVector<NodeId> Problem::childrenInOrder(NodeId id) const {
-  const auto &nodes = setting->space.nodes;
+  const auto &nodes = input->space.nodes;
   SmallVector<NodeId> children = llvm::to_vector(nodes[id].children);
   if (nodes[id].op && nodes[id].isOr && children.size() > 2)
     llvm::sort(llvm::drop_begin(children), [&](NodeId a, NodeId b) {
-      return std::pair(setting->fingerprints.of(nodes[a].op), a) <
-             std::pair(setting->fingerprints.of(nodes[b].op), b);
+      return std::pair(input->fingerprints.of(nodes[a].op), a) <
+             std::pair(input->fingerprints.of(nodes[b].op), b);
     });
   return children;
 }
@@ -82,11 +82,11 @@ void Problem::number(NodeId root) {
 
 double Problem::priceOf(NodeId id) const {
   Usage paid = node(id).usage;
-  if (setting->facts.model == pre::CostModelKind::Provisioned) {
+  if (input->facts.model == pre::CostModelKind::Provisioned) {
     paid.queryCores = priced.load(id)[Cores] - paid.ingestCores;
     paid.stateBytes += paid.peakWorkBytes;
   }
-  return price(paid, setting->facts);
+  return price(paid, input->facts);
 }
 
 void Problem::setGoal(Goal goal) {
@@ -106,7 +106,7 @@ tl::expected<solver::Solution, std::string>
 Problem::minimize(Goal goal, ArrayRef<solver::Limit> limits) {
   setGoal(goal);
   setLimits(limits);
-  return solver::solve(priced, setting->search);
+  return solver::solve(priced, input->search);
 }
 
 Usage Problem::usage(const std::vector<NodeId> &picked) const {
@@ -120,7 +120,7 @@ Usage Problem::usage(const std::vector<NodeId> &picked) const {
 
 std::vector<NodeId>
 Problem::picksInSpace(const std::vector<NodeId> &picked) const {
-  std::vector<NodeId> picks(setting->space.nodes.size(), solver::noNode);
+  std::vector<NodeId> picks(input->space.nodes.size(), solver::noNode);
   for (auto [id, child] : llvm::enumerate(picked))
     if (child != solver::noNode)
       picks[original[id]] = original[child];

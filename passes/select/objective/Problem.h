@@ -10,17 +10,17 @@
 
 namespace asap {
 
-/// The places in a `solver::Load`: milliseconds of CPU in one run, peak cores,
-/// and the GB of memory at its peak and of disk.
+/// Indexes into a `solver::Load`: CPU milliseconds in one run, peak cores, peak
+/// GB of memory, and GB of disk.
 enum Resource : uint8_t { Time, Cores, Memory, Disk };
 inline constexpr double bytesPerGb = 1e9;
 
-/// What to have least of: one resource, or else the price of them all.
+/// The resource to minimize. If there is none, the total price is minimized.
 using Goal = std::optional<Resource>;
 Goal goalOf(const pre::Deployment &facts);
 
-/// What every problem of one selection shares.
-struct Setting {
+/// The inputs that all the `Problem`s of one selection share.
+struct SelectionInput {
   const SearchSpace &space;
   const Fingerprints &fingerprints;
   const pre::Deployment &facts;
@@ -30,19 +30,19 @@ struct Setting {
 /// A query and its root node.
 using Root = std::pair<pre::QueryOp, solver::NodeId>;
 
-/// Its nodes have numbers of their own: children before parents, and the same
-/// whatever the order of the queries.
+/// Renumbers the nodes that it uses: children before parents, in an order that
+/// does not depend on the order of the queries.
 class Problem {
 public:
-  /// `roots` are nodes of the search space. `setting` must outlive it.
-  Problem(const Setting &setting, llvm::ArrayRef<Root> roots);
+  /// `roots` are nodes of the search space. `input` must outlive it.
+  Problem(const SelectionInput &input, llvm::ArrayRef<Root> roots);
 
   /// With the costs and limits last set.
   const solver::Graph &graph() const { return priced; }
   /// The loosest latency bound first.
   llvm::ArrayRef<Root> queries() const { return roots; }
   const SearchSpace::Node &node(solver::NodeId id) const {
-    return setting->space.nodes[original[id]];
+    return input->space.nodes[original[id]];
   }
   solver::NodeId inSpace(solver::NodeId id) const { return original[id]; }
   solver::NodeId fromSpace(solver::NodeId id) const { return local.at(id); }
@@ -50,7 +50,7 @@ public:
   /// Plans that tie on a resource are told apart by their price.
   void setGoal(Goal goal);
   void setLimits(llvm::ArrayRef<solver::Limit> limits);
-  /// Sets both, and solves.
+  /// Sets the goal and the limits, and solves.
   tl::expected<solver::Solution, std::string>
   minimize(Goal goal, llvm::ArrayRef<solver::Limit> limits = {});
 
@@ -63,7 +63,7 @@ private:
   llvm::SmallVector<solver::NodeId> childrenInOrder(solver::NodeId id) const;
   double priceOf(solver::NodeId id) const;
 
-  const Setting *setting;
+  const SelectionInput *input;
   std::vector<Root> roots;
   std::vector<solver::NodeId> original;
   llvm::DenseMap<solver::NodeId, solver::NodeId> local;

@@ -14,7 +14,7 @@ struct Usage {
   /// In memory.
   double rawBytes = 0, stateBytes = 0;
   double diskBytes = 0;
-  /// Of raw data, each second.
+  /// Raw data read per second.
   double scannedBytes = 0;
   /// What a query holds only while it runs.
   double peakWorkBytes = 0;
@@ -23,7 +23,7 @@ struct Usage {
   Usage operator-(const Usage &other) const;
 };
 
-/// For each second.
+/// The price of `usage` per second.
 double price(const Usage &usage, const pre::Deployment &deployment);
 
 } // namespace asap

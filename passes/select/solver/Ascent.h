@@ -1,9 +1,9 @@
-// A lower bound for a component that needs no linear program.
+// Dual ascent: a lower bound on a component's cost, without a linear program.
 //
-// The roots take turns. Each finds the dearest chain of needs that it cannot
-// avoid, and pays off part of it from the top down, on every alternative at
-// once. Any plan holds nodes that were paid that much, and nothing is paid
-// twice.
+// Each root in turn finds the costliest chain of nodes that it cannot avoid,
+// and subtracts the same amount from the cost along each of its alternatives.
+// Every plan includes one of them, and no cost is subtracted twice, so the
+// amounts sum to a lower bound.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_ASCENT_H
 #define ASAP_PASSES_SELECT_SOLVER_ASCENT_H
@@ -14,7 +14,7 @@ namespace asap::solver {
 
 struct Ascent {
   double bound = 0;
-  /// By node: the cost that is left. Good plans have little of it.
+  /// By node: its reduced cost. Good plans use nodes where this is small.
   std::vector<double> unpaid;
 };
 

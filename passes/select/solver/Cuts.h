@@ -1,8 +1,8 @@
-// Rows that tighten a relaxation across nested choices.
+// Cutting planes that tighten the linear relaxation across nested choices.
 //
-// A root can spread over several inner choices that all lead to one node, and
-// so pay a little of it. A cut forbids that: every plan has the node, or takes
-// one of the alternatives that turn away from it.
+// A fractional solution can split a root over several inner choices that all
+// need one node, and so pay for only a fraction of that node. A cut requires:
+// node + (the alternatives that avoid it) >= 1.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_CUTS_H
 #define ASAP_PASSES_SELECT_SOLVER_CUTS_H

@@ -4,9 +4,9 @@
 // children, an Or is the sum of its alternatives, and a node is at least the
 // sum of one choice's alternatives that need it (Needs.h).
 //
-// A limit is one more row. One on a root counts the nodes that this root
-// reaches, so those that others can bring in too get a second variable, bound
-// by the same rows and by the plan's own picks.
+// Each limit is one more row. A limit on one root counts only the nodes that
+// this root reaches. A node that other roots can reach too therefore gets a
+// second variable, which says whether this root reaches it.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_FORMULATION_H
 #define ASAP_PASSES_SELECT_SOLVER_FORMULATION_H
@@ -24,7 +24,7 @@ struct Formulation {
   std::vector<std::vector<int>> edgeColumns;
   /// By column: 1, or 0 if it alone would exceed a limit.
   std::vector<double> columnUpper;
-  /// The columns after these are integers whenever these are.
+  /// Only this many leading columns need be declared integer; the rest follow.
   int integerColumns = 0;
 
   /// The matrix, an element at a time.
@@ -32,8 +32,8 @@ struct Formulation {
   std::vector<double> elements;
   std::vector<double> rowLower, rowUpper;
 
-  /// By limit: its row, in which the limit is 1, and that row's elements. The
-  /// row allows a little more, so its solutions must be checked.
+  /// By limit: its row, scaled so that the limit is 1, and the row's range in
+  /// `elements`. The row has some slack, so a solution must be checked again.
   struct LimitRow {
     int row;
     size_t begin, end;

@@ -78,16 +78,15 @@ private:
   std::vector<Limit> allLimits;
 };
 
-/// Whether each node has a plan. An Or with no children has none, and no node
-/// can be its own support.
+/// By node: whether some acyclic plan satisfies it. A childless Or has none.
 std::vector<bool> feasibleNodes(const Graph &graph);
 
 /// The nodes that the roots reach when each Or takes its child in `picked`.
 std::vector<bool> reachedNodes(const Graph &graph,
                                std::span<const NodeId> picked);
 
-/// What those nodes take, or only the ones that `root` reaches. An Or with no
-/// pick adds nothing.
+/// The total load of the reached nodes, or of those that `root` reaches. An Or
+/// with no pick adds nothing.
 Load loadOf(const Graph &graph, std::span<const NodeId> picked,
             NodeId root = noNode);
 

@@ -8,8 +8,9 @@
 
 namespace asap::solver {
 
-/// Plans each root as if every node's cost were split among its users: at
-/// first `users` by node, and then those of the plan before.
+/// Plans each root as if every node's cost were divided by its number of users.
+/// The first round takes that number from `users`, and later rounds from the
+/// previous round's plan.
 std::vector<NodeId> pickBySharing(const Graph &graph,
                                   std::vector<double> users);
 

@@ -1,8 +1,8 @@
 // Finds which alternatives of a choice need the same node, directly or not.
 //
-// A relaxation that bounds a node by each alternative separately can take a
-// little of each and pay a little of the node. Bounding it by their sum closes
-// that gap, and a node that all of them need is no part of the choice at all.
+// With only node >= a and node >= b, the relaxation can set a = b = 1/2 and pay
+// for half of the node. The row node >= a + b closes that gap. A node that
+// every alternative needs does not depend on the choice at all.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_NEEDS_H
 #define ASAP_PASSES_SELECT_SOLVER_NEEDS_H

@@ -32,7 +32,8 @@ public:
 
   /// Makes `choice` take `child`, and returns what that adds to the cost.
   double pick(NodeId choice, NodeId child);
-  /// Take a root out and put it back, and return the cost that goes with it.
+  /// Remove a root from the plan, or add it. Each returns the cost of the nodes
+  /// that leave or join.
   double release(NodeId root) { return count(root, -1); }
   double require(NodeId root) { return count(root, 1); }
 

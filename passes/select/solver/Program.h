@@ -2,10 +2,10 @@
 // greedy plan. Clp solves the relaxation, and again with the rows of Cuts.h. If
 // its rounding does not meet its bound, CBC branches, with its own cuts off.
 //
-// Costs are scaled to the best plan known, and plans are told apart down to
-// about 1e-12 of it. Smaller costs still decide: the plan's large costs are
-// then taken as paid, and the program is solved again at the scale of the rest.
-// Only a trade between large costs that nearly cancel can be missed.
+// Costs are scaled by the best known plan's, with a resolution of about 1e-12.
+// To decide smaller costs, the plan's large costs are then fixed, and the
+// program is solved again at the scale of the rest. That can miss only a swap
+// of large costs that nearly cancel.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_PROGRAM_H
 #define ASAP_PASSES_SELECT_SOLVER_PROGRAM_H

@@ -17,7 +17,7 @@
 
 namespace asap::solver {
 
-/// Choices that bear on each other and on no others.
+/// A subproblem that can be solved independently of the others.
 struct Component {
   /// All feasible, with children numbered before parents and no repeated edge.
   Graph graph;
@@ -29,7 +29,7 @@ struct Reduction {
   /// By node: the child of each Or that the rules decided, else `noNode`.
   std::vector<NodeId> picked;
   std::vector<Component> components;
-  /// Of the nodes that every plan has. The components leave it out.
+  /// The cost of the nodes that every plan has. No component includes it.
   double forcedCost = 0;
 };
 

@@ -1,11 +1,10 @@
 // Finds the cheapest plan of an AND-OR graph.
 //
-// The optimal search settles what it can by reasoning and splits the rest into
-// independent components (Reduce.h), then solves each as an integer program
-// (Program.h). It starts with none of the graph's limits, and adds those that a
-// plan exceeds. Work is limited by counts, never by a clock, so a graph always
-// gets the same plan. Ties go to the earlier alternative, unless sharing is
-// what makes them ties.
+// The optimal search simplifies the graph and splits it into independent
+// components (Reduce.h), then solves each as an integer program (Program.h). It
+// starts with no limits, and adds those that a plan exceeds. Work is limited by
+// counts, never by a clock, so a graph always gets the same plan. A tie goes to
+// the earlier alternative, unless the tie comes from shared nodes.
 
 #ifndef ASAP_PASSES_SELECT_SOLVER_SOLVER_H
 #define ASAP_PASSES_SELECT_SOLVER_SOLVER_H

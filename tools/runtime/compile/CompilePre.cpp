@@ -61,12 +61,14 @@ Scan &Compiler::scanOf(Value samples) {
   return *scan;
 }
 
+template <>
 Node *Compiler::lower(pre::TimeShiftOp op) {
   if (kindOf(op) == ResultKind::Samples)
     return nullptr;
   return addShift<Matrix>(nodes.at(op.getInput()), op);
 }
 
+template <>
 Node *Compiler::lower(pre::TimeRangeOp op) {
   Scan &scan = scanOf(op.getInput());
   if (op.getKind() == pre::RangeKind::Instant)
@@ -74,6 +76,7 @@ Node *Compiler::lower(pre::TimeRangeOp op) {
   return addSelector(op.getInput(), selectRange(context, scan, op.getLength()));
 }
 
+template <>
 Node *Compiler::lower(pre::SubqueryOp op) {
   return add(subquery(context, read<Vector>(op.getInput()), op.getLength(),
                       op.getStep()));
@@ -130,6 +133,7 @@ Node *Compiler::lowerGathering(pre::AggregateOp op) {
                          argument(4)));
 }
 
+template <>
 Node *Compiler::lower(pre::AggregateOp op) {
   llvm::StringRef name = op.getMeasure().getName();
   llvm::ArrayRef<ExprAttr> given = op.getMeasure().getArguments();
@@ -170,17 +174,20 @@ Node *Compiler::lower(pre::AggregateOp op) {
   refuse(op, "the runtime has no measure " + name);
 }
 
+template <>
 Node *Compiler::lower(pre::FilterOp op) {
   return add(filterRows(read<Vector>(op.getInput()),
                         formula(op.getPredicate(), op.getScalars())));
 }
 
+template <>
 Node *Compiler::lower(pre::ProjectOp op) {
   return add(projectRows(
       context, read<Vector>(op.getInput()),
       formula(llvm::cast<ExprAttr>(op.getExprs()[0]), op.getScalars())));
 }
 
+template <>
 Node *Compiler::lower(pre::BinaryOp op) {
   using enum pre::BinaryOperator;
   VectorNode &lhs = read<Vector>(op.getLhs()), &rhs = read<Vector>(op.getRhs());
@@ -207,6 +214,7 @@ Node *Compiler::lower(pre::BinaryOp op) {
   return add(joinVectors(context, lhs, rhs, join));
 }
 
+template <>
 Node *Compiler::lower(pre::SortOp op) {
   std::vector<SortKey> keys;
   for (auto key : op.getKeys().getAsRange<pre::SortKeyAttr>()) {
@@ -217,26 +225,31 @@ Node *Compiler::lower(pre::SortOp op) {
   return add(sortRows(context, read<Vector>(op.getInput()), std::move(keys)));
 }
 
+template <>
 Node *Compiler::lower(pre::ConcatOp op) {
   return add(concatRows(context, readAll<Vector>(op.getInputs())));
 }
 
+template <>
 Node *Compiler::lower(pre::ScalarOp op) {
   if (op.getExpr().asText())
     return nullptr;
   return add(oneRow(formula(op.getExpr(), op.getScalars())));
 }
 
+template <>
 Node *Compiler::lower(pre::VectorFromScalarOp op) {
   return add(oneRow(formula(op.getExpr(), op.getScalars())));
 }
 
+template <>
 Node *Compiler::lower(pre::RelabelOp op) {
   return add(relabelRows(context, read<Vector>(op.getInput()),
                          op.getLabel().getName().str(),
                          compileText(op.getExpr())));
 }
 
+template <>
 Node *Compiler::lower(pre::AbsentOp op) {
   LabelSet labels;
   for (const auto &[name, value] : labelsOf(op.getLabels()))
@@ -246,6 +259,7 @@ Node *Compiler::lower(pre::AbsentOp op) {
   return add(absent(context, read<Vector>(op.getInput()), labels));
 }
 
+template <>
 Node *Compiler::lower(pre::InfoOp op) {
   std::vector<InfoMatcher> matchers;
   for (auto matcher : op.getMatchers().getAsRange<ExprAttr>()) {
@@ -261,6 +275,7 @@ Node *Compiler::lower(pre::InfoOp op) {
                      read<Vector>(op.getInfo()), matchers));
 }
 
+template <>
 Node *Compiler::lower(pre::SeriesSampleOp op) {
   VectorNode &input = read<Vector>(op.getInput());
   Formula amount = formula(op.getAmount(), op.getScalars());

@@ -77,6 +77,7 @@ Node *Compiler::lowerItems(SummaryAggOp op) {
                             kernelOf(op)));
 }
 
+template <>
 Node *Compiler::lower(SummaryAggOp op) {
   if (op.getReduction().getKind() != pre::ReductionKind::PerEntity &&
       (op.getUpdate().hasItem() || op.getFamily().getFamily().holdsAllGroups()))
@@ -94,6 +95,7 @@ Node *Compiler::lower(SummaryAggOp op) {
                              kernelOf(op)));
 }
 
+template <>
 Node *Compiler::lower(SummaryMergeOp op) {
   Node *merged =
       add(mergeStates(context, readAll<States>(op.getInputs()), kernelOf(op)));
@@ -104,6 +106,7 @@ Node *Compiler::lower(SummaryMergeOp op) {
                           groupingOf(op.getRollupAttr()), kernelOf(op)));
 }
 
+template <>
 Node *Compiler::lower(SummarySubtractOp op) {
   if (familyOf(op).getFamily().mergeRule() == MergeRule::Ordered)
     refuse(op, "the series runtime cannot run asap.summary_subtract on state "
@@ -112,17 +115,20 @@ Node *Compiler::lower(SummarySubtractOp op) {
   return add(subtractStates(context, lhs, rhs, kernelOf(op)));
 }
 
+template <>
 Node *Compiler::lower(SummarySliceOp op) {
   return add(sliceStates(context, read<States>(op.getInput()),
                          compileTest(op.getPredicate()), kernelOf(op)));
 }
 
+template <>
 Node *Compiler::lower(MaintainPopulationOp op) {
   return add(orderGroups(
       context, read<Vector>(op.getInput()), groupingOf(op.getReduction()),
       op.getQuantiles() ? SIZE_MAX : op.getMaxK().value_or(0)));
 }
 
+template <>
 Node *Compiler::lower(EvaluatePopulationOp op) {
   PopulationNode &population = read<Population>(op.getInput());
   StatisticAttr statistic = op.getStatistic();

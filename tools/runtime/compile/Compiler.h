@@ -69,29 +69,10 @@ private:
   std::shared_ptr<Kernel> kernelOf(mlir::Value states);
 
   // Each gives the op's node, or null if its result is samples or panes.
+  template <typename Op>
+  Node *lower(Op op);
   Node *lowerPre(mlir::Operation *op);
-  Node *lower(pre::TimeShiftOp op);
-  Node *lower(pre::TimeRangeOp op);
-  Node *lower(pre::SubqueryOp op);
-  Node *lower(pre::AggregateOp op);
   Node *lowerGathering(pre::AggregateOp op);
-  Node *lower(pre::FilterOp op);
-  Node *lower(pre::ProjectOp op);
-  Node *lower(pre::BinaryOp op);
-  Node *lower(pre::SortOp op);
-  Node *lower(pre::ConcatOp op);
-  Node *lower(pre::ScalarOp op);
-  Node *lower(pre::VectorFromScalarOp op);
-  Node *lower(pre::RelabelOp op);
-  Node *lower(pre::AbsentOp op);
-  Node *lower(pre::InfoOp op);
-  Node *lower(pre::SeriesSampleOp op);
-  Node *lower(SummaryAggOp op);
-  Node *lower(SummaryMergeOp op);
-  Node *lower(SummarySliceOp op);
-  Node *lower(SummarySubtractOp op);
-  Node *lower(MaintainPopulationOp op);
-  Node *lower(EvaluatePopulationOp op);
   Node *lower(PanesOp op);
   Node *lower(CoarsenOp op);
   Node *lower(RunningTotalsOp op);
