@@ -8,10 +8,11 @@ asap_add_library(ASAPPasses MLIR
           select/Estimates.cpp select/Extract.cpp select/SearchSpace.cpp
           select/Fallback.cpp select/ForcedFamily.cpp pass1/Budgets.cpp pass1/Variety.cpp
           select/Select.cpp select/UnitCosts.cpp
-          select/Capabilities.cpp
+          target/Target.cpp target/embedded/EmbeddedTarget.cpp
+          target/sql/Promise.cpp target/sql/SqlTarget.cpp
           select/Availability.cpp select/StoreCosts.cpp select/WindowShapes.cpp
           timing/AssignTiming.cpp
-          export/JsonParts.cpp export/PromQLSpelling.cpp
+          export/JsonParts.cpp
           export/CountCandidates.cpp export/PlanJson.cpp export/PrintCoverage.cpp
   LINK ASAPFrontend ASAPRules ASAPSolver ASAPSqlEmitter MLIRParser MLIRPass)
 add_subdirectory(select/objective)

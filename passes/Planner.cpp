@@ -4,6 +4,7 @@
 #include "mlir/Parser/Parser.h"
 #include "passes/Pipeline.h"
 #include "passes/select/Select.h"
+#include "passes/target/Target.h"
 
 using namespace mlir;
 
@@ -36,8 +37,9 @@ LogicalResult Planner::lower(ModuleOp workload) const {
 }
 
 LogicalResult Planner::plan(ModuleOp lowered, solver::Search search) const {
-  return failure(failed(buildMemo(lowered, rules)) ||
-                 failed(runSelect(lowered, search)));
+  std::unique_ptr<Target> target = Target::of(lowered);
+  return failure(failed(target->offerCandidates(lowered, rules)) ||
+                 failed(runSelect(lowered, *target, search)));
 }
 
 } // namespace asap

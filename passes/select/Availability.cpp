@@ -25,10 +25,6 @@ static Reason whyNotKept(MaterializeOp stored, const Context &reader,
 static Reason whyNotStored(MaterializeOp stored, const Context &reader,
                            const pre::Deployment &facts) {
   bool atIngestion = stored.getTiming() == Timing::Ingestion;
-  bool isView = pre::schemaOf(stored).getKind() == pre::ResultKind::Range;
-  if (facts.target && (stored.getKept() || stored.getDisk() ||
-                       (!atIngestion && (panesOf(stored) || isView))))
-    return "only the embedded target can store a value in this way";
   if (stored.getKept())
     return whyNotKept(stored, reader, facts);
   if (!atIngestion)
@@ -55,13 +51,9 @@ static bool omitsTooMuch(WindowMergeOp window, const Context &reader) {
          omittedShareOf(window) / 2;
 }
 
-static Reason whyNotRead(WindowMergeOp window, const Context &reader,
-                         const pre::Deployment &facts) {
+static Reason whyNotRead(WindowMergeOp window, const Context &reader) {
   Value level = window.getLevels()[0];
   WindowForm form = formOf(level);
-  if (form != WindowForm::Tumbling && facts.target)
-    return "only the embedded target has window summaries other than tumbling "
-           "panes";
   if (form == WindowForm::Sliding &&
       edgesOf(reader, window.getLength(), window.getOffset(),
               panesOf(level).getWidth())
@@ -79,7 +71,7 @@ Reason whyUnavailable(Operation *op, const Context &context,
   if (auto stored = dyn_cast<MaterializeOp>(op))
     return whyNotStored(stored, context, facts);
   if (auto window = dyn_cast<WindowMergeOp>(op))
-    return whyNotRead(window, context, facts);
+    return whyNotRead(window, context);
   if (buildsPanes(op) && !context.fillsPanes() &&
       llvm::is_contained({WindowForm::Sliding, WindowForm::Running},
                          formOf(op->getResult(0))))

@@ -1,6 +1,7 @@
 #include "passes/select/CandidatePlans.h"
 
 #include "passes/select/Extract.h"
+#include "passes/target/Target.h"
 
 using namespace mlir;
 
@@ -70,7 +71,8 @@ private:
 LogicalResult
 forEachCandidatePlan(ModuleOp memo,
                      function_ref<LogicalResult(ModuleOp)> visit) {
-  CostModel costs(memo);
+  std::unique_ptr<Target> target = Target::of(memo);
+  CostModel costs(memo, *target);
   FailureOr<SearchSpace> space =
       SearchSpace::build(memo, costs, SearchSpace::Candidates);
   if (failed(space))

@@ -4,7 +4,7 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/catalog/Measures.h"
 #include "passes/select/WindowShapes.h"
-#include "passes/target/sql/Emitter.h"
+#include "passes/target/Target.h"
 #include <cmath>
 
 using namespace mlir;
@@ -69,9 +69,7 @@ static double slowdownOver(double bytes) {
 }
 
 bool CostModel::isBuiltIn(Value state) const {
-  return !pre::schemaOf(state).isSeries() &&
-         (facts.target ? familyOf(state).getFamily().isExact()
-                       : sql::isBuiltIn(familyOf(state), sql::duckDBProfile()));
+  return !pre::schemaOf(state).isSeries() && engine.isBuiltIn(familyOf(state));
 }
 
 double CostModel::stateNs(Value state, bool isStored) const {
@@ -119,7 +117,7 @@ StateCosts CostModel::costsOf(Value state, double length) const {
 }
 
 double CostModel::codingNsPerByte(Value state) const {
-  bool isBlob = !facts.target && !pre::schemaOf(state).isSeries();
+  bool isBlob = engine.callsPlugins() && !pre::schemaOf(state).isSeries();
   return isBlob ? units.table.byte : 0;
 }
 
@@ -155,7 +153,8 @@ double CostModel::feedNs(Value state) const {
   if (isBuiltIn(state))
     return 0;
   // The bundled runtime sorts a chunk's items by group, so it groups twice.
-  bool regroups = !facts.target && familyOf(state).getFamily().takesItems();
+  bool regroups =
+      engine.callsPlugins() && familyOf(state).getFamily().takesItems();
   return units.table.feed + (regroups ? units.table.item : 0);
 }
 

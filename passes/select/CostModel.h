@@ -14,15 +14,18 @@
 namespace asap {
 
 struct PaneGroup;
+class Target;
 struct Tiling;
 
 class CostModel {
 public:
-  explicit CostModel(mlir::ModuleOp module)
-      : facts(pre::Deployment::of(module)),
+  /// `target` must outlive it.
+  CostModel(mlir::ModuleOp module, const Target &target)
+      : engine(target), facts(pre::Deployment::of(module)),
         units(UnitCosts::of(facts.calibration)), rows(module),
         accuracy(module) {}
 
+  const Target &target() const { return engine; }
   const pre::Deployment &deployment() const { return facts; }
   const Estimates &estimates() const { return rows; }
   const GuaranteeAnalysis &guarantees() const { return accuracy; }
@@ -87,6 +90,7 @@ private:
                    int64_t span) const;
   double heldBy(mlir::Operation *op, const Context &context) const;
 
+  const Target &engine;
   pre::Deployment facts;
   UnitCosts units;
   Estimates rows;

@@ -60,34 +60,38 @@ LogicalResult reportFault(const QueryFault &fault) {
          << query.getQueryName() << "' " << fault.what;
 }
 
-/// Whether it read a choice.
-static bool dropChoices(pre::QueryOp query) {
-  // The first input of a choice is the computation as written.
-  llvm::SetVector<Operation *> written;
-  written.insert(query.getInput().getDefiningOp());
-  for (size_t i = 0; i < written.size(); ++i)
-    for (Value input : written[i]->getOperands().take_front(
-             isa<ChoiceOp>(written[i]) ? 1 : written[i]->getNumOperands()))
-      written.insert(input.getDefiningOp());
-  std::vector<Operation *> ops(written.begin(), written.end());
-  llvm::sort(ops,
-             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
-
+bool leaveAsWritten(pre::QueryOp query) {
   OpBuilder builder(query);
   IRMapping copies;
-  for (Operation *op : ops) {
-    if (isa<ChoiceOp>(op))
-      copies.map(op->getResult(0), copies.lookup(op->getOperand(0)));
+  bool readsChoice = false;
+  SmallVector<Value> waiting = {query.getInput()};
+  while (!waiting.empty()) {
+    Value value = waiting.back();
+    Operation *op = value.getDefiningOp();
+    // The first input of a choice is the computation as written.
+    auto choice = dyn_cast<ChoiceOp>(op);
+    ValueRange inputs =
+        op->getOperands().take_front(choice ? 1 : op->getNumOperands());
+    auto missing = llvm::find_if_not(
+        inputs, [&](Value input) { return copies.contains(input); });
+    if (missing != inputs.end()) {
+      waiting.push_back(*missing);
+      continue;
+    }
+    waiting.pop_back();
+    readsChoice |= bool(choice);
+    if (choice)
+      copies.map(value, copies.lookup(choice.getInput()));
     else
       builder.clone(*op, copies);
   }
   query.getInputMutable().assign(copies.lookup(query.getInput()));
-  return llvm::any_of(ops, llvm::IsaPred<ChoiceOp>);
+  return readsChoice;
 }
 
 LogicalResult fallBack(ModuleOp memo, const QueryFaults &faults) {
   for (const QueryFault &fault : faults) {
-    if (!dropChoices(fault.query))
+    if (!leaveAsWritten(fault.query))
       return reportFault(fault);
     warnOfFallback(fault);
   }

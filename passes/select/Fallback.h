@@ -30,6 +30,10 @@ void warnOfFallback(const QueryFault &fault);
 /// Emits the fault as an error.
 mlir::LogicalResult reportFault(const QueryFault &fault);
 
+/// Gives `query` its own copy of the ops as written, with no choice among them.
+/// Returns whether it read a choice before.
+bool leaveAsWritten(pre::QueryOp query);
+
 /// Makes each faulty query run as written. Fails if one already does, since the
 /// fault is then in its own ops.
 mlir::LogicalResult fallBack(mlir::ModuleOp memo, const QueryFaults &faults);

@@ -4,9 +4,9 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/pre/Expr.h"
 #include "passes/select/Availability.h"
-#include "passes/select/Capabilities.h"
 #include "passes/select/ForcedFamily.h"
 #include "passes/select/WindowShapes.h"
+#include "passes/target/Target.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -92,10 +92,24 @@ private:
 
   Context contextOf(pre::QueryOp query, int index) const {
     Context context = Context::of(query, index);
-    // An engine's clients keep a cadence, but not to the millisecond.
-    if (costs.deployment().target && pre::isRelation(query.getInput()))
+    if (!costs.target().keepsSchedule(query))
       context.period = 1;
     return context;
+  }
+
+  /// Why the target cannot run some op that can feed `value`.
+  std::optional<std::string> whyRefusedUpstream(Value value) const {
+    std::optional<std::string> why;
+    llvm::SmallPtrSet<Operation *, 16> seen;
+    visitInputsFirst(
+        value.getDefiningOp(),
+        [&](Operation *op) { return why || seen.contains(op); },
+        [&](Operation *op) {
+          seen.insert(op);
+          if (!why)
+            why = costs.target().whyRefused(op);
+        });
+    return why;
   }
 
   std::string whyInfeasible(pre::QueryOp query) const {
@@ -136,7 +150,7 @@ private:
 
     Operation *op = value.getDefiningOp();
     // The baseline is only a price, so it need not be possible.
-    if (std::optional<std::string> why = whyRefused(op))
+    if (std::optional<std::string> why = costs.target().whyRefused(op))
       return isBaseline ? nodeFor(op->getOperand(0), context)
                         : impossible(*why);
     if (auto why = whyUnavailable(op, context, costs.deployment());

@@ -53,6 +53,9 @@ struct SearchSpace {
   solver::Graph graph;
   /// Why each Or node that has no op and no children is impossible.
   llvm::DenseMap<solver::NodeId, std::string> refusals;
+  /// In a space whose nodes have no ops, what an explanation calls each node:
+  /// the computation of an Or, and the way in which each child gives it.
+  std::vector<std::string> labels;
   /// The queries that have a plan, in module order.
   std::vector<std::pair<pre::QueryOp, solver::NodeId>> roots;
   /// The queries that have none.

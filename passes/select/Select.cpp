@@ -1,13 +1,12 @@
 #include "passes/select/Select.h"
 
 #include "dialects/pre/Syntax.h"
-#include "passes/select/Capabilities.h"
-#include "passes/select/Extract.h"
 #include "passes/select/ForcedFamily.h"
 #include "passes/select/Predictions.h"
 #include "passes/select/explain/Candidates.h"
 #include "passes/select/explain/WhatIf.h"
 #include "passes/select/objective/Decision.h"
+#include "passes/target/Target.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -111,13 +110,18 @@ SmallVector<std::string> assumptionsOf(ModuleOp module,
 } // namespace
 
 LogicalResult runSelect(ModuleOp module, solver::Search search) {
-  if (failed(AccuracyModel::verify(module)) || failed(restrictToTarget(module)))
+  return runSelect(module, *Target::of(module), search);
+}
+
+LogicalResult runSelect(ModuleOp module, Target &target,
+                        solver::Search search) {
+  if (failed(AccuracyModel::verify(module)) || failed(target.restrict(module)))
     return failure();
-  CostModel costs(module);
+  CostModel costs(module, target);
   auto fail = [&](const std::string &why) -> LogicalResult {
     return emitError(module.getLoc(), "cannot select a plan: ") << why;
   };
-  FailureOr<SearchSpace> space = SearchSpace::build(
+  FailureOr<SearchSpace> space = target.buildSpace(
       module, costs,
       search == solver::Search::Exhaustive ? SearchSpace::Candidates
                                            : SearchSpace::Cheapest);
@@ -128,6 +132,10 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
   auto plan = decide(input);
   if (!plan)
     return fail(plan.error());
+  std::vector<NodeId> picked =
+      plan->problem.picksInSpace(plan->solution.picked);
+  if (target.tighten(picked))
+    return runSelect(module, target, search);
   explainCandidates(module, input, *plan, costs.guarantees());
   ArrayAttr whatIf;
   if (module->removeAttr(whatIfAttrName))
@@ -138,7 +146,7 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
   for (auto &[query, reason] : space->infeasible)
     query.getInputMutable().clear();
   FailureOr<SearchSpace> written =
-      SearchSpace::build(module, costs, SearchSpace::Baseline);
+      target.buildSpace(module, costs, SearchSpace::Baseline);
   if (failed(written))
     return failure();
   SelectionInput asWritten{*written, fingerprints, costs.deployment(),
@@ -153,14 +161,13 @@ LogicalResult runSelect(ModuleOp module, solver::Search search) {
       queriesThatCouldEstimate(plan->problem);
   SmallVector<std::string> assumptions = assumptionsOf(module, costs);
 
-  QueryFaults faults = extractPlan(
-      *space, plan->problem.picksInSpace(plan->solution.picked), costs, module);
+  QueryFaults faults = target.extract(*space, picked, costs, module);
   if (!faults.empty()) {
     if (whatIf)
       module->setAttr(whatIfAttrName, UnitAttr::get(module.getContext()));
     // Each round takes choices away, so this ends.
     return failed(fallBack(module, faults)) ? failure()
-                                            : runSelect(module, search);
+                                            : runSelect(module, target, search);
   }
   if (failed(ForcedFamily(module).verifyUsed(module)))
     return failure();

@@ -60,9 +60,9 @@ Attribute eachPaneWidth(Match &match, SummaryAggOp build) {
     std::set<int64_t, std::greater<>> widths = {paneLevels[0]};
     for (int64_t alignment : match.index().peersOf(build).alignments)
       widths.insert(std::gcd(alignment, paneLevels[0]));
-    // An exported query runs at any time, so only finer panes shorten its
-    // edges.
-    if (window->scan.getTable() && match.deployment().target)
+    // A query that may run at any time has edges that only finer panes shorten.
+    DictionaryAttr target = match.deployment().target;
+    if (window->scan.getTable() && target && target.contains("unscheduled"))
       widths.insert(10 * msPerSecond);
     SmallVector<Attribute> answers;
     for (int64_t width : widths)

@@ -3,7 +3,7 @@ option(ASAP_LIBFUZZER "Link the fuzzers with libFuzzer. Otherwise they only repl
 asap_add_library(ASAPFuzzMutator SOURCES Mutator.cpp LINK ASAPLLVM)
 asap_add_library(ASAPFuzzReplay SOURCES Replay.cpp LINK ASAPLLVM)
 asap_add_library(ASAPFuzzIR MLIR SOURCES IR.cpp LINK ASAPDialect ASAPToolSupport MLIRAsmParser)
-asap_add_library(ASAPFuzzQuery MLIR SOURCES Query.cpp LINK ASAPFuzzIR ASAPPrometheus)
+asap_add_library(ASAPFuzzQuery MLIR SOURCES Query.cpp LINK ASAPFuzzIR ASAPPasses)
 asap_add_library(ASAPFuzzRows SOURCES Rows.cpp LINK ASAPToolSupport)
 add_dependencies(ASAPFuzzIR ASAPFamilies)
 add_dependencies(ASAPFuzzRows ASAPFamilies)

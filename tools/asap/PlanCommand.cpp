@@ -28,6 +28,7 @@ public:
                     "exhaustive tries every plan, to check the solver", search);
     output.addFlag(flags);
     session.addFlags(flags);
+    session.addPrometheusFlags(flags);
   }
 
   Usage checkUsage() const override {
@@ -43,19 +44,35 @@ public:
     auto explained = findAsked();
     if (!explained)
       return reportFailure(explained.error());
-    if (asked.empty() && (format == "text" || format == "html"))
-      tryWeakerMetrics(session.getModule(), session.getPlanner());
     llvm::for_each(*explained, requestExplanation);
-    if (format == "html")
-      prepareHtmlReport(session.getModule());
-    if (failed(session.plan(search == "exhaustive" ? solver::Search::Exhaustive
-                                                   : solver::Search::Optimal)))
-      return ExitStatus::Failure;
-
     std::string text;
     llvm::raw_string_ostream os(text);
-    if (!explained->empty())
-      printWhy(session.getModule(), *explained, os);
+    if (failed(session.getTarget() == TargetKind::Prometheus
+                   ? printForPrometheus(*explained, os)
+                   : print(*explained, os)))
+      return ExitStatus::Failure;
+    if (output.write(text) != ExitStatus::Success)
+      return ExitStatus::Failure;
+    return session.finish();
+  }
+
+private:
+  solver::Search getSearch() const {
+    return search == "exhaustive" ? solver::Search::Exhaustive
+                                  : solver::Search::Optimal;
+  }
+
+  mlir::LogicalResult print(llvm::ArrayRef<pre::QueryOp> explained,
+                            llvm::raw_ostream &os) {
+    if (asked.empty() && (format == "text" || format == "html"))
+      tryWeakerMetrics(session.getModule(), session.getPlanner());
+    if (format == "html")
+      prepareHtmlReport(session.getModule());
+    if (failed(session.plan(getSearch())))
+      return mlir::failure();
+
+    if (!explained.empty())
+      printWhy(session.getModule(), explained, os);
     else if (format == "text")
       printTextReport(session.getModule(), listsAll, os);
     else if (format == "mlir")
@@ -64,13 +81,27 @@ public:
       printDot(PlanGraph(session.getModule()), os);
     else if (failed(format == "html" ? printHtmlReport(session.getModule(), os)
                                      : exportJson(session.getModule(), os)))
-      return ExitStatus::Failure;
-    if (output.write(text) != ExitStatus::Success)
-      return ExitStatus::Failure;
-    return session.finish();
+      return mlir::failure();
+    return mlir::success();
   }
 
-private:
+  mlir::LogicalResult printForPrometheus(llvm::ArrayRef<pre::QueryOp> explained,
+                                         llvm::raw_ostream &os) {
+    if (format != "text") {
+      reportFailure("a plan for Prometheus has no " + format +
+                    " form: it is the rule files that 'asap export' writes");
+      return mlir::failure();
+    }
+    auto outcome = session.planForPrometheus(getSearch());
+    if (failed(outcome))
+      return mlir::failure();
+    if (explained.empty())
+      prometheus::printOverview(*outcome, listsAll, os);
+    else
+      prometheus::printWhy(*outcome, session.getModule(), explained, os);
+    return mlir::success();
+  }
+
   tl::expected<std::vector<pre::QueryOp>, std::string> findAsked() {
     std::vector<pre::QueryOp> queries, found;
     llvm::append_range(queries, session.getModule().getOps<pre::QueryOp>());

@@ -2,11 +2,12 @@
 
 #include "dialects/pre/Ops.h"
 #include "passes/select/ForcedFamily.h"
-#include "tools/asap/export/sql/Promise.h"
+#include "passes/target/sql/Promise.h"
 #include "tools/input/Importer.h"
 #include "tools/input/WorkloadFile.h"
 
 #include "mlir/IR/Verifier.h"
+#include "tools/export/ApplyTarget.h"
 #include "tools/support/Installation.h"
 
 using namespace mlir;
@@ -110,6 +111,17 @@ void Session::addFlags(Flags &flags) {
                 ruleOptions.disabled);
 }
 
+void Session::addPrometheusFlags(Flags &flags) {
+  Flags own;
+  own.addSwitch("--observed-increments",
+                "Prometheus: read long rates from recorded panes",
+                prometheusOptions.observedIncrements);
+  own.addSwitch("--rewrite-dashboards",
+                "Prometheus: make panels read recording rules",
+                prometheusOptions.rewritesDashboards);
+  flags.addAll(own, prometheusFlag);
+}
+
 Usage Session::checkUsage() const {
   if (inputs.paths.empty() && inputs.texts.empty())
     return tl::unexpected<std::string>(
@@ -162,10 +174,15 @@ LogicalResult Session::read() {
   warnOfUnknownFamilies();
   if (appendOnly)
     promiseEveryTable(*module, *result.workload);
-  FailureOr<TargetKind> kind = applyTarget(*module, askedTarget);
-  if (failed(kind))
+  input::Messages messages;
+  LogicalResult applied = applyTarget(*module, askedTarget, messages);
+  for (const input::Message &message : messages.take())
+    llvm::errs() << message.str() << '\n';
+  if (failed(applied))
     return failure();
-  target = *kind;
+  if (!prometheusFlag.empty() && getTarget() != TargetKind::Prometheus)
+    return emitError(UnknownLoc::get(&getContext()),
+                     prometheusFlag + " does not apply to this target");
   return forcedFamily.empty() ? success() : forceFamily(*module, forcedFamily);
 }
 
@@ -176,18 +193,26 @@ LogicalResult Session::lower() {
 }
 
 LogicalResult Session::plan(solver::Search search) {
-  if (target == TargetKind::Prometheus && !allowsPrometheus)
+  if (getTarget() == TargetKind::Prometheus)
     return emitError(UnknownLoc::get(&getContext()),
-                     "only 'asap export' plans for Prometheus; --target "
+                     "only Prometheus can run a plan for Prometheus; --target "
                      "embedded plans for the bundled runtime");
   auto planOf = [&](ModuleOp workload) {
     return planner->plan(workload, search);
   };
-  LogicalResult planned = target == TargetKind::Sql
+  LogicalResult planned = getTarget() == TargetKind::Sql
                               ? planAndPricePromise(*module, planOf)
                               : planOf(*module);
   reportRejections();
   return planned;
+}
+
+FailureOr<prometheus::Outcome>
+Session::planForPrometheus(solver::Search search) {
+  FailureOr<prometheus::Outcome> outcome = prometheus::planRules(
+      *module, files, *planner, prometheusOptions, search);
+  reportRejections();
+  return outcome;
 }
 
 void Session::reportRejections() {

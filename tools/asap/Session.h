@@ -5,9 +5,10 @@
 #define ASAP_TOOLS_ASAP_SESSION_H
 
 #include "passes/Planner.h"
+#include "passes/target/TargetKind.h"
 #include "tools/asap/Command.h"
 #include "tools/asap/TableFiles.h"
-#include "tools/asap/export/Target.h"
+#include "tools/export/prometheus/PrometheusExport.h"
 #include "tools/input/Reader.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -26,6 +27,8 @@ createPlanner(const std::vector<std::string> &familyPlugins = {},
 class Session {
 public:
   void addFlags(Flags &flags);
+  /// For a command that can call `planForPrometheus`.
+  void addPrometheusFlags(Flags &flags);
   Usage checkUsage() const;
   bool hasInputs() const {
     return !inputs.paths.empty() || !inputs.texts.empty();
@@ -47,18 +50,19 @@ public:
   llvm::ArrayRef<std::unique_ptr<input::YamlFile>> getFiles() const {
     return files;
   }
-  TargetKind getTarget() const { return target; }
+  TargetKind getTarget() const { return targetKindOf(*module); }
   bool hasTableFiles() const { return !tableFiles.empty(); }
   TableFiles &getTableFiles() { return tableFiles; }
-
-  /// Otherwise `plan` refuses that target, whose export makes its own choices.
-  void allowPrometheus() { allowsPrometheus = true; }
 
   /// As `--append-only` does, for tables that are replayed from files.
   void promiseAppendOnly() { appendOnly = true; }
 
   /// Turns the workload into a plan, and reports the queries that have none.
   mlir::LogicalResult plan(solver::Search search = solver::Search::Optimal);
+
+  /// The same where the target is Prometheus, whose plan is not made of ops.
+  mlir::FailureOr<prometheus::Outcome>
+  planForPrometheus(solver::Search search = solver::Search::Optimal);
 
   /// Reports each rejected query that has not been reported yet.
   void reportRejections();
@@ -80,8 +84,9 @@ private:
   RuleOptions ruleOptions;
   std::string forcedFamily;
   std::string askedTarget;
-  TargetKind target = TargetKind::Embedded;
-  bool allowsPrometheus = false;
+  prometheus::Options prometheusOptions;
+  /// The last flag given that only Prometheus takes.
+  std::string prometheusFlag;
   bool appendOnly = false;
   bool strict = false;
   bool skippedInput = false;

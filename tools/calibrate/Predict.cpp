@@ -2,6 +2,7 @@
 
 #include "passes/select/SearchSpace.h"
 #include "passes/select/solver/Solver.h"
+#include "passes/target/Target.h"
 
 using namespace mlir;
 
@@ -14,7 +15,8 @@ static Usage predict(ModuleOp plan, UnitCosts costs) {
     entries.set(name, builder.getF64FloatAttr(*cost));
   (*plan.getOps<pre::DeploymentOp>().begin())
       .setCalibrationAttr(entries.getDictionary(plan.getContext()));
-  CostModel model(plan);
+  std::unique_ptr<Target> target = Target::of(plan);
+  CostModel model(plan, *target);
   SearchSpace space = *SearchSpace::build(plan, model, SearchSpace::Baseline);
   Usage total;
   for (solver::NodeId id : space.reached(

@@ -1,6 +1,6 @@
 #include "tools/facts/ServerFacts.h"
 
-#include "passes/export/PromQLSpelling.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "tools/facts/Sampling.h"
 #include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/data/Time.h"

@@ -26,8 +26,8 @@ double numberIn(Attribute dictionary, StringRef key) {
       .getValueAsDouble();
 }
 
-bool isCluster(const Overview &overview) {
-  return overview.facts.model == pre::CostModelKind::Cluster;
+bool isCluster(const PlanCost &plan) {
+  return plan.facts.model == pre::CostModelKind::Cluster;
 }
 
 /// `3 times less` or `20% less`.
@@ -218,10 +218,14 @@ void addWeakerMetrics(Overview &overview, ModuleOp module) {
 
 } // namespace
 
-Overview::Overview(ModuleOp module) : facts(pre::Deployment::of(module)) {
+PlanCost::PlanCost(ModuleOp module) : facts(pre::Deployment::of(module)) {
   PlanOp plan = *module.getOps<PlanOp>().begin();
   cost = plan.getCost().convertToDouble();
   baseline = plan.getBaseline().convertToDouble();
+}
+
+Overview::Overview(ModuleOp module) : PlanCost(module) {
+  PlanOp plan = *module.getOps<PlanOp>().begin();
   addResources(*this, plan);
   addStores(*this, module);
 
@@ -272,7 +276,7 @@ std::vector<const Overview::Store *> Overview::largestStores() const {
   return greatestFirst(stores, [](const Store &store) { return store.bytes; });
 }
 
-std::string Overview::inGoalUnit(double amount) const {
+std::string PlanCost::inGoalUnit(double amount) const {
   if (!isCluster(*this))
     return words::number(amount);
   return facts.objective == pre::Objective::Memory

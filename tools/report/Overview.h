@@ -8,12 +8,20 @@
 
 namespace asap {
 
-struct Overview {
+struct PlanCost {
   /// `plan` comes straight from selection.
-  explicit Overview(mlir::ModuleOp plan);
+  explicit PlanCost(mlir::ModuleOp plan);
 
   pre::Deployment facts;
   double cost, baseline;
+
+  /// An amount of what the cost model minimizes, with its unit if it has one.
+  std::string inGoalUnit(double amount) const;
+};
+
+struct Overview : PlanCost {
+  explicit Overview(mlir::ModuleOp plan);
+
   /// Sentences: how many queries were planned, what that saves, and how far
   /// from the best the plan may be, if that is worth saying.
   std::string count, saving, gap;
@@ -63,8 +71,6 @@ struct Overview {
   /// The queries that take most CPU over time as written, first.
   std::vector<const Query *> costliest() const;
   std::vector<const Store *> largestStores() const;
-  /// An amount of what the cost model minimizes, with its unit if it has one.
-  std::string inGoalUnit(double amount) const;
 };
 
 /// The first few names, and how many more there are.

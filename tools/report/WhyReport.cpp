@@ -11,7 +11,7 @@ namespace asap {
 using llvm::formatv;
 using terminal::paragraph;
 
-static std::string difference(double extra, const Overview &plan) {
+static std::string difference(double extra, const PlanCost &plan) {
   std::string sign = extra < 0 ? "-" : "+";
   if (std::abs(extra) <= 1e-9 * plan.cost)
     return "no better";
@@ -20,7 +20,7 @@ static std::string difference(double extra, const Overview &plan) {
   return sign + words::number(100 * std::abs(extra) / plan.cost) + "%";
 }
 
-Verdict verdictOn(const Candidate &candidate, const Overview &plan) {
+Verdict verdictOn(const Candidate &candidate, const PlanCost &plan) {
   Verdict verdict;
   if (candidate.fate == Candidate::Chosen)
     verdict.outcome = "chosen";
@@ -64,11 +64,13 @@ std::vector<StringRef> otherNotes(pre::QueryOp query,
 }
 
 static void printCandidates(const Alternatives &alternatives,
-                            const Overview &plan, raw_ostream &os) {
+                            const PlanCost &plan, WhyStyle style,
+                            raw_ostream &os) {
   os << '\n';
   paragraph(os, "For ", alternatives.computation);
-  auto columns = [](StringRef outcome, StringRef latency) {
-    return formatv("  {0,12}  {1,8}  ", outcome, latency).str();
+  auto columns = [&](StringRef outcome, StringRef latency) {
+    return formatv("  {0,12}  ", outcome).str() +
+           (style.showsLatency ? formatv("{0,8}  ", latency).str() : "");
   };
   os << columns("cost", "one run") << "candidate\n";
   for (const Candidate &candidate : alternatives.candidates) {
@@ -80,11 +82,13 @@ static void printCandidates(const Alternatives &alternatives,
   }
 }
 
-static void printQuery(pre::QueryOp query, const Overview &plan,
+static void printQuery(pre::QueryOp query, const PlanCost &plan, WhyStyle style,
                        raw_ostream &os) {
   paragraph(os, "",
             (query.getQueryName() + ": " + query.getText().value_or("")).str());
-  paragraph(os, "", summaryOf(query));
+  paragraph(os, "",
+            style.summarize && query.getInput() ? style.summarize(query)
+                                                : summaryOf(query));
 
   Explanation explanation = explanationOf(query);
   if (query.getInput())
@@ -95,7 +99,7 @@ static void printQuery(pre::QueryOp query, const Overview &plan,
             : "A candidate's cost is what it would add to the whole plan's " +
                   plan.inGoalUnit(plan.cost) + ", with the rest unchanged.");
   for (const Alternatives &alternatives : explanation)
-    printCandidates(alternatives, plan, os);
+    printCandidates(alternatives, plan, style, os);
   std::vector<StringRef> notes = otherNotes(query, explanation);
   if (!notes.empty())
     os << "\nPruned or passed over\n";
@@ -103,12 +107,12 @@ static void printQuery(pre::QueryOp query, const Overview &plan,
     paragraph(os, "  - ", note);
 }
 
-void printWhy(ModuleOp module, ArrayRef<pre::QueryOp> queries,
-              raw_ostream &os) {
-  Overview plan(module);
+void printWhy(ModuleOp module, ArrayRef<pre::QueryOp> queries, raw_ostream &os,
+              WhyStyle style) {
+  PlanCost plan(module);
   llvm::interleave(
-      queries, os, [&](pre::QueryOp query) { printQuery(query, plan, os); },
-      "\n");
+      queries, os,
+      [&](pre::QueryOp query) { printQuery(query, plan, style, os); }, "\n");
 }
 
 } // namespace asap

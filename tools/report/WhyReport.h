@@ -16,7 +16,7 @@ struct Verdict {
   /// Its rules, and how many variants it stands for.
   std::string origin;
 };
-Verdict verdictOn(const Candidate &candidate, const Overview &plan);
+Verdict verdictOn(const Candidate &candidate, const PlanCost &plan);
 
 /// Its latency and guarantee, or why it is not planned.
 std::string summaryOf(pre::QueryOp query);
@@ -25,9 +25,16 @@ std::string summaryOf(pre::QueryOp query);
 std::vector<llvm::StringRef> otherNotes(pre::QueryOp query,
                                         const Explanation &explanation);
 
+/// For a target that does not predict latencies.
+struct WhyStyle {
+  /// Stands in for `summaryOf` on a query that is planned.
+  llvm::function_ref<std::string(pre::QueryOp)> summarize;
+  bool showsLatency = true;
+};
+
 /// The `queries` asked for an explanation before `plan` was selected.
 void printWhy(mlir::ModuleOp plan, llvm::ArrayRef<pre::QueryOp> queries,
-              llvm::raw_ostream &os);
+              llvm::raw_ostream &os, WhyStyle style = {});
 
 } // namespace asap
 

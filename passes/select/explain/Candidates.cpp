@@ -41,7 +41,7 @@ class Explainer {
 public:
   Explainer(const SelectionInput &input, const Decision &decision,
             const GuaranteeAnalysis &accuracy, bool isRejected = false)
-      : decision(decision), isRejected(isRejected),
+      : decision(decision), isRejected(isRejected), labels(input.space.labels),
         graph(decision.problem.graph()),
         variants(input, decision.problem, accuracy),
         plan(graph, completePicks(graph, decision.solution.picked)) {
@@ -60,19 +60,20 @@ public:
     for (size_t i = 0; i < reached.size(); ++i) {
       NodeId id = reached[i];
       Operation *op = decision.problem.node(id).op;
-      if (!op)
+      if (!op && labels.empty())
         continue;
       if (!graph.isOr(id)) {
         reached.insert_range(graph.children(id));
         continue;
       }
       reached.insert(plan.picks()[id]);
-      if (explained.contains(id) || panesOf(op->getResult(0)))
+      if (explained.contains(id) || (op && panesOf(op->getResult(0))))
         continue;
       std::vector<Candidate> candidates = compare(query, root, id, explained);
       if (candidates.size() > 1)
-        explanation.push_back(
-            {words::computation(op->getResult(0)), std::move(candidates)});
+        explanation.push_back({op ? words::computation(op->getResult(0))
+                                  : labels[decision.problem.inSpace(id)],
+                               std::move(candidates)});
     }
     return explanation;
   }
@@ -174,6 +175,7 @@ private:
   const Decision &decision;
   /// The decision is that of one query alone, which the real plan leaves out.
   bool isRejected;
+  ArrayRef<std::string> labels;
   const solver::Graph &graph;
   Variants variants;
   solver::Plan plan;

@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
-#include "passes/export/PromQLSpelling.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

@@ -83,7 +83,12 @@ void Variants::extend(Variant path, NodeId choice,
 
 std::vector<Variant> Variants::of(NodeId choice) const {
   std::vector<Variant> all;
-  extend({}, choice, all);
+  if (problem.node(choice).op)
+    extend({}, choice, all);
+  else
+    for (NodeId child : problem.graph().children(choice))
+      all.push_back({.steps = {{.choice = choice, .child = child}},
+                     .refusal = feasible[child] ? "" : whyInfeasible(child)});
   return all;
 }
 
@@ -108,6 +113,10 @@ static Variants::Description describeLevels(ValueRange levels) {
 
 Variants::Description Variants::describe(const Variant &variant) const {
   ArrayRef<Variant::Step> steps = variant.steps;
+  if (!steps[0].candidate) {
+    const std::string &label = space.labels[problem.inSpace(steps[0].child)];
+    return {label, label};
+  }
   Value written = cast<ChoiceOp>(problem.node(steps[0].choice).op).getInput();
   Value value = steps.consume_front().candidate;
   SmallVector<std::string> parts, kinds;

@@ -29,7 +29,7 @@ public:
       : space(input.space), problem(problem), accuracy(accuracy),
         feasible(solver::feasibleNodes(problem.graph())) {}
 
-  /// `choice` is the node of an `asap.choice`.
+  /// `choice` is the node of an `asap.choice`, or an Or that has a label.
   std::vector<Variant> of(solver::NodeId choice) const;
 
   struct Description {

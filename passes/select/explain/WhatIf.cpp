@@ -1,5 +1,6 @@
 #include "passes/select/explain/WhatIf.h"
 
+#include "passes/target/Target.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -76,9 +77,10 @@ Plans plansOf(const Decision &decision) {
 
 /// None, if the memo can no longer be planned.
 Plans planAgain(ModuleOp memo, const Fingerprints &fingerprints) {
-  CostModel costs(memo);
+  std::unique_ptr<Target> target = Target::of(memo);
+  CostModel costs(memo, *target);
   FailureOr<SearchSpace> space =
-      SearchSpace::build(memo, costs, SearchSpace::Cheapest);
+      target->buildSpace(memo, costs, SearchSpace::Cheapest);
   if (failed(space))
     return Plans();
   SelectionInput input{*space, fingerprints, costs.deployment(),

@@ -3,9 +3,9 @@
 namespace asap {
 
 constexpr double Usage::*resources[] = {
-    &Usage::queryCores,   &Usage::ingestCores, &Usage::rawBytes,
-    &Usage::stateBytes,   &Usage::diskBytes,   &Usage::scannedBytes,
-    &Usage::peakWorkBytes};
+    &Usage::queryCores,    &Usage::ingestCores, &Usage::rawBytes,
+    &Usage::stateBytes,    &Usage::diskBytes,   &Usage::scannedBytes,
+    &Usage::peakWorkBytes, &Usage::sampleReads};
 
 Usage &Usage::operator+=(const Usage &other) {
   for (auto resource : resources)
@@ -21,7 +21,7 @@ Usage Usage::operator-(const Usage &other) const {
 }
 
 double price(const Usage &usage, const pre::Deployment &deployment) {
-  return usage.queryCores * deployment.cpuSecond +
+  return usage.sampleReads + usage.queryCores * deployment.cpuSecond +
          usage.ingestCores * deployment.ingestCpuSecond +
          1e-9 *
              ((usage.rawBytes + usage.stateBytes) * deployment.memoryGbSecond +

@@ -18,6 +18,9 @@ struct Usage {
   double scannedBytes = 0;
   /// What a query holds only while it runs.
   double peakWorkBytes = 0;
+  /// Samples read in a minute, for a target that counts its work in nothing
+  /// else. Each has a price of 1.
+  double sampleReads = 0;
 
   Usage &operator+=(const Usage &other);
   Usage operator-(const Usage &other) const;

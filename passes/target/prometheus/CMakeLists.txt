@@ -1,4 +1,3 @@
-asap_add_library(ASAPPrometheus MLIR
-  SOURCES Choices.cpp GlobalView.cpp Names.cpp OpenSelectors.cpp Panes.cpp
-          Plan.cpp Printer.cpp Spans.cpp Values.cpp Ways.cpp
-  LINK ASAPPasses)
+target_sources(ASAPPasses PRIVATE
+  Choices.cpp GlobalView.cpp Names.cpp OpenSelectors.cpp Panes.cpp Plan.cpp Printer.cpp
+  PrometheusTarget.cpp Spans.cpp Values.cpp Ways.cpp Workload.cpp)

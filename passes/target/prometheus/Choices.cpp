@@ -1,5 +1,6 @@
 #include "passes/target/prometheus/Choices.h"
 
+#include "passes/select/SearchSpace.h"
 #include "passes/select/solver/Solver.h"
 
 using namespace mlir;
@@ -17,13 +18,13 @@ llvm::MapVector<NodeId, unsigned> Choices::recordingsBeneath(NodeId id) const {
   return reads;
 }
 
-double Choices::samplesToRecord(NodeId id) const {
+double Choices::ownSamples(NodeId id) const {
   const Way &way = wayOf(id);
   double samples = way.samples;
   // What these two read is another rule's work.
   if (way.kind != Way::Read && way.kind != Way::Sum)
     for (NodeId input : way.inputs)
-      samples += samplesToRecord(input);
+      samples += ownSamples(input);
   return samples;
 }
 
@@ -38,8 +39,7 @@ static FailureOr<std::vector<NodeId>> solve(const solver::Graph &graph,
 /// Finds each scope's best plan without panes and with them, and then which of
 /// the two to take. As one search, that choice would make the solver branch on
 /// all the others.
-static FailureOr<Choices> search(Ways ways, Location at) {
-  solver::Graph both = ways.graph;
+static LogicalResult choosePanes(Ways &ways, solver::Graph both, Location at) {
   for (Ways::Root root : ways.roots) {
     both.addRoot(root.exact);
     both.addRoot(root.observed);
@@ -64,50 +64,52 @@ static FailureOr<Choices> search(Ways ways, Location at) {
   FailureOr<std::vector<NodeId>> taken = solve(either, at);
   if (failed(taken))
     return failure();
-  for (NodeId choice : either.roots())
-    ways.graph.addRoot((*taken)[choice]);
-  return Choices{std::move(ways), std::move(*picked)};
+  for (auto [root, choice] : llvm::zip_equal(ways.roots, either.roots()))
+    root.taken = (*taken)[choice];
+  return success();
 }
 
-/// Allows each group that got more recordings than it has room for only those
-/// that save the most. Returns whether there was such a group.
-static bool ration(const Workload &workload, const Choices &choices,
-                   Rations &rations) {
+LogicalResult addRoots(Ways &ways, SearchSpace &space, Location at) {
+  for (Ways::Root &root : ways.roots)
+    root.taken = root.exact;
+  if (llvm::any_of(
+          ways.roots,
+          [](Ways::Root root) { return root.observed != root.exact; }) &&
+      failed(choosePanes(ways, space.graph, at)))
+    return failure();
+  for (Ways::Root root : ways.roots)
+    for (NodeId id : ways.nodes[root.taken].inputs) {
+      space.roots.emplace_back(ways.written[space.roots.size()].first, id);
+      space.graph.addRoot(id);
+    }
+  return success();
+}
+
+bool Choices::ration(Rations &rations) const {
   bool isCrowded = false;
-  for (auto [scope, root] :
-       llvm::zip_equal(workload.scopes, choices.ways.graph.roots())) {
+  for (auto [index, scope] : llvm::enumerate(workload.scopes)) {
     // A server that already runs a longer group has no such limit.
     if (scope.kind != Scope::Group || scope.members.size() > maxRulesInGroup)
       continue;
     size_t room = maxRulesInGroup - scope.members.size();
-    auto recordings = choices.recordingsBeneath(root).takeVector();
+    auto recordings = recordingsBeneath(ways.roots[index].taken).takeVector();
     if (recordings.size() <= room)
       continue;
     isCrowded = true;
     auto saving = [&](std::pair<NodeId, unsigned> recording) {
-      return choices.samplesToRecord(recording.first) * (recording.second - 1);
+      return ownSamples(recording.first) * (recording.second - 1);
     };
     llvm::sort(recordings, [&](auto a, auto b) {
       return std::pair(-saving(a), a.first) < std::pair(-saving(b), b.first);
     });
     // One value may be recorded twice, so a ration can itself be too large.
-    auto [allowed, isFirst] = rations.try_emplace(&scope);
+    auto [allowed, isFirst] = rations.try_emplace(index);
     recordings.resize(isFirst ? room : allowed->second.size() - 1);
     allowed->second.clear();
     for (NodeId id : llvm::make_first_range(recordings))
-      allowed->second.insert(choices.wayOf(id).value);
+      allowed->second.insert(wayOf(id).value);
   }
   return isCrowded;
-}
-
-FailureOr<Choices> Choices::make(const Workload &workload, Options options) {
-  Rations rations;
-  while (true) {
-    FailureOr<Choices> choices = search(Ways::build(workload, options, rations),
-                                        ModuleOp(workload.written).getLoc());
-    if (failed(choices) || !ration(workload, *choices, rations))
-      return choices;
-  }
 }
 
 } // namespace asap::prometheus

@@ -1,4 +1,5 @@
-// The way to each value that the solver picked.
+// The way to each value that selection picked, and the two limits that tie a
+// rule group's choices together: all or no panes, and its number of rules.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_CHOICES_H
 #define ASAP_PASSES_TARGET_PROMETHEUS_CHOICES_H
@@ -8,15 +9,14 @@
 
 namespace asap::prometheus {
 
-struct Choices {
-  /// The ways that read the fewest samples, and fill no rule group past
-  /// `maxRulesInGroup`.
-  static mlir::FailureOr<Choices> make(const Workload &workload,
-                                       Options options);
+/// Settles whether each scope reads panes, and makes its queries the roots of
+/// `space` in that form.
+mlir::LogicalResult addRoots(Ways &ways, SearchSpace &space, mlir::Location at);
 
-  /// Its graph has a root for each scope.
-  Ways ways;
-  std::vector<NodeId> picked;
+struct Choices {
+  const Workload &workload;
+  const Ways &ways;
+  const std::vector<NodeId> &picked;
 
   /// Never an `Any`.
   const Way &wayOf(NodeId id) const {
@@ -24,8 +24,12 @@ struct Choices {
   }
   /// The `Record`s beneath `id`, each with the number of its reads.
   llvm::MapVector<NodeId, unsigned> recordingsBeneath(NodeId id) const;
-  /// What a `Record`'s own rule reads in a minute.
-  double samplesToRecord(NodeId id) const;
+  /// What the rule or query `id` itself reads in a minute.
+  double ownSamples(NodeId id) const;
+
+  /// Allows each group that would pass `maxRulesInGroup` only the recordings
+  /// that save the most. Returns whether there was such a group.
+  bool ration(Rations &rations) const;
 };
 
 } // namespace asap::prometheus

@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
-#include "passes/export/PromQLSpelling.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "passes/frontend/promql/Pattern.h"
 #include "passes/target/prometheus/Printer.h"
 #include "llvm/ADT/SetVector.h"

@@ -69,11 +69,36 @@ void OpenSelectors::addAllIn(StringRef text, StringRef origin, Reader reader,
       start = token.position;
     if (!token.is("}") || !start)
       continue;
-    if (auto matchers =
-            knownMatchers(StringRef(filled).slice(*start, token.position + 1)))
-      selectors.push_back({std::move(*matchers), origin.str(), reader});
+    std::string braces = filled.substr(*start, token.position + 1 - *start);
+    if (auto matchers = knownMatchers(braces))
+      selectors.push_back({std::move(*matchers), braces, origin.str(), reader});
     start.reset();
   }
+}
+
+ArrayAttr OpenSelectors::toAttr(Builder &builder) const {
+  return builder.getArrayAttr(llvm::map_to_vector(
+      selectors, [&](const Selector &selector) -> Attribute {
+        return builder.getStrArrayAttr(
+            {selector.braces, selector.origin,
+             selector.reader == Reader::Rule ? "rule" : "other"});
+      }));
+}
+
+std::optional<OpenSelectors> OpenSelectors::fromAttr(ArrayAttr all) {
+  if (!all)
+    return std::nullopt;
+  OpenSelectors found;
+  for (Attribute each : all) {
+    auto parts = dyn_cast<ArrayAttr>(each);
+    if (!parts || parts.size() != 3 ||
+        !llvm::all_of(parts, llvm::IsaPred<StringAttr>))
+      return std::nullopt;
+    auto text = llvm::to_vector(parts.getAsValueRange<StringAttr>());
+    found.addAllIn(text[0], text[1],
+                   text[2] == "rule" ? Reader::Rule : Reader::Other);
+  }
+  return found;
 }
 
 /// Whether no series that `labels` describes has `label`. Any of them may have

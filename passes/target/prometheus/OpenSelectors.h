@@ -26,11 +26,15 @@ public:
   const std::string *findMatch(llvm::StringRef name,
                                pre::ReductionAttr labels) const;
 
+  mlir::ArrayAttr toAttr(mlir::Builder &builder) const;
+  /// Nothing unless `toAttr` made it.
+  static std::optional<OpenSelectors> fromAttr(mlir::ArrayAttr all);
+
 private:
   struct Selector {
     /// Without those that hold a variable, and so may match anything.
     std::vector<promql::Matcher> matchers;
-    std::string origin;
+    std::string braces, origin;
     Reader reader;
   };
 

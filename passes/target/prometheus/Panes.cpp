@@ -1,6 +1,6 @@
 #include "passes/target/prometheus/Panes.h"
 
-#include "passes/export/PromQLSpelling.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
 #include "passes/target/prometheus/Printer.h"
 #include "rules/engine/RecordedPanes.h"

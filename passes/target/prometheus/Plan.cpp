@@ -1,7 +1,6 @@
 #include "passes/target/prometheus/Plan.h"
 
-#include "passes/export/PromQLSpelling.h"
-#include "passes/target/prometheus/Choices.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "passes/target/prometheus/Printer.h"
 #include "passes/target/prometheus/Values.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,21 +22,22 @@ StringRef ranValueOf(StringRef name) {
 /// Spells the ways that the solver picked.
 class PlanWriter {
 public:
-  PlanWriter(const Workload &workload, const Choices &choices)
-      : workload(workload), choices(choices), ways(choices.ways),
-        names(workload.written, workload.openSelectors) {}
+  PlanWriter(ModuleOp memo, const Choices &choices)
+      : choices(choices), ways(choices.ways),
+        names(memo, choices.workload.openSelectors) {}
 
-  Plan write() {
+  Plan write(const solver::Graph &graph) {
     for (auto [each, root] :
-         llvm::zip_equal(workload.scopes, ways.graph.roots())) {
+         llvm::zip_equal(choices.workload.scopes, ways.roots)) {
       scope = &each;
-      auto input = wayOf(root).inputs.begin();
-      for (Scope::Member member : each.members)
-        if (member.query.getInput())
-          rewrite(member.query, *input++);
+      for (NodeId id : ways.nodes[root.taken].inputs) {
+        auto [query, written] = ways.written[plan.queries.size()];
+        plan.queries.push_back({query, written, choices.ownSamples(id)});
+        plan.writtenSamples += written;
+        rewrite(query, id);
+      }
     }
-    std::vector<bool> reached =
-        solver::reachedNodes(ways.graph, choices.picked);
+    std::vector<bool> reached = solver::reachedNodes(graph, choices.picked);
     for (auto [id, way] : llvm::enumerate(ways.nodes))
       if (reached[id]) {
         plan.samples += way.samples;
@@ -46,8 +46,6 @@ public:
     // The alerts read one sample of each pane.
     for (const PaneRule &rule : plan.panes)
       plan.samples += double(rule.longest) / double(rule.width);
-    plan.writtenSamples = ways.writtenSamples;
-    plan.assumptions = ways.assumptions;
     plan.withoutPanes = ways.withoutPanes;
     plan.unrecorded = ways.unrecorded;
     return std::move(plan);
@@ -195,7 +193,7 @@ private:
     const Way &way = ways.nodes[id];
     // The solver counted one copy, and each further group has its own.
     if (!recordedForPanels.insert(id).second) {
-      plan.samples += choices.samplesToRecord(id);
+      plan.samples += choices.ownSamples(id);
       plan.series += way.series;
     }
     ++panelGroupSizes[panelGroup];
@@ -240,7 +238,6 @@ private:
     return panes[id] = plan.panes.size() - 1;
   }
 
-  const Workload &workload;
   const Choices &choices;
   const Ways &ways;
   Names names;
@@ -257,11 +254,9 @@ private:
 };
 } // namespace
 
-FailureOr<Plan> Plan::choose(const Workload &workload, Options options) {
-  FailureOr<Choices> choices = Choices::make(workload, options);
-  if (failed(choices))
-    return failure();
-  return PlanWriter(workload, *choices).write();
+Plan Plan::spell(ModuleOp memo, const Choices &choices,
+                 const solver::Graph &graph) {
+  return PlanWriter(memo, choices).write(graph);
 }
 
 } // namespace asap::prometheus

@@ -1,10 +1,9 @@
-// Chooses what Prometheus should record, and spells the rules that record it
-// and the queries that read it.
+// A selected plan in PromQL: the new rules, and the queries that read them.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_PLAN_H
 #define ASAP_PASSES_TARGET_PROMETHEUS_PLAN_H
 
-#include "passes/target/prometheus/Ways.h"
+#include "passes/target/prometheus/Choices.h"
 
 namespace asap::prometheus {
 
@@ -56,17 +55,29 @@ struct PaneRule {
   std::string coverage, warmedUp;
 };
 
-struct Plan {
-  static mlir::FailureOr<Plan> choose(const Workload &workload,
-                                      Options options);
+/// Predictions. Samples are those read in a minute, upkeep included.
+struct Totals {
+  double writtenSamples = 0, samples = 0, series = 0;
+};
+
+/// The samples that a query reads in a minute, without the upkeep of the
+/// recordings and panes that it reads.
+struct QuerySamples {
+  pre::QueryOp query;
+  double written, planned;
+};
+
+struct Plan : Totals {
+  /// `graph` is that of the space in which the choices were made.
+  static Plan spell(mlir::ModuleOp memo, const Choices &choices,
+                    const solver::Graph &graph);
 
   std::vector<Recording> recordings;
   /// Each after those that it reads.
   std::vector<PaneRule> panes;
   std::vector<Rewrite> rewrites;
 
-  /// Predictions. Samples are those read in a minute, upkeep included.
-  double writtenSamples = 0, samples = 0, series = 0;
+  std::vector<QuerySamples> queries;
   std::vector<std::string> assumptions;
   Reasons withoutPanes, unrecorded;
 };

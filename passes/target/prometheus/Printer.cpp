@@ -3,7 +3,7 @@
 #include "dialects/asap/Ops.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
-#include "passes/export/PromQLSpelling.h"
+#include "passes/frontend/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"

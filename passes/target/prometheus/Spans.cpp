@@ -154,8 +154,10 @@ std::optional<Span> Spans::of(Operation *op) const {
         return reader->getLoc() == op->getLoc() && !isa<pre::QueryOp>(reader);
       }))
     return std::nullopt;
-  auto at = cast<FileLineColLoc>(op->getLoc());
+  auto at = dyn_cast<FileLineColLoc>(op->getLoc());
   FileLineColLoc origin = start;
+  if (!at || at.getLine() - origin.getLine() >= lineStarts.size())
+    return std::nullopt;
   auto span = spans.find(lineStarts[at.getLine() - origin.getLine()] +
                          at.getColumn() - origin.getColumn());
   return span == spans.end() ? std::nullopt : std::optional(span->second);

@@ -59,7 +59,8 @@ bool mayHaveName(Value value) {
       .Default([&](Operation *) { return inherited(); });
 }
 
-Values::Values(ModuleOp memo) : estimates(memo), sources(memo) {
+Values::Values(ModuleOp memo, const Estimates &estimates)
+    : estimates(estimates), sources(memo) {
   for (Operation &op : memo.getOps()) {
     if (op.getNumResults() != 1)
       continue;

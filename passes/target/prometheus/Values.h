@@ -11,7 +11,7 @@ namespace asap::prometheus {
 
 class Values {
 public:
-  explicit Values(mlir::ModuleOp memo);
+  Values(mlir::ModuleOp memo, const Estimates &estimates);
 
   struct Facts {
     /// Whether a rule can compute it, given inputs that it can compute.
@@ -35,9 +35,6 @@ public:
   /// How often its inputs are evaluated for each evaluation of it.
   double stepsOf(mlir::Value value) const;
   mlir::SymbolTable &getSources() const { return sources; }
-  std::vector<std::string> assumptions() const {
-    return estimates.assumptions();
-  }
 
   /// Why not every long rate or increase beneath `root` can come from panes.
   /// Panes lag, so a query that took only some of its terms from them would
@@ -48,7 +45,7 @@ public:
 private:
   void addCandidate(mlir::Value root, mlir::Value candidate);
 
-  Estimates estimates;
+  const Estimates &estimates;
   mutable mlir::SymbolTable sources;
   llvm::DenseMap<mlir::Value, Facts> facts;
 };

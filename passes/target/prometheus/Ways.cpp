@@ -1,7 +1,10 @@
 #include "passes/target/prometheus/Ways.h"
 
-#include "passes/export/PromQLSpelling.h"
 #include "passes/frontend/Origin.h"
+#include "passes/frontend/PromQLSpelling.h"
+#include "passes/select/SearchSpace.h"
+#include "passes/select/explain/Describe.h"
+#include "passes/select/explain/Explanation.h"
 #include "passes/target/prometheus/Printer.h"
 #include "passes/target/prometheus/Values.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,49 +25,66 @@ struct Place {
   bool mayReadRaw = true;
 };
 
-/// Whether `site` is a tree of the same ops as `value`. A user's rule may have
-/// replaced some, and then no text stands for them.
-bool mirrors(Value value, Operation *site) {
-  Operation *op = value.getDefiningOp();
-  return op->getName() == site->getName() &&
-         op->getAttrDictionary() == site->getAttrDictionary() &&
-         site->hasOneUse() &&
-         llvm::equal(inputsOf(value), site->getOperands(),
-                     [](Value input, Value written) {
-                       return mirrors(input, written.getDefiningOp());
-                     });
-}
-
 class WayBuilder {
 public:
-  WayBuilder(const Workload &workload, Options options, const Rations &rations)
-      : workload(workload), values(workload.memo), options(options),
-        rations(rations),
-        horizon(pre::Deployment::of(workload.written).horizon) {
-    for (auto [written, copy] :
-         llvm::zip_equal(ModuleOp(workload.written).getOps<pre::QueryOp>(),
-                         ModuleOp(workload.memo).getOps<pre::QueryOp>()))
-      if (copy.getInput())
-        roots[written] = asWritten(copy.getInput());
-  }
+  WayBuilder(ModuleOp memo, const CostModel &costs, const Workload &workload,
+             const Rations &rations, SearchSpace &space)
+      : workload(workload), values(memo, costs.estimates()),
+        options(workload.options), rations(rations),
+        horizon(costs.deployment().horizon), space(space),
+        explains(llvm::any_of(memo.getOps<pre::QueryOp>(), wantsExplanation)) {}
 
   Ways build() {
     for (const Scope &each : workload.scopes)
       addScope(each);
-    ways.assumptions = values.assumptions();
     return std::move(ways);
   }
 
 private:
   NodeId add(Way way, double writesPerMinute = 0) {
-    NodeId id =
-        way.kind == Way::Any
-            ? ways.graph.addOr()
-            : ways.graph.addAnd(way.samples +
-                                samplesPerWrite * way.series * writesPerMinute);
+    double cost = way.samples + samplesPerWrite * way.series * writesPerMinute;
+    bool isOr = way.kind == Way::Any || way.kind == Way::Refused;
+    NodeId id = isOr ? space.graph.addOr() : space.graph.addAnd(cost);
     for (NodeId input : way.inputs)
-      ways.graph.addEdge(id, input);
+      space.graph.addEdge(id, input);
+    space.nodes.push_back({.isOr = isOr,
+                           .children = {way.inputs.begin(), way.inputs.end()},
+                           .usage = {.sampleReads = cost}});
+    if (explains)
+      space.labels.push_back(labelOf(way));
     ways.nodes.push_back(std::move(way));
+    return id;
+  }
+
+  std::string labelOf(const Way &way) const {
+    switch (way.kind) {
+    case Way::Any:
+      return words::computation(way.value);
+    case Way::Compute:
+      if (way.inputs.empty() || ways.nodes[way.inputs[0]].kind != Way::Read)
+        return "computed at each run";
+      return words::operation(way.value.getDefiningOp()) + " of " +
+             space.labels[way.inputs[0]];
+    case Way::Read:
+      return (way.slice ? "a slice of a recording of " : "a recording of ") +
+             words::computation(way.value);
+    case Way::Sum:
+      return "the sum of recorded " + formatDuration(way.window->paneWidth) +
+             " panes";
+    default:
+      return "";
+    }
+  }
+
+  NodeId relabel(NodeId id, const Twine &label) {
+    if (explains)
+      space.labels[id] = label.str();
+    return id;
+  }
+
+  NodeId refuse(StringRef why) {
+    NodeId id = add({Way::Refused});
+    space.refusals.try_emplace(id, why);
     return id;
   }
 
@@ -88,24 +108,24 @@ private:
     recordings.clear();
     demands.clear();
     for (Scope::Member member : added.members)
-      if (Value root = roots.lookup(member.query); root && member.isEditable)
-        demand(root);
+      if (member.isEditable && member.query.getInput())
+        demand(asWritten(member.query.getInput()));
     std::vector<NodeId> exact, observed;
     for (auto [position, member] : llvm::enumerate(added.members)) {
       query = member.query;
-      if (Value root = roots.lookup(query)) {
-        Operation *site = query.getInput().getDefiningOp();
-        Place place = {
-            countEvaluations(),
-            member.isEditable && mayEdit(root) && mirrors(root, site), false};
-        ways.writtenSamples += place.evaluations * samplesAsWritten(root);
-        spans.reset();
-        if (place.isEditable)
-          spans.emplace(query);
-        else
-          site = nullptr;
+      if (query.getInput()) {
+        Value root = asWritten(query.getInput());
+        Site site = Site::of(query);
+        Place place = {countEvaluations(),
+                       member.isEditable && mayEdit(root) && site.matches(root),
+                       false};
+        ways.written.emplace_back(query,
+                                  place.evaluations * samplesAsWritten(root));
+        if (!place.isEditable)
+          site = {};
+        bool isObserved = place.isEditable && canObserve(root, site);
         exact.push_back(wholeQuery(root, place, site));
-        place.isObserved = place.isEditable && canObserve(root);
+        place.isObserved = isObserved;
         observed.push_back(place.isObserved ? wholeQuery(root, place, site)
                                             : exact.back());
       }
@@ -141,13 +161,12 @@ private:
         demand(candidate);
   }
 
-  bool hasSpans(Value value, Operation *site) const {
+  bool hasSpans(Value value, Site site) const {
     if (values.of(value).window)
-      return spans->of(site).has_value();
-    return llvm::all_of(
-        llvm::zip_equal(inputsOf(value), site->getOperands()), [&](auto pair) {
-          return hasSpans(std::get<0>(pair), std::get<1>(pair).getDefiningOp());
-        });
+      return site.span().has_value();
+    return llvm::all_of(llvm::enumerate(inputsOf(value)), [&](auto input) {
+      return hasSpans(input.value(), site.input(input.index()));
+    });
   }
 
   static std::string sayMatched(StringRef origin) {
@@ -188,7 +207,8 @@ private:
   }
 
   /// A panel's recording already reads its window only once a minute.
-  bool canObserve(Value root) {
+  bool canObserve(Value root, Site site) {
+    whyRaw = "it needs --observed-increments";
     if (!options.observedIncrements || scope->kind == Scope::Panels ||
         !values.hasSummedWindow(root))
       return false;
@@ -199,39 +219,52 @@ private:
       why = "its group waits longer for late samples than a pane does";
     if (why) {
       ways.withoutPanes.emplace_back(query, *why);
+      whyRaw = *why;
       return false;
     }
-    return hasSpans(root, query.getInput().getDefiningOp());
+    bool isInText = hasSpans(root, site);
+    whyRaw = isInText ? "its group reads fewer samples with no panes at all"
+                      : "a variable could change its window";
+    return isInText;
   }
 
   /// What a panel reads from recordings is older than what it reads raw, and a
   /// ratio of the two could pass 100%. So it reads all of one or of the other.
-  NodeId wholeQuery(Value root, Place place, Operation *site) {
+  NodeId wholeQuery(Value root, Place place, Site site) {
     if (scope->kind != Scope::Panels || !place.isEditable)
       return anyWay(root, place, site);
     place.mayReadRaw = false;
     NodeId recorded = anyWay(root, place, site);
-    NodeId raw = compute(root, {place.evaluations, false, false}, nullptr);
+    NodeId raw = relabel(compute(root, {place.evaluations, false, false}, {}),
+                         "computed from raw samples");
     Way either = ways.nodes[recorded];
     either.inputs.insert(either.inputs.begin(), raw);
     return add(std::move(either));
   }
 
   /// `site` is the same op in the query as written, and null in a recording.
-  NodeId anyWay(Value value, const Place &place, Operation *site,
+  NodeId anyWay(Value value, const Place &place, Site site,
                 bool isRecorded = false) {
     const Values::Facts &facts = values.of(value);
     Way any = {Way::Any, value};
     if (!place.mayReadRaw && value.getDefiningOp<pre::ScanOp>())
-      return add(std::move(any));
+      return refuse("a panel reads only recordings or none");
     bool isReplaceable = place.isEditable && facts.isNameless;
     if (isReplaceable && site) {
-      any.span = spans->of(site);
+      any.span = site.span();
       isReplaceable = any.span.has_value();
     }
     any.inputs.push_back(place.isObserved && facts.window
                              ? sumOfPanes(value, place)
                              : compute(value, place, site));
+    if (explains && isReplaceable && facts.window &&
+        scope->kind != Scope::Panels)
+      any.inputs.push_back(
+          place.isObserved
+              ? relabel(refuse("its group reads all long windows from panes "
+                               "or none, and fewer samples with them"),
+                        "computed from raw samples")
+              : relabel(refuse(whyRaw), "the sum of recorded panes"));
     if (isReplaceable && !isRecorded)
       addRead(value, {}, place, any.inputs);
     if (isReplaceable)
@@ -240,16 +273,18 @@ private:
     return add(std::move(any));
   }
 
-  NodeId compute(Value value, Place place, Operation *site) {
+  NodeId compute(Value value, Place place, Site site) {
     Way way = {.kind = Way::Compute,
                .value = value,
                .samples = place.evaluations * values.samplesOf(value)};
     place.evaluations *= values.stepsOf(value);
     place.isEditable &= !value.getDefiningOp<pre::SubqueryOp>();
     for (auto [index, input] : llvm::enumerate(inputsOf(value)))
-      way.inputs.push_back(anyWay(
-          input, place, site ? site->getOperand(index).getDefiningOp() : site));
-    return add(std::move(way));
+      way.inputs.push_back(anyWay(input, place, site.input(index)));
+    NodeId id = add(std::move(way));
+    return place.mayReadRaw
+               ? id
+               : relabel(id, "computed from recordings of its parts");
   }
 
   /// A slice or a rollup saves nothing unless its donor is recorded.
@@ -322,7 +357,7 @@ private:
     std::string why;
     if (const std::string *origin = metric.findMatchIn(workload.openSelectors))
       why = sayMatched(*origin);
-    else if (auto allowed = rations.find(scope);
+    else if (auto allowed = rations.find(scope - workload.scopes.data());
              allowed != rations.end() && !allowed->second.contains(value))
       why = llvm::formatv("its group would have more than {0} rules",
                           maxRulesInGroup);
@@ -338,7 +373,9 @@ private:
     NewMetric metric = NewMetric::of(value, labelsOf(value));
     if (!mayRecord(value, metric))
       return solver::noNode;
-    NodeId input = anyWay(value, place, nullptr, /*isRecorded=*/true);
+    NodeId input = anyWay(value, place, {}, /*isRecorded=*/true);
+    if (explains)
+      space.labels[input].insert(0, "the recording of ");
     // One more series says when the rule ran.
     return add({.kind = Way::Record,
                 .value = value,
@@ -365,7 +402,7 @@ private:
       return solver::noNode;
     double runs = double(msPerMinute) / panelRecordingInterval;
     unsigned parts = partial->countParts();
-    NodeId input = compute(value, {runs * parts, false, false}, nullptr);
+    NodeId input = compute(value, {runs * parts, false, false}, {});
     return add({.kind = Way::Record,
                 .value = value,
                 .inputs = {input},
@@ -411,8 +448,9 @@ private:
   Options options;
   const Rations &rations;
   int64_t horizon;
-  /// For each query as written, its value in the memo.
-  DenseMap<Operation *, Value> roots;
+  SearchSpace &space;
+  /// Whether the space gets labels, and the ways that are refused.
+  bool explains;
   /// By the rule of their finest panes, and their width.
   std::map<std::pair<std::string, int64_t>, NodeId> panes;
   Ways ways;
@@ -420,7 +458,8 @@ private:
   const Scope *scope = nullptr;
   /// Of the member that is being added.
   pre::QueryOp query;
-  std::optional<Spans> spans;
+  /// Why that member would read its long windows from raw samples.
+  std::string whyRaw;
   /// For each metric, the last member before that one to write it, from 1.
   llvm::StringMap<size_t> writers;
   DenseMap<Value, unsigned> demands;
@@ -428,9 +467,10 @@ private:
 };
 } // namespace
 
-Ways Ways::build(const Workload &workload, Options options,
-                 const Rations &rations) {
-  return WayBuilder(workload, options, rations).build();
+Ways Ways::build(ModuleOp memo, const CostModel &costs,
+                 const Workload &workload, const Rations &rations,
+                 SearchSpace &space) {
+  return WayBuilder(memo, costs, workload, rations, space).build();
 }
 
 } // namespace asap::prometheus

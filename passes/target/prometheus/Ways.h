@@ -1,5 +1,5 @@
-// The ways in which Prometheus can get each value of a workload, as a graph for
-// the solver: compute it, read a recording of it or of a value that Pass 2
+// The ways in which Prometheus can get each value of a workload, as a search
+// space: compute it, read a recording of it or of a value that Pass 2
 // derives it from, or sum its panes. Costs are samples a minute.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_WAYS_H
@@ -8,34 +8,16 @@
 #include "passes/select/solver/Graph.h"
 #include "passes/target/prometheus/Names.h"
 #include "passes/target/prometheus/Panes.h"
-#include "passes/target/prometheus/Spans.h"
+#include "passes/target/prometheus/Workload.h"
+
+namespace asap {
+class CostModel;
+struct SearchSpace;
+} // namespace asap
 
 namespace asap::prometheus {
 
 using solver::NodeId;
-
-/// Queries that may read the same recordings.
-struct Scope {
-  enum Kind {
-    /// A rule group, which records what its later rules read at the same time.
-    Group,
-    /// Dashboard panels, which read the latest sample of another group.
-    Panels,
-    /// Queries that can read only panes.
-    Unrecorded
-  };
-  struct Member {
-    pre::QueryOp query;
-    /// If not, it stays as written, though a rule still writes its metric.
-    bool isEditable;
-  };
-
-  Kind kind;
-  /// Tells its recordings from those of any other scope.
-  std::string identity;
-  /// In the order in which they run.
-  std::vector<Member> members;
-};
 
 /// How often the recordings that panels read are written.
 inline constexpr int64_t panelRecordingInterval = msPerMinute;
@@ -46,24 +28,12 @@ inline constexpr double samplesPerWrite = 20;
 /// Mimir and Grafana Cloud refuse a longer rule group by default.
 inline constexpr size_t maxRulesInGroup = 20;
 
-/// The changes of results that the user has accepted.
-struct Options {
-  bool observedIncrements = false, rewritesDashboards = false;
-};
-
-/// For a group that is short of room, the only values that it may record.
-using Rations = llvm::DenseMap<const Scope *, llvm::DenseSet<mlir::Value>>;
+/// The only values that a group may record if it is short of room, by its
+/// position among the scopes.
+using Rations = std::map<size_t, llvm::DenseSet<mlir::Value>>;
 
 /// Queries, each with a sentence.
 using Reasons = std::vector<std::pair<pre::QueryOp, std::string>>;
-
-/// A workload that has been through the frontend and no further, beside its
-/// copy after Pass 2 and the export's own rules.
-struct Workload {
-  mlir::ModuleOp written, memo;
-  llvm::ArrayRef<Scope> scopes;
-  const OpenSelectors &openSelectors;
-};
 
 struct Way {
   enum Kind {
@@ -71,6 +41,8 @@ struct Way {
     Any,
     /// All of its inputs, which stand for the members of a scope.
     All,
+    /// A way that is not open, and is there to be explained.
+    Refused,
     /// The op of `value`, over an input for each operand.
     Compute,
     /// Reads its input, a `Record`, through `slice` if there is one.
@@ -102,21 +74,21 @@ struct Way {
 };
 
 struct Ways {
-  static Ways build(const Workload &workload, Options options,
-                    const Rations &rations);
+  /// Adds a node to `space` for each way, under the same id, but no root.
+  static Ways build(mlir::ModuleOp memo, const CostModel &costs,
+                    const Workload &workload, const Rations &rations,
+                    SearchSpace &space);
 
   std::vector<Way> nodes;
-  /// The same nodes, priced, and with no roots yet.
-  solver::Graph graph;
-  /// An `All` for a scope without panes and one with them, which may be the
-  /// same.
+  /// For each scope, an `All` without panes and one with them, which may be the
+  /// same. `taken` is the one that `addRoots` has settled on.
   struct Root {
-    NodeId exact, observed;
+    NodeId exact, observed, taken;
   };
   std::vector<Root> roots;
-  /// What the queries read in a minute as written.
-  double writtenSamples = 0;
-  std::vector<std::string> assumptions;
+  /// Each query of the scopes, in order, and what it reads in a minute as
+  /// written.
+  std::vector<std::pair<pre::QueryOp, double>> written;
   /// Why a query with a long summed window cannot read panes.
   Reasons withoutPanes;
   /// Why something that a query could have read is not recorded.

@@ -1,1 +1,1 @@
-asap_add_unit_test(PromQLPrinterTest MLIR SOURCES PrinterTest.cpp LINK ASAPPrometheus)
+asap_add_unit_test(PromQLPrinterTest MLIR SOURCES PrinterTest.cpp LINK ASAPPasses)

@@ -1,3 +1,0 @@
-target_sources(asap PRIVATE
-  Page.cpp Promise.cpp Reads.cpp Scripts.cpp SqlExporter.cpp Stores.cpp
-  Verify.cpp)

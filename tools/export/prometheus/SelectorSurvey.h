@@ -1,0 +1,21 @@
+// Finds the selectors that name no one metric, wherever the inputs hold PromQL.
+
+#ifndef ASAP_TOOLS_EXPORT_PROMETHEUS_SELECTORSURVEY_H
+#define ASAP_TOOLS_EXPORT_PROMETHEUS_SELECTORSURVEY_H
+
+#include "passes/target/prometheus/OpenSelectors.h"
+#include "tools/input/Yaml.h"
+
+namespace asap::prometheus {
+
+/// Besides the queries, planned or rejected, these are alerts' templates, and
+/// dashboards' variables, annotations and hidden targets. `ruleFiles` are among
+/// `files`.
+OpenSelectors
+surveySelectors(mlir::ModuleOp module,
+                llvm::ArrayRef<std::unique_ptr<input::YamlFile>> files,
+                llvm::ArrayRef<const input::YamlFile *> ruleFiles);
+
+} // namespace asap::prometheus
+
+#endif // ASAP_TOOLS_EXPORT_PROMETHEUS_SELECTORSURVEY_H

@@ -1,0 +1,216 @@
+#include "tools/export/prometheus/YamlText.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace asap::prometheus {
+
+using input::Node;
+
+std::string quoteJson(StringRef text) {
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const UTF8 *next = text.bytes_begin();
+    UTF32 code = 0;
+    if (convertUTF8Sequence(&next, text.bytes_end(), &code, strictConversion) !=
+        conversionOK) {
+      next = text.bytes_begin() + 1;
+      code = ' ';
+    }
+    StringRef taken = text.take_front(next - text.bytes_begin());
+    // YAML also forbids these controls, and takes the separators for breaks.
+    bool isControl =
+        code < ' ' || (code >= 0x7F && code < 0xA0) ||
+        is_contained<UTF32>({0x2028, 0x2029, 0xFEFF, 0xFFFE, 0xFFFF}, code);
+    if (code == '\n')
+      quoted += "\\n";
+    else if (isControl)
+      quoted += "\\u" + utohexstr(code, /*LowerCase=*/true, /*Width=*/4);
+    else
+      quoted += (code == '"' || code == '\\' ? "\\" : "") + taken.str();
+    text = text.drop_front(taken.size());
+  }
+  return quoted + "\"";
+}
+
+static std::string replaceAll(StringRef text, StringRef old, StringRef with) {
+  return join(split(text, old), with);
+}
+
+/// `text` with `indent` spaces before each line but the first.
+static std::string indentRest(StringRef text, size_t indent) {
+  return replaceAll(text, "\n", "\n" + std::string(indent, ' '));
+}
+
+static bool isPrintable(StringRef text) {
+  return sys::unicode::columnWidthUTF8(text) >= 0;
+}
+
+/// Whether it reads back as itself, and as a string, outside brackets.
+static bool canBePlain(StringRef text) {
+  return !text.empty() && (isAlpha(text[0]) || text[0] == '(') &&
+         text.find_first_of("(:_-./") != StringRef::npos && isPrintable(text) &&
+         !text.contains(": ") && !text.contains(" #") && !text.ends_with(":") &&
+         !text.ends_with(" ");
+}
+
+static std::string quoteYaml(StringRef text) {
+  return isPrintable(text) ? "'" + replaceAll(text, "'", "''") + "'"
+                           : quoteJson(text);
+}
+
+std::string spellYaml(StringRef text, size_t indent) {
+  if (canBePlain(text))
+    return text.str();
+  if (text.contains('\n') && text == text.trim() &&
+      all_of(split(text, '\n'), isPrintable))
+    return indentRest("|-\n" + text.str(), indent + 2);
+  return quoteYaml(text);
+}
+
+std::string spellRule(StringRef name, StringRef expr, size_t indent) {
+  std::string margin(indent, ' ');
+  return margin + "- record: " + spellYaml(name) + "\n" + margin +
+         "  expr: " + spellYaml(expr, indent + 2) + "\n";
+}
+
+std::string applyEdits(StringRef text, ArrayRef<Edit> edits) {
+  std::multimap<size_t, const Edit *> inOrder;
+  for (const Edit &edit : edits)
+    inOrder.emplace(edit.begin, &edit);
+  std::string result;
+  size_t copied = 0;
+  for (const Edit *edit : make_second_range(inOrder)) {
+    result += text.slice(copied, edit->begin);
+    result += edit->text;
+    copied = edit->end;
+  }
+  return result + text.substr(copied).str();
+}
+
+YamlEditor::YamlEditor(const input::YamlFile &file)
+    : text(file.text), hasCarriageReturns(text.contains("\r\n")) {
+  // The parser's positions count UTF-8, so no place in UTF-16 is known.
+  if (text.contains('\0'))
+    return;
+  lineStarts.push_back(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  for (auto [index, c] : enumerate(text))
+    if (c == '\n')
+      lineStarts.push_back(index + 1);
+}
+
+StringRef YamlEditor::from(const Node &node) const {
+  return node.line > lineStarts.size()
+             ? StringRef()
+             : text.substr(lineStarts[node.line - 1] + node.column - 1);
+}
+
+Edit YamlEditor::edit(const char *begin, const char *end,
+                      StringRef value) const {
+  return {size_t(begin - text.begin()), size_t(end - text.begin()),
+          hasCarriageReturns ? replaceAll(value, "\n", "\r\n") : value.str()};
+}
+
+/// Where `value` ends, if `source` starts with it but for white space.
+static const char *endOfUnquoted(StringRef source, StringRef value) {
+  for (char c : value) {
+    if (isSpace(c))
+      continue;
+    source = source.ltrim();
+    if (!source.consume_front(StringRef(&c, 1)))
+      return nullptr;
+  }
+  return source.begin();
+}
+
+static const char *endOfQuoted(StringRef source) {
+  char quote = source[0];
+  for (size_t i = 1; i < source.size(); ++i) {
+    if (source.substr(i).starts_with(quote == '"' ? "\\" : "''"))
+      ++i;
+    else if (source[i] == quote)
+      return source.begin() + i + 1;
+  }
+  return nullptr;
+}
+
+std::optional<Edit> YamlEditor::replace(const Node &mapping, const Node &scalar,
+                                        StringRef value) const {
+  StringRef source = from(scalar);
+  while (source.starts_with("&") || source.starts_with("!"))
+    source = source.drop_until(isSpace).ltrim();
+  if (source.empty())
+    return std::nullopt;
+
+  if (source[0] == '"' || source[0] == '\'') {
+    const char *end = endOfQuoted(source);
+    if (!end)
+      return std::nullopt;
+    return edit(source.begin(), end,
+                source[0] == '"' ? quoteJson(value) : quoteYaml(value));
+  }
+  if (source[0] != '|' && source[0] != '>') {
+    const char *end = endOfUnquoted(source, scalar.text);
+    if (!end)
+      return std::nullopt;
+    bool inBrackets = from(mapping).take_until(isAlpha).contains('{') ||
+                      from(mapping).starts_with("&");
+    return edit(source.begin(), end,
+                canBePlain(value) && !inBrackets ? value.str()
+                                                 : quoteYaml(value));
+  }
+
+  auto [header, body] = source.split('\n');
+  body = body.ltrim();
+  const char *end = endOfUnquoted(body, scalar.text);
+  // With a stated indentation, the first line does not show it.
+  if (!end || any_of(header.take_until(isSpace), isDigit))
+    return std::nullopt;
+  StringRef lead(source.begin(), body.begin() - source.begin());
+  size_t indent = lead.size() - lead.rfind('\n') - 1;
+  // Folding would join the lines that are left.
+  std::string start =
+      value.contains('\n') ? "|" + lead.substr(1).str() : lead.str();
+  return edit(source.begin(), end,
+              replaceAll(start, "\r\n", "\n") + indentRest(value, indent));
+}
+
+std::optional<Edit> YamlEditor::insertBefore(const Node &rule, StringRef name,
+                                             StringRef expr) const {
+  StringRef source = from(rule);
+  if (source.empty())
+    return std::nullopt;
+  StringRef lead = text.drop_back(source.size()), before = lead.rtrim();
+  StringRef line = before.substr(before.rfind('\n') + 1);
+
+  if (line.ltrim(' ') == "-") {
+    before = before.drop_back(line.size());
+    // A deeper '#' may belong to the expression above.
+    while (!before.empty()) {
+      StringRef above = before.substr(before.drop_back().rfind('\n') + 1);
+      if (!above.ltrim(' ').starts_with("#") || above.find('#') >= line.size())
+        break;
+      before = before.drop_back(above.size());
+    }
+    return edit(before.end(), before.end(),
+                spellRule(name, expr, line.size() - 1));
+  }
+
+  bool mayEndInComment =
+      line.contains('#') && lead.substr(before.size()).contains('\n');
+  if (!source.starts_with("{") || mayEndInComment ||
+      !(before.ends_with("[") || before.ends_with(",")))
+    return std::nullopt;
+  std::string gap = replaceAll(lead.substr(before.size()), "\r\n", "\n");
+  return edit(source.begin(), source.begin(),
+              "{\"record\": " + quoteJson(name) +
+                  ", \"expr\": " + quoteJson(expr) + "}," + gap);
+}
+
+} // namespace asap::prometheus
