@@ -183,13 +183,12 @@ LogicalResult FactsCommand::addTable(const input::TableFile &given) {
 }
 
 ExitStatus FactsCommand::run() {
-  if (session.hasInputs() && failed(session.load()))
+  if (failed(session.hasInputs() ? session.load() : session.start()))
     return ExitStatus::Failure;
   if ((url || !dataPath.empty()) && failed(addMetrics()))
     return ExitStatus::Failure;
 
   input::Inputs files;
-  session.getContext().loadDialect<pre::PreDialect>();
   session.getTableFiles().offerSchemas(files, session.getContext());
   for (const input::TableFile &file : files.tableFiles)
     if (failed(addTable(file)))

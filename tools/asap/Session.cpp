@@ -151,8 +151,7 @@ void Session::warnOfUnknownFamilies() {
 }
 
 LogicalResult Session::read() {
-  planner = createPlanner(familyPlugins, ruleOptions);
-  if (!planner)
+  if (failed(start()))
     return failure();
   MLIRContext &context = getContext();
 

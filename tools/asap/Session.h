@@ -34,6 +34,11 @@ public:
     return !inputs.paths.empty() || !inputs.texts.empty();
   }
 
+  /// Loads the families and rules, and makes the context. `read` calls it.
+  mlir::LogicalResult start() {
+    planner = createPlanner(familyPlugins, ruleOptions);
+    return mlir::success(planner != nullptr);
+  }
   /// Reads the inputs. Queries that came as text are still text.
   mlir::LogicalResult read();
   /// Runs the frontend on what was read, and reports the queries it rejects.
