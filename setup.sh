@@ -7,7 +7,8 @@ set -euo pipefail
 build=(clang-22 lld-22 llvm-22-dev libmlir-22-dev mlir-22-tools cmake ninja-build
        ccache pkg-config libz3-dev coinor-libcbc-dev libboost-graph-dev
        libpg-query-dev libprotobuf-c-dev zlib1g-dev libzstd-dev
-       libexpected-dev libre2-dev libyaml-cpp-dev libcpp-httplib-dev graphviz)
+       libexpected-dev libre2-dev libyaml-cpp-dev rapidjson-dev libabsl-dev
+       libcpp-httplib-dev graphviz)
 test=(llvm-22-tools libgtest-dev libgmock-dev python3-jsonschema python3-psutil jq
       chromium zsh fish zstd)
 lint=(clang-format-22 clang-tidy-22 flake8 shellcheck git)

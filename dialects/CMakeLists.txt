@@ -14,6 +14,7 @@ function(asap_tablegen input name generator)
   set(ASAP_GENERATED ${ASAP_GENERATED} PARENT_SCOPE)
 endfunction()
 
+add_subdirectory(support)
 asap_add_library(ASAPIRLimits SOURCES IRLimits.cpp LINK ASAPLLVM)
 add_subdirectory(catalog)
 add_subdirectory(pre)

@@ -1,6 +1,7 @@
 #include "dialects/catalog/Functions.h"
 
-#include <charconv>
+#include "dialects/support/Number.h"
+
 #include <cmath>
 
 namespace asap::catalog {
@@ -162,18 +163,10 @@ const Function &functionInSql(std::string_view name) {
 }
 
 std::string formatOpenMetrics(double value) {
-  if (std::isnan(value))
-    return "NaN";
-  if (std::isinf(value))
-    return value > 0 ? "+Inf" : "-Inf";
-  if (value == 0)
-    return "0.0";
-  char digits[32];
-  char *end =
-      std::to_chars(digits, std::end(digits), value, std::chars_format::general)
-          .ptr;
-  std::string text(digits, end);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+  std::string text =
+      formatShortest(value == 0 ? 0 : value, std::chars_format::general);
+  bool isWhole = std::isfinite(value) && text.find_first_of(".e") == text.npos;
+  return isWhole ? text + ".0" : text;
 }
 
 } // namespace asap::catalog

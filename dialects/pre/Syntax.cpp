@@ -1,9 +1,9 @@
 #include "dialects/pre/Syntax.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Number.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include <charconv>
 #include <cmath>
 
 using namespace mlir;
@@ -11,12 +11,11 @@ using namespace mlir;
 namespace asap::pre {
 
 std::string formatNumber(double value) {
-  if (std::isnan(value))
-    return "nan";
-  char buffer[32];
-  std::string text(buffer, std::to_chars(buffer, std::end(buffer), value).ptr);
+  if (!std::isfinite(value))
+    return std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
+  std::string text = formatShortest(value);
   // MLIR reads a number as a float only if it has a point.
-  if (std::isfinite(value) && text.find('.') == std::string::npos)
+  if (text.find('.') == std::string::npos)
     text.insert(std::min(text.find('e'), text.size()), ".0");
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include "dialects/asap/Visit.h"
 #include "dialects/asap/accuracy/Guarantee.h"
+#include "dialects/support/Text.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include <cmath>
@@ -11,10 +12,6 @@ using namespace mlir;
 namespace asap {
 
 using pre::ExprAttr, pre::ExprKind;
-
-static std::string toUtf8(StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
 
 void JsonWriter::writeText(StringRef key, StringRef text) {
   attribute(key, toUtf8(text));

@@ -2,12 +2,13 @@
 
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Parameters.h"
+#include "dialects/support/Number.h"
 #include "passes/frontend/promql/AST.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Unicode.h"
 
-#include <charconv>
 #include <cmath>
 
 using namespace mlir;
@@ -39,16 +40,13 @@ std::string spellString(StringRef text) {
 }
 
 std::string spellNumber(double value) {
-  if (std::isnan(value))
-    return "NaN";
-  if (std::isinf(value))
-    return value > 0 ? "Inf" : "-Inf";
+  if (value == INFINITY)
+    return "Inf";
   // A long run of digits would be read as an integer, which may not fit.
   auto format = std::abs(value) < 1e15 && value == std::trunc(value)
                     ? std::chars_format::fixed
                     : std::chars_format::general;
-  char digits[32];
-  return {digits, std::to_chars(digits, std::end(digits), value, format).ptr};
+  return formatShortest(value, format);
 }
 
 std::string spellDuration(int64_t ms) {
@@ -106,22 +104,12 @@ std::string spellFailingUnless(StringRef vector, StringRef condition,
          ")";
 }
 
-static std::string escapePattern(StringRef literal) {
-  std::string pattern;
-  for (char c : literal) {
-    if (StringRef("\\.+*?()|[]{}^$").contains(c))
-      pattern += '\\';
-    pattern += c;
-  }
-  return pattern;
-}
-
 std::string patternOf(ExprAttr test) {
   if (test.getKind() == ExprKind::Matches)
     return test.getPattern().str();
   auto values =
       llvm::map_to_vector(test.getOperands().drop_front(), [](ExprAttr value) {
-        return escapePattern(value.asText());
+        return llvm::Regex::escape(value.asText());
       });
   return llvm::join(values, "|");
 }

@@ -180,8 +180,8 @@ ExprAttr SeriesLowering::condition(const Matcher &matcher) {
 Value SeriesLowering::scan(Source source, ArrayRef<Matcher> matchers) {
   std::optional<std::string> metric = metricOf(matchers);
   if (metric && !isMetric(*metric))
-    reject(source.position, promql::quote(*metric) +
-                                " is a table, and PromQL reads only metrics");
+    reject(source.position,
+           quote(*metric) + " is a table, and PromQL reads only metrics");
 
   SmallVector<ExprAttr> terms;
   for (const Matcher &matcher : matchers) {

@@ -1,9 +1,9 @@
 // Fuzzes the reader of OpenMetrics. A form feed starts a second file.
 
 #include "tools/runtime/data/OpenMetrics.h"
+#include "dialects/support/Time.h"
 #include "test/fuzz/Fuzzer.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"

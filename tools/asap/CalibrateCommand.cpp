@@ -2,6 +2,7 @@
 // the cost model's unit costs to them.
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Number.h"
 #include "passes/select/UnitCosts.h"
 #include "passes/target/sql/Emitter.h"
 #include "tools/asap/Output.h"
@@ -142,9 +143,7 @@ std::string Calibration::finish() const {
     auto [engine, name] = StringRef(entry.first).split('.');
     if (std::exchange(section, engine.str()) != engine)
       os << engine << ":\n";
-    double cost = *entry.second * factor;
-    os << "  " << name << ": "
-       << llvm::format(cost < 100 ? "%.3g" : "%.0f", cost) << '\n';
+    os << "  " << name << ": " << formatBrief(*entry.second * factor) << '\n';
   }
   return text;
 }

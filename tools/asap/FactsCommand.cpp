@@ -1,5 +1,6 @@
 // `asap facts`: measures sources, and prints them as a `sources:` section.
 
+#include "dialects/support/Time.h"
 #include "passes/frontend/sql/Schema.h"
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
@@ -7,7 +8,6 @@
 #include "tools/facts/ServerFacts.h"
 #include "tools/facts/TableFacts.h"
 #include "tools/run/WantedLabels.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -117,7 +117,7 @@ void FactsCommand::warnOfAbsent(const Wanted &wanted) const {
       absent.erase(source.name);
   // Files may hold just a part of what their server has.
   for (const std::string &name : llvm::make_first_range(absent))
-    llvm::errs() << "asap: warning: " << input::quote(name) << " has no series"
+    llvm::errs() << "asap: warning: " << quote(name) << " has no series"
                  << (url ? "\n" : ", and is left out\n");
 }
 
@@ -145,7 +145,7 @@ LogicalResult FactsCommand::addTable(const input::TableFile &given) {
     return name.equals_insensitive(given.name);
   };
   if (llvm::any_of(sources, [&](Source &other) { return isNamed(other.name); }))
-    return fail(input::quote(given.name) + " is both a metric and a table");
+    return fail(quote(given.name) + " is both a metric and a table");
 
   pre::SchemaType schema;
   // A second declaration would have to repeat the first one's keys and NULLs.

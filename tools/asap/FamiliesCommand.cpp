@@ -1,10 +1,11 @@
 // `asap families`: lists the summary families, checks a library's claims, or
 // compares families on the user's data.
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
 #include "tools/asap/Output.h"
 #include "tools/families/Compare.h"
 #include "tools/families/DataFile.h"
-#include "tools/input/Messages.h"
 
 #include "tools/support/Installation.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,8 +24,9 @@ auto numberIn(double least, double most) {
   return [=](StringRef text) -> tl::expected<double, std::string> {
     double value = 0;
     if (text.getAsDouble(value) || !(value >= least && value <= most))
-      return tl::unexpected("expected a number from " + brief(least) + " to " +
-                            brief(most) + ", found " + input::quote(text));
+      return tl::unexpected("expected a number from " + formatBrief(least) +
+                            " to " + formatBrief(most) + ", found " +
+                            quote(text));
     return value;
   };
 }
@@ -35,7 +37,7 @@ auto countIn(uint64_t least, uint64_t most) {
     if (text.getAsInteger(10, value) || value < least || value > most)
       return tl::unexpected<std::string>(
           llvm::formatv("expected a whole number from {0} to {1}, found {2}",
-                        least, most, input::quote(text)));
+                        least, most, quote(text)));
     return value;
   };
 }
@@ -138,8 +140,9 @@ public:
       return wrong("give --column or --series, not both");
     size_t needed = trialsNeeded(options.failure);
     if (!modelPath.empty() && options.trials.value_or(needed) < needed)
-      return wrong("an accuracy model at failure " + brief(options.failure) +
-                   " needs at least " + llvm::Twine(needed) + " trials");
+      return wrong("an accuracy model at failure " +
+                   formatBrief(options.failure) + " needs at least " +
+                   llvm::Twine(needed) + " trials");
     return {};
   }
 
@@ -168,8 +171,7 @@ private:
         return reportFailure(added.error());
     }
     if (registry.families().empty())
-      return reportFailure("there is no .so file in " +
-                           input::quote(checked[0]));
+      return reportFailure("there is no .so file in " + quote(checked[0]));
 
     constexpr std::array words = {"passed", "FAILED", "untested"};
     std::array<size_t, words.size()> counts{};

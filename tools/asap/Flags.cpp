@@ -7,7 +7,6 @@
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
-using asap::input::quote;
 
 namespace asap {
 
@@ -70,9 +69,7 @@ std::string Flags::describeUnknown(StringRef name) const {
   std::vector<StringRef> names = {"--help"};
   for (const Flag &flag : flags)
     names.push_back(flag.name);
-  StringRef nearest = input::findNearest(name, names);
-  return "unknown flag " + quote(name) +
-         (nearest.empty() ? "" : "; did you mean " + quote(nearest) + "?");
+  return "unknown flag " + quote(name) + didYouMean(findNearest(name, names));
 }
 
 static bool namesFile(StringRef valueName) {

@@ -1,7 +1,7 @@
 // The `asap` executable: picks a command, parses its flags and runs it.
 
+#include "dialects/support/Text.h"
 #include "tools/asap/Command.h"
-#include "tools/input/Messages.h"
 #include "tools/support/OutOfMemory.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -125,11 +125,9 @@ ExitStatus dispatch(ArrayRef<StringRef> arguments) {
     names.push_back(info.name);
   }
   if (first.starts_with("-"))
-    return reportUsage("expected a command before " + input::quote(first),
-                       "asap");
-  return reportUsage("unknown command " + input::quote(first) + "; " +
-                         input::suggest(first, names),
-                     "asap");
+    return reportUsage("expected a command before " + quote(first), "asap");
+  return reportUsage(
+      "unknown command " + quote(first) + "; " + suggest(first, names), "asap");
 }
 } // namespace
 

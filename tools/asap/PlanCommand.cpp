@@ -112,10 +112,9 @@ private:
     for (const std::string &name : asked) {
       auto at = llvm::find(names, name);
       if (at == names.end())
-        return tl::unexpected("--why: no query is named " + input::quote(name) +
-                              "; " +
-                              terminal::shortened(input::suggest(name, names),
-                                                  2 * terminal::lineWidth));
+        return tl::unexpected(
+            "--why: no query is named " + quote(name) + "; " +
+            terminal::shortened(suggest(name, names), 2 * terminal::lineWidth));
       found.push_back(queries[at - names.begin()]);
     }
     return found;

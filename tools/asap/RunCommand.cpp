@@ -3,6 +3,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Ops.h"
+#include "dialects/support/Time.h"
 #include "passes/target/sql/Emitter.h"
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
@@ -18,7 +19,6 @@
 #include "tools/run/SyntheticData.h"
 #include "tools/run/TableResults.h"
 #include "tools/runtime/data/OpenMetrics.h"
-#include "tools/runtime/data/Time.h"
 #include "tools/runtime/replay/LabelTemplate.h"
 #include "tools/runtime/replay/Stopwatch.h"
 

@@ -145,9 +145,8 @@ void Session::warnOfUnknownFamilies() {
     if (ArrayAttr allowed = deployment.getFamiliesAttr())
       for (StringRef name : allowed.getAsValueRange<StringAttr>())
         if (!families.find(name))
-          deployment.emitWarning()
-              << "no family " << input::quote(name) << " is loaded; "
-              << input::suggest(name, known);
+          deployment.emitWarning() << "no family " << quote(name)
+                                   << " is loaded; " << suggest(name, known);
 }
 
 LogicalResult Session::read() {

@@ -1,7 +1,8 @@
 #include "tools/check/Comparison.h"
 
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include <algorithm>
 #include <cmath>
@@ -42,7 +43,7 @@ std::string describe(const Evaluation &evaluation) {
   case Evaluation::Kind::Scalar:
     return "a scalar";
   case Evaluation::Kind::String:
-    return "the string " + quoteExcerpt(evaluation.text);
+    return "the string " + quote(evaluation.text);
   case Evaluation::Kind::Matrix:
     return "a range vector";
   case Evaluation::Kind::Error:

@@ -2,9 +2,9 @@
 
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/support/Time.h"
 #include "tools/check/Weights.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include <array>
 #include <set>

@@ -1,11 +1,11 @@
 #include "tools/check/TableCheck.h"
 
 #include "dialects/pre/Expr.h"
+#include "dialects/support/Time.h"
 #include "passes/target/sql/Emitter.h"
 #include "tools/check/Answer.h"
 #include "tools/check/QueryColumns.h"
 #include "tools/check/TableWeights.h"
-#include "tools/runtime/data/Time.h"
 
 using namespace mlir;
 using asap::runtime::Answer, asap::runtime::Comparison;

@@ -1,25 +1,14 @@
 #include "tools/facts/Facts.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
-#include "llvm/Support/YAMLTraits.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 
 namespace asap::facts {
-
-std::string quoteYaml(StringRef text) {
-  bool isName = !text.ends_with(":") && all_of(text, [](char c) {
-    return isAlnum(c) || c == '_' || c == ':';
-  });
-  // `null`, `true` and `1e3` are such names too.
-  if (isName && !yaml::isNull(text) && !yaml::parseBool(text) &&
-      !text.empty() && !isDigit(text[0]) && text[0] != ':')
-    return text.str();
-  return '"' + yaml::escape(text, /*EscapePrintable=*/false) + '"';
-}
 
 static void print(raw_ostream &os, const Source &source) {
   auto key = [&](StringRef name) -> raw_ostream & {
@@ -37,8 +26,7 @@ static void print(raw_ostream &os, const Source &source) {
   if (source.rows)
     key("rows") << *source.rows << '\n';
   if (std::optional<double> rate = source.rowsPerSecond)
-    key("rows_per_second") << format(*rate < 100 ? "%.3g" : "%.0f", *rate)
-                           << '\n';
+    key("rows_per_second") << formatBrief(*rate) << '\n';
   if (!source.distinct.empty()) {
     key("distinct") << '{';
     interleaveComma(source.distinct, os, [&](const auto &entry) {

@@ -34,9 +34,6 @@ struct Source {
 /// The metrics to measure, each with the labels to count, or null for all.
 using Wanted = std::map<std::string, std::optional<std::set<std::string>>>;
 
-/// `text` as a YAML scalar on one line, quoted if it needs to be.
-std::string quoteYaml(llvm::StringRef text);
-
 /// The `sources:` section.
 std::string print(llvm::ArrayRef<Source> sources);
 

@@ -1,7 +1,5 @@
 #include "tools/facts/PrometheusApi.h"
 
-#include "tools/runtime/data/SeriesText.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -55,24 +53,6 @@ static std::string sanitize(StringRef text) {
   return safe;
 }
 
-/// The JSON parser recurses at each bracket, and has no limit of its own.
-static bool nestsTooDeeply(StringRef json) {
-  constexpr int maxDepth = 64;
-  int depth = 0;
-  bool isQuoted = false;
-  for (size_t i = 0; i < json.size() && depth <= maxDepth; ++i) {
-    if (json[i] == '"')
-      isQuoted = !isQuoted;
-    else if (isQuoted)
-      i += json[i] == '\\';
-    else if (json[i] == '[' || json[i] == '{')
-      ++depth;
-    else if (json[i] == ']' || json[i] == '}')
-      --depth;
-  }
-  return depth > maxDepth;
-}
-
 static std::string explain(httplib::Error error) {
   switch (error) {
   case httplib::Error::Connection:
@@ -96,7 +76,7 @@ static std::string explain(const httplib::Response &response, StringRef body) {
   if (response.has_header("Location"))
     return status + " redirects to " +
            sanitize(response.get_header_value("Location"));
-  return status + " with " + quoteExcerpt(body.trim()) +
+  return status + " with " + quote(body.trim()) +
          ", which is not an answer of Prometheus's API";
 }
 
@@ -122,7 +102,7 @@ PrometheusApi::PrometheusApi(const Url &url, std::vector<Header> headers)
 
 PrometheusApi::~PrometheusApi() = default;
 
-tl::expected<json::Value, PrometheusApi::Failure>
+tl::expected<std::unique_ptr<input::YamlFile>, PrometheusApi::Failure>
 PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
   std::string path = url.prefix + "/api/v1/" + endpoint, body;
   auto fail = [&](const std::string &cause, int status = 0) {
@@ -144,26 +124,30 @@ PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
     return fail(formatv("the answer is over {0} MiB", maxAnswerBytes >> 20));
   if (!response)
     return fail(explain(response.error()));
-  if (nestsTooDeeply(body))
-    return fail(explain(*response, body), response->status);
 
-  std::optional<json::Value> answer = expectedToOptional(json::parse(body));
-  json::Object *fields = answer ? answer->getAsObject() : nullptr;
-  if (auto error = fields ? fields->getString("error") : std::nullopt)
-    return fail(sanitize(*error), response->status);
-  if (response->status != 200 || !fields ||
-      fields->getString("status") != "success")
+  input::ParsedFile answer = input::parseJson(path, body);
+  auto field = [&](StringRef key) {
+    return answer && (*answer)->documents.size() == 1
+               ? (*answer)->documents[0]->find(key)
+               : nullptr;
+  };
+  auto textOf = [&](StringRef key) {
+    return field(key) ? field(key)->text : "";
+  };
+  if (!textOf("error").empty())
+    return fail(sanitize(textOf("error")), response->status);
+  if (response->status != 200 || textOf("status") != "success")
     return fail(explain(*response, body), response->status);
   // VictoriaMetrics says so when a storage node did not answer.
-  if (fields->getBoolean("isPartial") == true)
+  if (textOf("isPartial") == "true")
     return fail("the answer is partial, so counts would be too low: measure "
                 "again when all of the server's storage is up",
                 response->status);
-  if (const json::Array *warnings = fields->getArray("warnings"))
-    for (const json::Value &warning : *warnings)
-      errs() << "asap: warning: the server says: "
-             << sanitize(warning.getAsString().value_or("")) << '\n';
-  return std::move((*fields)["data"]);
+  if (const input::Node *warnings = field("warnings"))
+    for (const input::Node *warning : warnings->items)
+      errs() << "asap: warning: the server says: " << sanitize(warning->text)
+             << '\n';
+  return std::move(*answer);
 }
 
 } // namespace asap::facts

@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_FACTS_PROMETHEUSAPI_H
 #define ASAP_TOOLS_FACTS_PROMETHEUSAPI_H
 
-#include "llvm/Support/JSON.h"
+#include "tools/input/Yaml.h"
 
 #include <chrono>
 #include <map>
@@ -49,10 +49,10 @@ public:
   PrometheusApi(const Url &url, std::vector<Header> headers);
   ~PrometheusApi();
 
-  /// The `data` of the answer at `/api/v1/ENDPOINT`, which is null if it has
-  /// none. Prints its warnings. A partial answer is a failure.
-  tl::expected<llvm::json::Value, Failure> get(const std::string &endpoint,
-                                               const Parameters &parameters);
+  /// The answer at `/api/v1/ENDPOINT`, as one document. Prints its warnings. A
+  /// partial answer is a failure.
+  tl::expected<std::unique_ptr<input::YamlFile>, Failure>
+  get(const std::string &endpoint, const Parameters &parameters);
 
 private:
   Url url;

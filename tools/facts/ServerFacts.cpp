@@ -1,9 +1,11 @@
 #include "tools/facts/ServerFacts.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Time.h"
 #include "passes/frontend/PromQLSpelling.h"
 #include "tools/facts/Sampling.h"
+#include "tools/input/Field.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,6 +15,7 @@ using namespace llvm;
 namespace asap::facts {
 namespace {
 
+using input::Field, input::Node;
 using prometheus::spellLabel, prometheus::spellString;
 
 constexpr size_t maxUnnamedMetrics = 500, maxLabels = 32, sampledSeries = 3;
@@ -29,13 +32,17 @@ struct Sample {
   double seconds = 0, value = 0;
 };
 
-bool fromJSON(const json::Value &json, Sample &sample, json::Path path) {
-  const json::Array *pair = json.getAsArray();
-  if (!pair || pair->size() != 2)
-    return false;
-  auto value = parseSampleValue(pair->back().getAsString().value_or(""));
-  sample = {pair->front().getAsNumber().value_or(NAN), value.value_or(0)};
-  return value && std::abs(sample.seconds) < 1e11;
+Sample readSample(const Field &pair) {
+  std::vector<Field> parts = pair.getItems("");
+  auto numberAt = [&](size_t i) {
+    return parts.size() == 2 ? parseDouble(parts[i].getNode().text)
+                             : std::nullopt;
+  };
+  std::optional<double> seconds = numberAt(0), value = numberAt(1);
+  if (seconds && value && std::abs(*seconds) < 1e11)
+    return {*seconds, *value};
+  pair.error("not a sample");
+  return {};
 }
 
 /// An element of a vector or of a matrix. Native histograms have no floats.
@@ -45,41 +52,27 @@ struct Element {
   std::vector<Sample> values;
 };
 
-bool fromJSON(const json::Value &json, Element &element, json::Path path) {
-  json::ObjectMapper fields(json, path);
-  return fields && fields.map("metric", element.labels) &&
-         fields.mapOptional("value", element.value) &&
-         fields.mapOptional("values", element.values);
-}
-
-struct QueryData {
-  /// Some servers write an empty list as null.
-  std::optional<std::vector<Element>> result;
-};
-
-bool fromJSON(const json::Value &json, QueryData &data, json::Path path) {
-  json::ObjectMapper fields(json, path);
-  return fields && fields.map("result", data.result);
-}
-
-struct Metadata {
-  std::string type;
-};
-
-bool fromJSON(const json::Value &json, Metadata &data, json::Path path) {
-  json::ObjectMapper fields(json, path);
-  return fields && fields.map("type", data.type);
-}
-
-template <typename T>
-T decode(const json::Value &json, StringRef endpoint) {
-  T result;
-  json::Path::Root root;
-  if (!fromJSON(json, result, root))
-    throw Stop(formatv("the server's answer at /api/v1/{0} is not in the form "
-                       "that Prometheus gives",
-                       endpoint));
+std::vector<Element> readResult(const Field &answer) {
+  std::vector<Element> result;
+  if (!answer["data"].is(Node::Kind::Mapping))
+    answer.error("no data");
+  for (const Field &item : answer["data"]["result"].getItems("")) {
+    Element &element = result.emplace_back();
+    for (const auto &[name, value] : item.require("metric").getEntries())
+      element.labels[name] = value.getNode().text;
+    if (item["value"])
+      element.value = readSample(item["value"]);
+    append_range(element.values,
+                 map_range(item["values"].getItems(""), readSample));
+  }
   return result;
+}
+
+std::vector<std::string> readNames(const Field &answer) {
+  std::vector<std::string> names;
+  for (const Field &name : answer["data"].getItems(""))
+    names.push_back(name.get(input::parseText).value_or(""));
+  return names;
 }
 
 std::string selector(const std::map<std::string, std::string> &labels) {
@@ -99,12 +92,21 @@ public:
                  std::optional<std::set<std::string>> labels);
 
 private:
+  /// What `read` makes of the answer. Where a list is empty, some servers
+  /// write null or leave it out.
   template <typename T>
-  T get(const std::string &endpoint, const PrometheusApi::Parameters &with) {
-    auto data = api.get(endpoint, with);
-    if (!data)
-      throw Stop(data.error().message);
-    return decode<T>(*data, endpoint);
+  T get(const std::string &endpoint, const PrometheusApi::Parameters &with,
+        T (*read)(const Field &)) {
+    auto answer = api.get(endpoint, with);
+    if (!answer)
+      throw Stop(answer.error().message);
+    input::Messages faults;
+    T result = read(Field((*answer)->documents[0], "", faults));
+    if (faults.getErrorCount() == 0)
+      return result;
+    throw Stop(formatv("the server's answer at /api/v1/{0} is not in the form "
+                       "that Prometheus gives",
+                       endpoint));
   }
 
   std::vector<Element> query(const std::string &text);
@@ -127,21 +129,20 @@ Survey::Survey(PrometheusApi &api, std::optional<int64_t> at)
     : api(api), time(at.value_or(0)) {
   if (at)
     return;
-  auto now = get<QueryData>("query", {{"query", "vector(1)"}});
-  if (!now.result || now.result->empty())
+  auto now = get("query", {{"query", "vector(1)"}}, readResult);
+  if (now.empty())
     throw Stop("the server gives no result for vector(1)");
-  time = std::llround(now.result->front().value.seconds * msPerSecond);
+  time = std::llround(now.front().value.seconds * msPerSecond);
 }
 
 std::vector<Element> Survey::query(const std::string &text) {
-  return get<QueryData>(
-             "query",
+  return get("query",
              {{"query", text},
               {"time", formatUnixSeconds(time)},
               {"timeout", std::to_string(PrometheusApi::querySeconds) + "s"},
               // Thanos would otherwise count without the stores that are down.
-              {"partial_response", "false"}})
-      .result.value_or(std::vector<Element>());
+              {"partial_response", "false"}},
+             readResult);
 }
 
 int64_t Survey::count(const std::string &vector) {
@@ -157,9 +158,7 @@ std::vector<std::string> Survey::list(const std::string &endpoint,
                                       int64_t span) {
   with.emplace("start", formatUnixSeconds(time - span));
   with.emplace("end", formatUnixSeconds(time));
-  // Some servers write an empty list as null.
-  return get<std::optional<std::vector<std::string>>>(endpoint, with)
-      .value_or(std::vector<std::string>());
+  return get(endpoint, with, readNames);
 }
 
 Wanted Survey::listMetrics() {
@@ -188,14 +187,13 @@ Declarations Survey::findDeclarations(const std::string &metric) {
     if (!data)
       throw Stop(data.error().message);
     // With none to give, servers answer `{}`, `[]`, null or no `data` at all.
-    const json::Object *families = data->getAsObject();
-    if (!families || !families->getArray(family))
-      continue;
-    auto targets =
-        decode<std::vector<Metadata>>(*families->get(family), "metadata");
-    if (!targets.empty() &&
-        all_equal(map_range(targets, [](const Metadata &m) { return m.type; })))
-      declarations[family] = targets[0].type;
+    input::Messages ignored;
+    Field targets = Field((*data)->documents[0], "", ignored)["data"][family];
+    std::set<std::string> types;
+    for (const Field &target : targets.getItems(""))
+      types.insert(target["type"].get(input::parseText).value_or(""));
+    if (types.size() == 1)
+      declarations[family] = *types.begin();
   }
   return declarations;
 }

@@ -1,5 +1,6 @@
 #include "tools/facts/TableFacts.h"
 
+#include "dialects/support/Text.h"
 #include "passes/frontend/sql/Table.h"
 #include "tools/runtime/tables/Quote.h"
 

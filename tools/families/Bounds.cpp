@@ -2,8 +2,8 @@
 // so if the bound holds, the misses of one read on one shape of data are at
 // most binomial. Reads of one state are not independent, and are never pooled.
 
+#include "dialects/support/Number.h"
 #include "tools/families/Check.h"
-#include "tools/families/Table.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -175,8 +175,8 @@ Finding Record::conclude(bool everInexact) const {
     evidence = llvm::formatv(
         "{0}: {1} of {2} trials missed the bound, where {3}% may; worst error "
         "{4} against {5}",
-        key.first, tally.misses, tally.trials, brief(100 * tally.failure),
-        brief(tally.worst), brief(tally.worstBound));
+        key.first, tally.misses, tally.trials, formatBrief(100 * tally.failure),
+        formatBrief(tally.worst), formatBrief(tally.worstBound));
   }
   if (least < threshold)
     return {Verdict::Failed, claim(), evidence};
@@ -203,8 +203,9 @@ Finding Record::conclude(bool everInexact) const {
     return {Verdict::Untested, claim(), neverErred};
   return {Verdict::Passed, claim(),
           llvm::formatv("{0} states, worst {1} error {2} against {3}{4}",
-                        states, nameOf(statistic.metric), brief(nearestError),
-                        brief(nearestBound), gaps)};
+                        states, nameOf(statistic.metric),
+                        formatBrief(nearestError), formatBrief(nearestBound),
+                        gaps)};
 }
 
 /// Of all rows, or of the largest and the smallest group.

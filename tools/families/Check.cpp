@@ -3,7 +3,7 @@
 
 #include "tools/families/Check.h"
 
-#include "tools/families/Table.h"
+#include "dialects/support/Number.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -133,8 +133,8 @@ void Case::checkDeclaredSize() const {
     if (!(held <= sizeFactor * declared + sizeSlack))
       throw FamilyError(llvm::formatv(
           "a {0}state of {1} rows takes {2} bytes, and {3} are declared",
-          route == Route::Merged ? "merged " : "", data.size(), brief(held),
-          brief(declared)));
+          route == Route::Merged ? "merged " : "", data.size(),
+          formatBrief(held), formatBrief(declared)));
   }
 }
 
@@ -153,7 +153,7 @@ void Case::checkReportedSize() const {
   if (taken > sizeFactor * reported + 4 * sizeSlack)
     throw FamilyError(
         llvm::formatv("a state allocates about {0} bytes, and reports {1}",
-                      brief(taken), brief(reported)));
+                      formatBrief(taken), formatBrief(reported)));
 }
 
 struct Law {

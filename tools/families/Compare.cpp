@@ -1,8 +1,8 @@
 #include "tools/families/Compare.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
 #include "tools/families/Timing.h"
-#include "tools/input/Messages.h"
-#include "tools/runtime/math/Number.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,8 +32,8 @@ tl::expected<Entrant, std::string> parseEntrant(StringRef text,
   if (!family) {
     for (const Family *each : registry.families())
       known.emplace_back(each->name());
-    return tl::unexpected("unknown family " + input::quote(name) + "; " +
-                          input::suggest(name, known));
+    return tl::unexpected("unknown family " + quote(name) + "; " +
+                          suggest(name, known));
   }
   if (settings.empty())
     return Entrant{family};
@@ -44,7 +44,7 @@ tl::expected<Entrant, std::string> parseEntrant(StringRef text,
     form += ":" + parameter.name + "=NUMBER";
   }
   auto malformed =
-      tl::unexpected("expected " + form + ", found " + input::quote(text));
+      tl::unexpected("expected " + form + ", found " + quote(text));
   Params params(known.size(), NAN);
   for (StringRef setting : llvm::split(settings, ':')) {
     auto [key, value] = setting.split('=');
@@ -163,7 +163,7 @@ void Contestant::runTrial(const std::vector<Pieces> &routes,
 InOrder<std::string> Contestant::errorCells(size_t rank) {
   InOrder<std::string> cells;
   for (auto &[heading, seen] : errors)
-    cells[heading] = brief(seen.at(rank));
+    cells[heading] = formatBrief(seen.at(rank));
   return cells;
 }
 
@@ -174,16 +174,16 @@ InOrder<std::string> Contestant::costCells(const Dataset &sample,
   InOrder<std::string> cells;
   cells["bytes"] = std::to_string(state.bytes());
   cells["serialized bytes"] = std::to_string(must(state.serialize(0)).size());
-  cells["update ns a row"] = brief(timeUpdate(subject, sample));
+  cells["update ns a row"] = formatBrief(timeUpdate(subject, sample));
   cells["merge ns"] = family.mergeRule() == MergeRule::None
                           ? ""
-                          : brief(timeMerge(subject, sample));
+                          : formatBrief(timeMerge(subject, sample));
   Oracle oracle(sample);
   std::vector<Probe> probes = oracle.probes(family, statistics[0]);
   cells["estimate ns"] =
       probes.empty()
           ? ""
-          : brief(timeEstimate(state, oracle, probes[probes.size() / 2]));
+          : formatBrief(timeEstimate(state, oracle, probes[probes.size() / 2]));
   return cells;
 }
 
@@ -196,7 +196,7 @@ std::string Contestant::modelLines(size_t rank, double failure) {
   }
   std::vector<std::string> settings;
   for (auto [parameter, value] : llvm::zip(family.parameters(), params))
-    settings.push_back(parameter.name + ": " + runtime::formatDecimal(value));
+    settings.push_back(parameter.name + ": " + formatDecimal(value));
   std::string lines;
   for (const auto &[key, error] : worst) {
     if (key.second == ErrorMetric::Exact)
@@ -212,8 +212,7 @@ std::string Contestant::modelLines(size_t rank, double failure) {
           "  - {{family: {0}, params: {{{1}}, statistic: {2}, metric: {3}, "
           "error: {4}, failure: {5}}\n",
           family.name(), llvm::join(settings, ", "), key.first,
-          nameOf(key.second), runtime::formatDecimal(error),
-          runtime::formatDecimal(failure));
+          nameOf(key.second), formatDecimal(error), formatDecimal(failure));
   }
   return lines;
 }
@@ -277,7 +276,7 @@ compareFamilies(const std::vector<Entrant> &entrants, const Dataset &data,
       throw FamilyError(llvm::formatv(
           "{0} would take about {1} minutes: lower --rows or --trials, or "
           "raise --error",
-          describe(added.family, added.params), brief(seconds / 60)));
+          describe(added.family, added.params), formatBrief(seconds / 60)));
   }
 
   // The rows vary as well as the seed, or a family with no randomness would

@@ -1,15 +1,16 @@
 #include "tools/families/DataFile.h"
 
-#include "tools/families/Records.h"
-#include "tools/input/Messages.h"
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
 #include "tools/runtime/data/OpenMetrics.h"
+#include "tools/runtime/tables/TableFile.h"
+#include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -20,86 +21,138 @@ namespace {
 
 constexpr size_t maxBytes = size_t(1) << 30, maxEntries = 20'000'000;
 
-double parseValue(StringRef text, size_t line, bool inColumn) {
-  StringRef digits = text;
-  if (!digits.starts_with("+-"))
-    digits.consume_front("+");
-  double value = 0;
-  auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  if (error == std::errc() && end == digits.end() && std::isfinite(value))
-    return value;
-  throw BadData{line, input::quote(text) +
-                          " is not a finite number written like -1234.5" +
-                          (inColumn ? ""
-                                    : "; for CSV or a heading give --column, "
-                                      "and for OpenMetrics --series")};
+/// Thrown for a fault of the file, with the whole message.
+struct BadData {
+  std::string message;
+};
+
+[[noreturn]] void fail(const llvm::Twine &place, const llvm::Twine &cause) {
+  throw BadData{(place + ": error: " + cause).str()};
+}
+
+template <typename T>
+T orThrow(tl::expected<T, std::string> result) {
+  if (!result)
+    throw BadData{result.error()};
+  return std::move(*result);
+}
+
+/// The index of the first line near the top that has a field called `column`.
+size_t findHeader(const DataRequest &request, StringRef text) {
+  llvm::Regex namesIt("(^|[,;\t|])[ \"]*" +
+                          llvm::Regex::escape(request.column) +
+                          "[ \"]*([,;\t|]|$)",
+                      llvm::Regex::IgnoreCase);
+  llvm::SmallVector<StringRef> widest;
+  for (size_t index = 0, left = 20; left > 0 && !text.empty(); ++index) {
+    StringRef line;
+    std::tie(line, text) = text.split('\n');
+    if (namesIt.match(line))
+      return index;
+    llvm::SmallVector<StringRef> fields;
+    llvm::SplitString(line, fields, ",;\t|\"");
+    left -= !fields.empty();
+    if (fields.size() > widest.size())
+      widest = fields;
+  }
+  if (widest.empty())
+    fail(request.path, "it has no entries");
+  fail(request.path,
+       "no header names the column " + quote(request.column) + "; " +
+           suggest(request.column, llvm::ArrayRef(widest).take_front(50)));
+}
+
+/// Takes an entry, and what gives its `file:line` for a message.
+using AddEntry =
+    llvm::function_ref<void(StringRef, llvm::function_ref<std::string()>)>;
+
+/// Returns the warnings.
+std::vector<std::string> readColumn(const DataRequest &request, StringRef text,
+                                    AddEntry add) {
+  size_t linesAbove = findHeader(request, text), blanks = 0;
+  for (size_t i = 0; i < linesAbove; ++i)
+    text = text.split('\n').second;
+  auto table = orThrow(tables::TableFile::openCsvText(
+      orThrow(tables::Database::open()), request.path, text, linesAbove));
+  tables::Value total;
+  tables::Status read =
+      table.readColumn(request.column, [&](const tables::Row &row) {
+        StringRef entry = row[2].isNull() ? "" : StringRef(row[2].text).trim();
+        blanks += entry.empty();
+        if (entry.empty())
+          return;
+        add(entry, [&] { return table.locate(row[0]); });
+        bool isTotal = row[1].text != row[2].text &&
+                       StringRef(row[1].text).starts_with_insensitive("total");
+        total = isTotal ? row[0] : tables::Value();
+      });
+  if (!read)
+    throw BadData{read.error()};
+  std::vector<std::string> warnings;
+  if (!total.isNull())
+    warnings.push_back(
+        table.locate(total) +
+        ": warning: the last row looks like a total, and was read as data");
+  if (blanks)
+    warnings.push_back(llvm::formatv("{0}: warning: skipped {1} empty cell(s)",
+                                     request.path, blanks));
+  return warnings;
 }
 
 DataFile readText(const DataRequest &request) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(request.path);
-  if (!buffer)
-    throw BadData{0, "cannot read it: " + buffer.getError().message()};
-  StringRef text = (*buffer)->getBuffer();
-  if (text.size() > maxBytes)
-    throw BadData{0, "it is larger than 1 GiB"};
-  if (text.contains('\0'))
-    throw BadData{0, "it has NUL bytes: save it as UTF-8 text"};
+  auto bytes = readFile(request.path, maxBytes);
+  if (!bytes)
+    fail(request.path, "cannot read it: " + bytes.error());
+  if (StringRef(*bytes).contains('\0'))
+    fail(request.path, "it has NUL bytes: save it as UTF-8 text");
+  // DuckDB refuses lines that end in different ways, or hold only spaces.
+  auto tidy = [](StringRef line) {
+    return line.trim().empty() ? StringRef() : line.rtrim('\r');
+  };
+  *bytes = llvm::join(llvm::map_range(llvm::split(*bytes, '\n'), tidy), "\n");
+  std::ranges::replace(*bytes, '\r', '\n');
+  StringRef text = *bytes;
   text.consume_front("\xEF\xBB\xBF");
 
-  bool isCsv = !request.column.empty();
-  Records records =
-      isCsv ? findHeader(text, request.column) : Records(text, std::nullopt);
-  std::vector<std::string> header = records.fields;
-  size_t index = findColumn(header, request.column);
-  size_t width = isCsv ? header.size() : 1, blanks = 0, totalLine = 0;
-
-  Dataset data;
+  DataFile file;
   llvm::StringMap<int64_t> ids;
   std::vector<std::string> names;
-  while (records.next()) {
-    std::vector<std::string> &fields = records.fields;
-    if (fields == header)
-      continue;
-    while (fields.size() > width && fields.back().empty())
-      fields.pop_back();
-    if (fields.size() > width || fields.size() <= index)
-      throw BadData{records.line,
-                    llvm::formatv("the row has {0} fields, and the header {1}",
-                                  fields.size(), width)};
-    const std::string &entry = fields[index];
-    if (entry.empty()) {
-      ++blanks;
-      continue;
-    }
-    if (data.size() == maxEntries)
-      throw BadData{records.line, "there are more than 20,000,000 entries"};
-    Row row{.time = int64_t(1000 * data.size()), .weight = 1};
-    if (request.needsValues)
-      row.value = parseValue(entry, records.line, isCsv);
+  auto add = [&](StringRef entry, llvm::function_ref<std::string()> locate) {
+    if (file.data.size() == maxEntries)
+      fail(locate(), "there are more than 20,000,000 entries");
+    Row row{.time = int64_t(1000 * file.data.size()), .weight = 1};
+    row.value = request.needsValues ? parseDouble(entry).value_or(NAN) : 0;
+    if (!std::isfinite(row.value))
+      fail(locate(), quote(entry) +
+                         " is not a finite number written like -1234.5" +
+                         (request.column.empty()
+                              ? "; for CSV or a heading give --column, and for "
+                                "OpenMetrics --series"
+                              : ""));
     if (request.needsItems) {
       auto [found, isNew] = ids.try_emplace(entry, names.size());
       if (isNew)
-        names.push_back(entry);
+        names.push_back(entry.str());
       row.item = found->second;
     }
-    data.add(row);
-    bool isTotal =
-        index > 0 && StringRef(fields[0]).starts_with_insensitive("total");
-    totalLine = isTotal ? records.line : 0;
+    file.data.add(row);
+  };
+
+  if (request.column.empty()) {
+    size_t number = 0;
+    for (StringRef line : llvm::split(text, '\n'))
+      if (++number; !line.trim().empty())
+        add(line.trim(),
+            [&] { return request.path + ":" + llvm::utostr(number); });
+  } else {
+    file.warnings = readColumn(request, text, add);
   }
   if (request.needsItems) {
-    data.names = std::make_shared<std::vector<std::string>>(std::move(names));
-    data = data.slice(0, data.size()); // Points the rows at their texts.
+    file.data.names =
+        std::make_shared<std::vector<std::string>>(std::move(names));
+    // Points the rows at their texts.
+    file.data = file.data.slice(0, file.data.size());
   }
-  DataFile file{std::move(data)};
-  if (totalLine)
-    file.warnings.push_back(
-        llvm::formatv("{0}:{1}: warning: the last row looks like a total, and "
-                      "was read as data",
-                      request.path, totalLine));
-  if (blanks)
-    file.warnings.push_back(llvm::formatv(
-        "{0}: warning: skipped {1} empty cell(s)", request.path, blanks));
   return file;
 }
 
@@ -121,7 +174,7 @@ DataFile readMetric(const DataRequest &request, const LoadedData &loaded) {
                         : 0;
     for (auto [time, value] : llvm::zip(times, values)) {
       if (file.data.size() == maxEntries)
-        throw BadData{0, "the metric has more than 20,000,000 samples"};
+        fail(request.path, "the metric has more than 20,000,000 samples");
       if (std::isfinite(value))
         file.data.add(
             {time + shift, value, std::bit_cast<int64_t>(value + 0.0), 1, 0});
@@ -130,10 +183,10 @@ DataFile readMetric(const DataRequest &request, const LoadedData &loaded) {
     }
   }
   if (!metrics.empty() && !metrics.contains(request.metric))
-    throw BadData{0, "it has no metric " + input::quote(request.metric) + "; " +
-                         input::suggest(request.metric,
-                                        std::vector<StringRef>(metrics.begin(),
-                                                               metrics.end()))};
+    fail(request.path,
+         "it has no metric " + quote(request.metric) + "; " +
+             suggest(request.metric,
+                     std::vector<StringRef>(metrics.begin(), metrics.end())));
   if (skipped)
     file.warnings.push_back(
         llvm::formatv("{0}: warning: skipped {1} sample(s) that are not finite",
@@ -145,19 +198,15 @@ DataFile readMetric(const DataRequest &request, const LoadedData &loaded) {
 
 tl::expected<DataFile, std::string>
 readDataFile(const DataRequest &request) try {
-  tl::expected<DataFile, std::string> file =
+  DataFile file =
       request.metric.empty()
           ? readText(request)
-          : readOpenMetrics(request.path).map([&](const LoadedData &loaded) {
-              return readMetric(request, loaded);
-            });
-  if (file && file->data.size() == 0)
-    throw BadData{0, "it has no entries"};
+          : readMetric(request, orThrow(readOpenMetrics(request.path)));
+  if (file.data.size() == 0)
+    fail(request.path, "it has no entries");
   return file;
 } catch (const BadData &bad) {
-  return tl::unexpected(request.path +
-                        (bad.line ? ":" + std::to_string(bad.line) : "") +
-                        ": error: " + bad.cause);
+  return tl::unexpected(bad.message);
 }
 
 } // namespace asap::trials

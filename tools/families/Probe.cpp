@@ -1,7 +1,7 @@
 #include "tools/families/Probe.h"
 
 #include "dialects/catalog/Measures.h"
-#include "tools/runtime/math/Number.h"
+#include "dialects/support/Number.h"
 #include "tools/runtime/math/RangeFunctions.h"
 
 #include <algorithm>
@@ -15,18 +15,16 @@ constexpr double rounding = 1e-9;
 
 std::string withArguments(const std::string &name,
                           const std::vector<double> &arguments) {
-  return arguments.empty()
-             ? name
-             : name + "(" + runtime::formatNumber(arguments[0]) + ")";
+  return arguments.empty() ? name
+                           : name + "(" + formatNumber(arguments[0]) + ")";
 }
 
 /// A field as text, so that fields of any type compare.
 std::string fieldAt(const ItemColumn &column, size_t row) {
   if (column.type == AsapTypeBytes)
     return column.texts[row];
-  return column.type == AsapTypeInt64
-             ? std::to_string(column.integers[row])
-             : runtime::formatDecimal(column.reals[row]);
+  return column.type == AsapTypeInt64 ? std::to_string(column.integers[row])
+                                      : formatDecimal(column.reals[row]);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "tools/families/Subject.h"
 
-#include "tools/runtime/math/Number.h"
+#include "dialects/support/Number.h"
 
 #include <cmath>
 #include <random>
@@ -146,8 +146,7 @@ Estimates read(const StateArray &state, const Oracle &oracle,
 std::string describe(const Family &family, const Params &params) {
   std::string text(family.name());
   for (size_t i = 0; i < params.size(); ++i)
-    text += ":" + family.parameters()[i].name + "=" +
-            runtime::formatNumber(params[i]);
+    text += ":" + family.parameters()[i].name + "=" + formatNumber(params[i]);
   return text;
 }
 

@@ -15,9 +15,6 @@ std::string formatAligned(const Table &table);
 std::string formatCsv(const Table &table);
 Table transpose(const Table &table);
 
-/// To three significant digits, or all of a whole part that has more.
-std::string brief(double value);
-
 } // namespace asap::trials
 
 #endif // ASAP_TOOLS_FAMILIES_TABLE_H

@@ -1,7 +1,7 @@
 #include "tools/families/Timing.h"
 
+#include "tools/runtime/replay/Stopwatch.h"
 #include <cmath>
-#include <ctime>
 #include <numeric>
 
 namespace asap::trials {
@@ -9,12 +9,12 @@ namespace {
 
 template <typename Work>
 double cpuNanoseconds(Work work) {
-  timespec start, end;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+  double seconds = 0;
+  runtime::Stopwatch watch;
+  watch.charge(&seconds);
   work();
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-  return 1e9 * double(end.tv_sec - start.tv_sec) +
-         double(end.tv_nsec - start.tv_nsec);
+  watch.charge(nullptr);
+  return 1e9 * seconds;
 }
 
 /// `timed(n)` does the operation n times, and says how long that took.

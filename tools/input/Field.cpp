@@ -1,12 +1,12 @@
 #include "tools/input/Field.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Number.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/JSON.h"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 using namespace llvm;
@@ -41,13 +41,10 @@ Parsed<double> parseBound(StringRef text) {
   std::erase(digits, '_');
   if (digits.ends_with(".inf"))
     digits.erase(digits.size() - 4, 1);
-  const char *end = digits.data() + digits.size();
-  double value = 0;
-  auto [stop, error] =
-      std::from_chars(digits.data() + digits.starts_with('+'), end, value);
-  if (error != std::errc() || stop != end || std::isnan(value))
+  std::optional<double> value = parseDouble(digits);
+  if (!value || std::isnan(*value))
     return wrongValue("a number such as 1000, 0.01 or 1e6", text);
-  return value;
+  return *value;
 }
 
 Parsed<double> parseNonNegative(StringRef text) {

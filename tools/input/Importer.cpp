@@ -16,31 +16,7 @@ namespace {
 constexpr double defaultFailure = 0.01;
 
 ErrorMetric convert(input::Metric metric) {
-  switch (metric) {
-  case input::Metric::Relative:
-    return ErrorMetric::Relative;
-  case input::Metric::Absolute:
-    return ErrorMetric::Absolute;
-  case input::Metric::Rank:
-    return ErrorMetric::Rank;
-  case input::Metric::L1:
-    return ErrorMetric::L1;
-  case input::Metric::L2:
-    return ErrorMetric::L2;
-  }
-  llvm_unreachable("unknown metric");
-}
-
-Evidence convert(input::Evidence evidence) {
-  switch (evidence) {
-  case input::Evidence::Proven:
-    return Evidence::Proven;
-  case input::Evidence::Fitted:
-    return Evidence::Fitted;
-  case input::Evidence::Measured:
-    return Evidence::Measured;
-  }
-  llvm_unreachable("unknown evidence");
+  return *parseErrorMetric(input::spell(metric));
 }
 
 tl::expected<Measurement, std::string>
@@ -118,10 +94,7 @@ public:
     for (const input::Measurement &measured : deployment.measurements) {
       auto entry = convert(measured, builder.getContext());
       if (!entry)
-        return emitError(FileLineColLoc::get(
-                             builder.getContext(), measured.position.file,
-                             measured.position.line, measured.position.column),
-                         entry.error());
+        return emitError(locate(measured.position), entry.error());
       model.push_back(entry->toAttribute());
     }
     if (!model.empty())
@@ -196,13 +169,16 @@ public:
   }
 
 private:
+  Location locate(const input::Position &at) {
+    return FileLineColLoc::get(builder.getContext(), at.file, at.line,
+                               at.column);
+  }
+
   /// An op with nothing set yet.
   template <typename Op>
   Op create(const input::Position &position) {
-    Location location = FileLineColLoc::get(builder.getContext(), position.file,
-                                            position.line, position.column);
-    return cast<Op>(
-        builder.create(OperationState(location, Op::getOperationName())));
+    return cast<Op>(builder.create(
+        OperationState(locate(position), Op::getOperationName())));
   }
 
   pre::AccuracyAttr getAccuracy(const input::Settings &settings) {
@@ -213,7 +189,8 @@ private:
         builder.getContext(), metric, *settings.error,
         settings.failure.value_or(defaultFailure),
         respell<pre::Scope>(settings.scope).value_or(pre::Scope::Value),
-        convert(settings.evidence.value_or(input::Evidence::Fitted)),
+        *parseEvidence(
+            input::spell(settings.evidence.value_or(input::Evidence::Fitted))),
         settings.thresholds == input::Thresholds::Tolerant);
   }
 

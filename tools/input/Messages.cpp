@@ -1,8 +1,5 @@
 #include "tools/input/Messages.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
-
 #include <array>
 
 using namespace llvm;
@@ -50,35 +47,6 @@ bool Messages::tryOrSkip(function_ref<void()> read) {
   for (const auto &[severity, position, text] : reported)
     add(severity, position, text);
   return true;
-}
-
-std::string quote(StringRef text) {
-  StringRef shown =
-      text.take_front(80).take_until([](unsigned char c) { return c < ' '; });
-  return "'" + (json::isUTF8(shown) ? shown.str() : json::fixUTF8(shown)) +
-         (shown == text ? "'" : "...'");
-}
-
-StringRef findNearest(StringRef word, ArrayRef<StringRef> candidates) {
-  StringRef nearest;
-  // Two edits cover a swap of neighbours.
-  unsigned limit = word.size() < 4 ? 1 : word.size() < 9 ? 2 : 3;
-  unsigned best = limit + 1;
-  for (StringRef candidate : candidates) {
-    unsigned distance = word.edit_distance_insensitive(candidate, true, limit);
-    if (distance < best) {
-      best = distance;
-      nearest = candidate;
-    }
-  }
-  return nearest;
-}
-
-std::string suggest(StringRef word, ArrayRef<StringRef> candidates) {
-  if (StringRef nearest = findNearest(word, candidates); !nearest.empty())
-    return "did you mean " + quote(nearest) + "?";
-  return (candidates.size() == 1 ? "expected " : "expected one of ") +
-         join(candidates, ", ");
 }
 
 } // namespace asap::input

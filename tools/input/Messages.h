@@ -3,9 +3,9 @@
 #ifndef ASAP_TOOLS_INPUT_MESSAGES_H
 #define ASAP_TOOLS_INPUT_MESSAGES_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "dialects/support/Text.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 
 #include <string>
@@ -56,17 +56,6 @@ private:
   std::vector<Message> messages;
   unsigned errorCount = 0;
 };
-
-/// `text` in quotes, cut short if it is long.
-std::string quote(llvm::StringRef text);
-
-/// The candidate that `word` may be a misspelling of, or an empty string.
-llvm::StringRef findNearest(llvm::StringRef word,
-                            llvm::ArrayRef<llvm::StringRef> candidates);
-
-/// `did you mean 'x'?`, or all the candidates if none is near.
-std::string suggest(llvm::StringRef word,
-                    llvm::ArrayRef<llvm::StringRef> candidates);
 
 } // namespace asap::input
 

@@ -119,16 +119,11 @@ private:
 
   void noteUnusedValues(const GivenValues &given) {
     std::vector<StringRef> known(given.known.begin(), given.known.end());
-    for (const auto &[name, values] : given.values) {
-      if (given.known.contains(name))
-        continue;
-      StringRef nearest = findNearest(name, known);
-      messages.add(Severity::Note, {"--var"},
-                   "no input has a variable " + quote(name) +
-                       (nearest.empty()
-                            ? ""
-                            : "; did you mean " + quote(nearest) + "?"));
-    }
+    for (const auto &[name, values] : given.values)
+      if (!given.known.contains(name))
+        messages.add(Severity::Note, {"--var"},
+                     "no input has a variable " + quote(name) +
+                         didYouMean(findNearest(name, known)));
   }
 
   /// Adds the files that `path` stands for to `found`. `include` is null for

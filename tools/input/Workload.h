@@ -25,15 +25,28 @@ enum class Objective { Latency, Memory, Pareto };
 enum class MetricType { Counter, Gauge };
 
 /// How inputs spell an enumeration's cases, in their order.
-llvm::ArrayRef<llvm::StringRef> getSpellings(Language);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Metric);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Scope);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Evidence);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Thresholds);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Arrival);
-llvm::ArrayRef<llvm::StringRef> getSpellings(MetricType);
-llvm::ArrayRef<llvm::StringRef> getSpellings(CostModelKind);
-llvm::ArrayRef<llvm::StringRef> getSpellings(Objective);
+using Spellings = llvm::SmallVector<llvm::StringRef, 5>;
+inline Spellings getSpellings(Language) {
+  return {"promql", "metricsql", "sql"};
+}
+inline Spellings getSpellings(Metric) {
+  return {"relative", "absolute", "rank", "l1", "l2"};
+}
+inline Spellings getSpellings(Scope) { return {"value", "result"}; }
+inline Spellings getSpellings(Evidence) {
+  return {"proven", "fitted", "measured"};
+}
+inline Spellings getSpellings(Thresholds) { return {"strict", "tolerant"}; }
+inline Spellings getSpellings(Arrival) {
+  return {"ingesting", "at_rest", "mixed"};
+}
+inline Spellings getSpellings(CostModelKind) {
+  return {"usage", "provisioned", "cluster"};
+}
+inline Spellings getSpellings(Objective) {
+  return {"latency", "memory", "pareto"};
+}
+inline Spellings getSpellings(MetricType) { return {"counter", "gauge"}; }
 
 template <typename Enum>
 llvm::StringRef spell(Enum value) {
@@ -64,7 +77,17 @@ struct Settings {
 
   bool isExact() const { return error.value_or(0) == 0; }
   /// These settings, with each that is absent taken from `defaults`.
-  Settings over(const Settings &defaults) const;
+  Settings over(const Settings &defaults) const {
+    auto pick = [&](auto member) {
+      return (this->*member).has_value() ? this->*member : defaults.*member;
+    };
+    return {pick(&Settings::language),    pick(&Settings::every),
+            pick(&Settings::phase),       pick(&Settings::range),
+            pick(&Settings::predictable), pick(&Settings::latency),
+            pick(&Settings::error),       pick(&Settings::failure),
+            pick(&Settings::metric),      pick(&Settings::scope),
+            pick(&Settings::evidence),    pick(&Settings::thresholds)};
+  }
   bool operator==(const Settings &) const = default;
 };
 

@@ -6,6 +6,9 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 #include <sstream>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -20,29 +23,11 @@ std::string describeNestingLimit() {
   return "values nest more than " + utostr(maxNesting) + " deep";
 }
 
-/// The length of the string in double quotes that `text` starts with.
-size_t measureString(StringRef text) {
-  size_t size = 1;
-  while (size < text.size() && text[size] != '"')
-    size += text[size] == '\\' ? 2 : 1;
-  return std::min(size + 1, text.size());
-}
-
-size_t countLongEscapes(StringRef text) {
-  size_t count = 0;
-  for (size_t i = 0; i + 1 < text.size(); ++i)
-    if (text[i] == '\\')
-      count += text[++i] == 'U';
-  return count;
-}
-
-/// Builds nodes from the parser's events. Throwing is the only way to stop the
-/// parser, so faults are reported as it reports its own.
+/// Builds nodes from the YAML parser's events. Throwing is the only way to stop
+/// that parser, so faults are reported as it reports its own.
 class TreeBuilder : public YAML::EventHandler {
 public:
-  /// `jsonStart` is the offset of `source` in its file, if it is JSON.
-  TreeBuilder(YamlFile &file, StringRef source, std::optional<size_t> jsonStart)
-      : file(file), source(source), jsonStart(jsonStart) {}
+  TreeBuilder(YamlFile &file, StringRef source) : file(file), source(source) {}
 
   /// Where the latest node began.
   YAML::Mark getLastMark() const { return lastMark; }
@@ -70,13 +55,6 @@ public:
     if (value == "<<" && (tag == "?" || tag == "tag:yaml.org,2002:merge"))
       mergeKeys.insert(&node);
     locateText(node, mark);
-    if (StringRef rest = source.substr(mark.pos);
-        jsonStart && rest.starts_with('"')) {
-      node.begin = *jsonStart + mark.pos;
-      node.end = node.begin + measureString(rest);
-      // Each long escape that was two surrogates left two spaces behind.
-      node.end += 2 * countLongEscapes(rest.take_front(node.end - node.begin));
-    }
     grow({0, value.size()});
     close();
   }
@@ -250,7 +228,6 @@ private:
 
   YamlFile &file;
   StringRef source;
-  std::optional<size_t> jsonStart;
   std::vector<OpenNode> stack;
   DenseMap<YAML::anchor_t, Tree> anchors;
   DenseSet<const Node *> mergeKeys;
@@ -259,8 +236,91 @@ private:
   int documentStart = -1;
 };
 
-/// The parser queues every token of an open bracket before it reports one, so
-/// a flood of them has to be caught first.
+/// Reports the JSON parser's events to a TreeBuilder as YAML's, each with the
+/// place of its token. Keys and numbers arrive as strings.
+class JsonEvents
+    : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonEvents> {
+public:
+  /// `source` is a part of the file's text.
+  JsonEvents(YamlFile &file, StringRef source)
+      : file(file), source(source), tree(file, source),
+        stream(source.data(), source.size()) {}
+
+  void readDocuments() {
+    constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
+                               rapidjson::kParseStopWhenDoneFlag |
+                               rapidjson::kParseTrailingCommasFlag;
+    rapidjson::Reader reader;
+    while (stream.Tell() < source.size() && !reader.HasParseError())
+      reader.Parse<flags>(stream, *this);
+    StringRef cause = rapidjson::GetParseError_En(reader.GetParseErrorCode());
+    if (reader.HasParseError())
+      throw YAML::ParserException(moveTo(reader.GetErrorOffset()),
+                                  "this is not JSON: " +
+                                      cause.rtrim('.').lower());
+  }
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON names these.
+  bool Null() {
+    return report(&TreeBuilder::OnNull, takeToken(), YAML::NullAnchor);
+  }
+  bool Bool(bool value) { return addScalar(toStringRef(value)); }
+  bool String(const char *text, unsigned size, bool) {
+    return addScalar({text, size});
+  }
+  bool StartArray() { return start(&TreeBuilder::OnSequenceStart); }
+  bool StartObject() { return start(&TreeBuilder::OnMapStart); }
+  bool EndArray(unsigned) { return end(&TreeBuilder::OnSequenceEnd); }
+  bool EndObject(unsigned) { return end(&TreeBuilder::OnMapEnd); }
+  // NOLINTEND(readability-identifier-naming)
+
+private:
+  bool report(auto event, const auto &...arguments) {
+    (tree.*event)(arguments...);
+    return true;
+  }
+  bool start(auto event) {
+    return report(event, takeToken(), "", YAML::NullAnchor,
+                  YAML::EmitterStyle::Flow);
+  }
+  bool end(auto event) {
+    takeToken();
+    return report(event);
+  }
+  bool addScalar(StringRef text) {
+    tree.OnScalar(takeToken(), "!", YAML::NullAnchor, text.str());
+    if (source[mark.pos] == '"') {
+      size_t skipped = source.data() - file.text.data();
+      file.nodes.back().begin = skipped + mark.pos;
+      file.nodes.back().end = skipped + tokenEnd;
+    }
+    return true;
+  }
+
+  /// Where the token that the parser has just read begins.
+  YAML::Mark takeToken() {
+    return moveTo(source.find_first_not_of(
+        " \t\r\n,:", std::exchange(tokenEnd, stream.Tell())));
+  }
+  YAML::Mark moveTo(size_t offset) {
+    for (char c : source.slice(mark.pos, offset)) {
+      ++mark.pos;
+      mark.line += c == '\n';
+      mark.column = c == '\n' ? 0 : mark.column + 1;
+    }
+    return mark;
+  }
+
+  YamlFile &file;
+  StringRef source;
+  TreeBuilder tree;
+  rapidjson::MemoryStream stream;
+  YAML::Mark mark;
+  size_t tokenEnd = 0;
+};
+
+/// The YAML parser queues every token of an open bracket before it reports one,
+/// so a flood of them has to be caught first.
 std::optional<Message> findFlood(StringRef path, StringRef text) {
   // Far above the limit, because this counts brackets in strings too.
   constexpr size_t maxUnclosed = 100'000;
@@ -277,32 +337,6 @@ std::optional<Message> findFlood(StringRef path, StringRef text) {
                      "the file has more than " + utostr(maxValues) + " values"};
   }
   return std::nullopt;
-}
-
-/// JSON escapes a character past U+FFFF as two surrogates, which the parser
-/// refuses. This spells each pair as YAML's one long escape. That is shorter,
-/// so spaces after the string keep what follows in its place.
-std::string joinSurrogates(StringRef json) {
-  std::string result;
-  size_t missing = 0;
-  while (!json.empty()) {
-    unsigned high = 0, low = 0;
-    if (json.starts_with("\\u") && json.substr(6).starts_with("\\u") &&
-        !json.substr(2, 4).getAsInteger(16, high) && high >> 10 == 0x36 &&
-        !json.substr(8, 4).getAsInteger(16, low) && low >> 10 == 0x37) {
-      unsigned code = 0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF);
-      result += "\\U" + utohexstr(code, /*LowerCase=*/false, /*Width=*/8);
-      json = json.substr(12);
-      missing += 2;
-    } else {
-      size_t length = json.starts_with('\\') ? 2 : 1;
-      result += json.take_front(length);
-      if (json.starts_with('"'))
-        result.append(std::exchange(missing, 0), ' ');
-      json = json.substr(length);
-    }
-  }
-  return result;
 }
 
 /// A cause of a syntax error at `offset` that the parser cannot tell.
@@ -342,6 +376,45 @@ std::string explain(const std::string &complaint) {
            "value in quotes";
   return complaint;
 }
+
+void readYamlDocuments(YamlFile &file, StringRef source) {
+  TreeBuilder tree(file, source);
+  std::istringstream stream(source.str());
+  try {
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(tree);) {
+    }
+  } catch (YAML::Exception &error) {
+    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
+      error.mark = tree.getLastMark();
+    throw;
+  }
+}
+
+ParsedFile parse(StringRef path, StringRef text,
+                 function_ref<void(YamlFile &, StringRef)> readDocuments) {
+  auto file = std::make_unique<YamlFile>(YamlFile{path.str(), text.str()});
+  // YAML lets a CR alone end a line, but to the parser a comment goes on past
+  // it. A NUL shows that the file is not UTF-8, so its bytes are left alone.
+  bool isUTF8 = !text.contains('\0');
+  for (size_t i = 0; isUTF8 && i < text.size(); ++i)
+    if (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))
+      file->text[i] = '\n';
+
+  // Marks do not count a byte order mark. And if a line break ends the file,
+  // the parser lets an unclosed quote swallow everything up to it.
+  StringRef source = StringRef(file->text).rtrim();
+  source.consume_front("\xEF\xBB\xBF");
+  try {
+    readDocuments(*file, source);
+  } catch (const YAML::Exception &error) {
+    Position at = {path.str(), static_cast<unsigned>(error.mark.line + 1),
+                   static_cast<unsigned>(error.mark.column + 1)};
+    return tl::unexpected(Message{
+        Severity::Error, at,
+        explain(error.msg) + findLikelyCause(source, error.mark.pos).str()});
+  }
+  return file;
+}
 } // namespace
 
 const Node *Node::find(StringRef key) const {
@@ -351,47 +424,20 @@ const Node *Node::find(StringRef key) const {
   return nullptr;
 }
 
-tl::expected<std::unique_ptr<YamlFile>, Message> parseYaml(StringRef path,
-                                                           StringRef text) {
-  auto file = std::make_unique<YamlFile>();
-  file->path = path;
-  file->text = text;
-  // The parser's marks count UTF-8, whatever the file's encoding.
-  bool isUTF8 = !text.contains('\0');
-  // YAML lets a CR alone end a line, but to the parser a comment goes on past
-  // it.
-  for (size_t i = 0; isUTF8 && i < text.size(); ++i)
-    if (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))
-      file->text[i] = '\n';
-  text = file->text;
+ParsedFile parseJson(StringRef path, StringRef text) {
+  return parse(path, text, [](YamlFile &file, StringRef source) {
+    JsonEvents(file, source).readDocuments();
+  });
+}
+
+ParsedFile parseYaml(StringRef path, StringRef text) {
   if (std::optional<Message> flood = findFlood(path, text))
     return tl::unexpected(*flood);
-
-  // Marks do not count a byte order mark. And if a line break ends the file,
-  // the parser lets an unclosed quote swallow everything up to it.
-  size_t start = text.consume_front("\xEF\xBB\xBF") ? 3 : 0;
-  text = text.rtrim();
-  bool isJson = text.ltrim().starts_with('{') || text.ltrim().starts_with('[');
-  std::string source = isJson ? joinSurrogates(text) : text.str();
-
-  TreeBuilder builder(*file, source,
-                      isJson && isUTF8 ? std::optional(start) : std::nullopt);
-  try {
-    std::istringstream stream(source);
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
-  } catch (const YAML::Exception &error) {
-    YAML::Mark mark = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR
-                          ? builder.getLastMark()
-                          : error.mark;
-    Position at = {path.str(), static_cast<unsigned>(mark.line + 1),
-                   static_cast<unsigned>(mark.column + 1)};
-    return tl::unexpected(
-        Message{Severity::Error, at,
-                explain(error.msg) + findLikelyCause(source, mark.pos).str()});
-  }
-  return file;
+  ParsedFile json = parseJson(path, text);
+  if (json)
+    return json;
+  ParsedFile yaml = parse(path, text, readYamlDocuments);
+  return std::move(!yaml && path.ends_with_insensitive(".json") ? json : yaml);
 }
 
 } // namespace asap::input

@@ -46,8 +46,12 @@ struct YamlFile {
   std::vector<const Node *> documents;
 };
 
-tl::expected<std::unique_ptr<YamlFile>, Message>
-parseYaml(llvm::StringRef path, llvm::StringRef text);
+using ParsedFile = tl::expected<std::unique_ptr<YamlFile>, Message>;
+
+ParsedFile parseJson(llvm::StringRef path, llvm::StringRef text);
+/// JSON is YAML too, and goes to `parseJson`. Where neither parser can read the
+/// text, the extension of `path` decides whose error is given.
+ParsedFile parseYaml(llvm::StringRef path, llvm::StringRef text);
 
 } // namespace asap::input
 

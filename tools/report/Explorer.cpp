@@ -1,5 +1,6 @@
 #include "tools/report/Explorer.h"
 
+#include "dialects/support/Text.h"
 #include "tools/report/Layouts.h"
 #include "tools/report/WhyReport.h"
 #include "tools/report/Words.h"
@@ -8,10 +9,6 @@ using namespace mlir;
 namespace json = llvm::json;
 
 namespace asap {
-
-static json::Value text(StringRef raw) {
-  return json::isUTF8(raw) ? raw.str() : json::fixUTF8(raw);
-}
 
 /// Null if it is too large to draw.
 static json::Value drawing(ArrayRef<unsigned> part, Layouts &layouts) {
@@ -28,10 +25,10 @@ static json::Array choicesOf(const Explanation &explanation,
     json::Array rows;
     for (const Candidate &candidate : candidates) {
       auto [outcome, latency, origin] = verdictOn(candidate, overview);
-      rows.push_back(json::Array{outcome, latency, text(candidate.what),
-                                 text(candidate.reason), text(origin)});
+      rows.push_back(json::Array{outcome, latency, toUtf8(candidate.what),
+                                 toUtf8(candidate.reason), toUtf8(origin)});
     }
-    choices.push_back(json::Object{{"computation", text(computation)},
+    choices.push_back(json::Object{{"computation", toUtf8(computation)},
                                    {"candidates", std::move(rows)}});
   }
   return choices;
@@ -51,20 +48,20 @@ tl::expected<json::Value, std::string> explorerData(ModuleOp plan,
   Layouts layouts(graph);
   json::Array boxes, queries;
   for (const PlanGraph::Box &box : graph.boxes)
-    boxes.push_back(json::Array{box.kind->name, box.isStored, text(box.text),
+    boxes.push_back(json::Array{box.kind->name, box.isStored, toUtf8(box.text),
                                 json::Array(box.lines)});
   for (pre::QueryOp query : explorerOrder(overview)) {
     Explanation explanation = explanationOf(query);
     queries.push_back(json::Object{
-        {"name", text(query.getQueryName())},
-        {"text", text(query.getText().value_or(""))},
-        {"summary", text(summaryOf(query))},
+        {"name", toUtf8(query.getQueryName())},
+        {"text", toUtf8(query.getText().value_or(""))},
+        {"summary", toUtf8(summaryOf(query))},
         {"planned", bool(query.getInput())},
         {"drawing",
          query.getInput() ? drawing(graph.partOf(query), layouts) : nullptr},
         {"choices", choicesOf(explanation, overview)},
-        {"notes",
-         json::Array(llvm::map_range(otherNotes(query, explanation), text))}});
+        {"notes", json::Array(llvm::map_range(otherNotes(query, explanation),
+                                              toUtf8))}});
   }
   json::Value whole = drawing(
       llvm::to_vector(llvm::seq<unsigned>(graph.boxes.size())), layouts);

@@ -1,5 +1,6 @@
 #include "tools/report/Layouts.h"
 
+#include "dialects/support/Text.h"
 #include "tools/report/Terminal.h"
 #include "tools/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -89,7 +90,7 @@ size_t Layouts::add(ArrayRef<unsigned> part) {
     const PlanGraph::Box &box = graph.boxes[id];
     size_t columns = 0;
     for (const std::string &line : box.lines)
-      columns = std::max(columns, terminal::widthOf(line));
+      columns = std::max(columns, widthOf(line));
     // Rounded up, so that more parts have one shape.
     os << formatv("{0} [width={1:f2}, height={2:f2}];\n", position,
                   (alignTo(columns, 4) * columnWidth + padding) / pixelsPerInch,

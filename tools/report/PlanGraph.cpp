@@ -1,6 +1,7 @@
 #include "tools/report/PlanGraph.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Text.h"
 #include "passes/select/Predictions.h"
 #include "rules/engine/Outline.h"
 #include "tools/report/Overview.h"
@@ -29,8 +30,7 @@ SmallVector<std::string> wrap(StringRef raw) {
   std::string clean = terminal::printable(raw);
   StringRef text = clean;
   size_t split = text.take_front(boxColumns + 1).find_last_of(" {");
-  if (terminal::widthOf(text) <= boxColumns || split == 0 ||
-      split == StringRef::npos)
+  if (widthOf(text) <= boxColumns || split == 0 || split == StringRef::npos)
     return {terminal::shortened(text, boxColumns)};
   return {text.take_front(split).str(),
           terminal::shortened(text.substr(split).ltrim(), boxColumns)};

@@ -1,8 +1,8 @@
 #include "tools/report/Terminal.h"
 
+#include "dialects/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
@@ -17,16 +17,11 @@ static SmallVector<StringRef> charactersOf(StringRef text) {
 }
 
 std::string printable(StringRef text) {
-  std::string valid = json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+  std::string valid = toUtf8(text);
   std::string result;
   for (StringRef character : charactersOf(valid))
     result += sys::unicode::columnWidthUTF8(character) < 0 ? " " : character;
   return result;
-}
-
-size_t widthOf(StringRef text) {
-  int columns = sys::unicode::columnWidthUTF8(text);
-  return columns < 0 ? text.size() : columns;
 }
 
 std::string shortened(StringRef text, size_t width) {
@@ -65,17 +60,14 @@ void paragraph(raw_ostream &os, const std::string &prefix, StringRef text) {
 
 void table(raw_ostream &os, ArrayRef<Row> rows, StringRef alignment,
            function_ref<void(size_t)> after) {
-  SmallVector<size_t> widths(alignment.size());
+  std::vector<std::vector<std::string>> cells;
   for (const Row &row : rows)
-    for (auto [cell, width] : zip(row, widths))
-      width = std::max(width, widthOf(printable(cell)));
-  for (auto [index, row] : enumerate(rows)) {
-    std::string line;
-    for (auto [raw, width, side] : zip(row, widths, alignment)) {
-      std::string cell = printable(raw), padding(width - widthOf(cell), ' ');
-      line += "  " + (side == 'r' ? padding + cell : cell + padding);
-    }
-    os << StringRef(line).rtrim() << '\n';
+    append_range(
+        cells.emplace_back(),
+        map_range(ArrayRef(row).take_front(alignment.size()), printable));
+  std::vector<std::string> lines = alignColumns(cells, alignment);
+  for (auto [index, line] : enumerate(lines)) {
+    os << StringRef("  " + line).rtrim() << '\n';
     if (after)
       after(index);
   }

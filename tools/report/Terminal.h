@@ -14,8 +14,6 @@ inline constexpr size_t lineWidth = 100;
 
 /// Valid UTF-8 with no control characters.
 std::string printable(llvm::StringRef text);
-/// In columns.
-size_t widthOf(llvm::StringRef text);
 /// Printable, and with its middle cut out if it is wider than `width`.
 std::string shortened(llvm::StringRef text, size_t width);
 

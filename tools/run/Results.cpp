@@ -1,20 +1,16 @@
 #include "tools/run/Results.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
-#include "tools/runtime/math/Number.h"
 
 namespace asap::run {
 
 using runtime::Evaluation;
-using runtime::formatNumber;
 using enum Evaluation::Kind;
 
-llvm::json::Value jsonText(llvm::StringRef text) {
-  if (llvm::json::isUTF8(text))
-    return text;
-  return llvm::json::fixUTF8(text);
-}
+llvm::json::Value jsonText(llvm::StringRef text) { return toUtf8(text); }
 
 static const char *stateOf(const Evaluation::Alert &alert) {
   return alert.isFiring ? "firing" : "pending";

@@ -1,8 +1,10 @@
 #include "tools/run/Summary.h"
 
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/run/Results.h"
-#include "tools/runtime/data/Time.h"
 #include <cmath>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -63,20 +65,9 @@ std::string describeObserved(const QuerySummary &query) {
   return formatError(query.guarantee.metric, error);
 }
 
-/// The first `textColumns` are set flush left, and the rest flush right.
-void printTable(llvm::raw_ostream &os, const Table &table, size_t textColumns) {
-  std::vector<size_t> widths(table[0].size());
-  for (const auto &row : table)
-    for (size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], row[i].size());
-  for (const auto &row : table) {
-    for (size_t i = 0; i < row.size(); ++i)
-      os << (i ? "  " : "")
-         << (i < textColumns ? llvm::left_justify(row[i], widths[i])
-                             : llvm::right_justify(row[i], widths[i]));
-    os << '\n';
-  }
-  os << '\n';
+void printTable(llvm::raw_ostream &os, const Table &table,
+                llvm::StringRef alignment) {
+  os << llvm::join(alignColumns(table, alignment), "\n") << "\n\n";
 }
 
 runtime::Comparison totalOf(const std::vector<QuerySummary> &queries) {
@@ -164,14 +155,14 @@ void Summary::printText(llvm::raw_ostream &os) const {
   }
   add("CPU for backfill, apart", &Statistics::backfillCpu, formatSeconds);
   add("CPU for loading, apart", &Statistics::loadingCpu, formatSeconds);
-  printTable(os, costs, 1);
+  printTable(os, costs, "lrr");
 
   Table errors = {{"Query", "Guarantee", "Worst error", "Values", "Outside"}};
   for (const QuerySummary &query : queries)
     errors.push_back({query.name, describe(query.guarantee),
                       describeObserved(query), count(query.comparison.values),
                       count(query.comparison.misses)});
-  printTable(os, errors, 3);
+  printTable(os, errors, "lllrr");
 
   for (const QuerySummary &query : queries) {
     if (query.comparison.misses > 0)

@@ -1,8 +1,9 @@
 #include "tools/run/TableResults.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/run/Results.h"
-#include "tools/runtime/data/Time.h"
-#include "tools/runtime/math/Number.h"
 
 #include <cmath>
 #include <llvm/Support/FormatVariadic.h>
@@ -20,11 +21,6 @@ static std::string cellOf(llvm::StringRef text, bool isText) {
   return text.str();
 }
 
-static size_t widthOf(llvm::StringRef cell) {
-  int width = llvm::sys::unicode::columnWidthUTF8(cell);
-  return width < 0 ? cell.size() : width;
-}
-
 void printRowsAsText(llvm::raw_ostream &os, llvm::StringRef query,
                      const tables::Evaluation &evaluation) {
   os << query << " at " << formatTime(evaluation.time);
@@ -39,25 +35,17 @@ void printRowsAsText(llvm::raw_ostream &os, llvm::StringRef query,
 
   const auto &[columns, rows] = *evaluation.result;
   std::vector<std::vector<std::string>> lines(rows.size() + 1);
-  std::vector<size_t> widths(columns.size());
-  std::vector<bool> isNumeric(columns.size());
+  std::string alignment(columns.size(), 'l');
   for (size_t i = 0; i < columns.size(); ++i) {
-    widths[i] = widthOf(lines[0].emplace_back(cellOf(columns[i], true)));
+    lines[0].push_back(cellOf(columns[i], true));
     for (auto [row, line] : llvm::zip(rows, llvm::drop_begin(lines))) {
-      widths[i] = std::max(
-          widths[i],
-          widthOf(line.emplace_back(cellOf(row[i].text, !row[i].isNull()))));
-      isNumeric[i] = isNumeric[i] || row[i].isNumber();
+      line.push_back(cellOf(row[i].text, !row[i].isNull()));
+      if (row[i].isNumber())
+        alignment[i] = 'r';
     }
   }
-  for (const std::vector<std::string> &line : lines) {
-    for (auto [i, cell] : llvm::enumerate(line)) {
-      size_t padding = widths[i] - widthOf(cell);
-      os.indent(2 + (isNumeric[i] ? padding : 0)) << cell;
-      os.indent(isNumeric[i] || i + 1 == line.size() ? 0 : padding);
-    }
-    os << '\n';
-  }
+  for (const std::string &line : alignColumns(lines, alignment))
+    os << "  " << line << '\n';
 }
 
 static void printValue(llvm::json::OStream &json, const Value &value) {
@@ -69,7 +57,7 @@ static void printValue(llvm::json::OStream &json, const Value &value) {
         printValue(json, item);
     });
   if (value.kind == Value::Kind::Float && !std::isfinite(value.number))
-    return json.value(runtime::formatNumber(value.number));
+    return json.value(formatNumber(value.number));
   // The text has every digit of a decimal or a long integer.
   if (value.isNumber() || value.kind == Value::Kind::Bool)
     return json.rawValue(value.text);

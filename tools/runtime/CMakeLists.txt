@@ -1,6 +1,6 @@
 # The interpreter, which knows no MLIR.
 asap_add_library(ASAPInterpreter
-  SOURCES math/Number.cpp math/Quantiles.cpp math/RangeFunctions.cpp
+  SOURCES math/Quantiles.cpp math/RangeFunctions.cpp
           math/ScalarFunctions.cpp
           storage/Labels.cpp storage/PaneLevel.cpp storage/SampleBuffer.cpp
           storage/Scan.cpp storage/Store.cpp storage/TimeSet.cpp

@@ -8,7 +8,6 @@
 
 namespace asap::metricsql {
 namespace {
-using promql::quote;
 using Checked = tl::expected<void, promql::Error>;
 
 Checked fail(size_t position, std::string message) {

@@ -117,7 +117,7 @@ Lowering::Result Lowering::lowerTop(const Expr &call, Result input,
       function.kind == FunctionInfo::TopOfGraph && !frame.isInstant;
   if (ranksGraphs && frame.isSubquery)
     reject(call.position,
-           "not supported: " + promql::quote(function.name) + " in a subquery");
+           "not supported: " + quote(function.name) + " in a subquery");
 
   Value scores = input.rows;
   if (ranksGraphs && function.measure == "quantile")

@@ -31,7 +31,7 @@ private:
         break;
     }
     if (!accept(closer))
-      failExpecting("',' or " + promql::quote(closer));
+      failExpecting("',' or " + quote(closer));
   }
 
   std::string parseName(const std::string &expected) {

@@ -8,7 +8,6 @@
 
 namespace asap::metricsql {
 namespace {
-using promql::quote;
 
 /// A template sees only those before it, so none can reach itself.
 struct Scope {

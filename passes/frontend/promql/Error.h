@@ -3,8 +3,7 @@
 #ifndef ASAP_PASSES_FRONTEND_PROMQL_ERROR_H
 #define ASAP_PASSES_FRONTEND_PROMQL_ERROR_H
 
-#include <string>
-#include <string_view>
+#include "dialects/support/Text.h"
 
 namespace asap::promql {
 
@@ -13,10 +12,6 @@ struct Error {
   size_t position;
   std::string message;
 };
-
-/// Part of a query, for a message: in quotes, cut if long, and always one line
-/// of valid UTF-8.
-std::string quote(std::string_view text);
 
 } // namespace asap::promql
 

@@ -41,42 +41,6 @@ tl::expected<double, std::string> parseNumber(std::string_view text) {
   return value;
 }
 
-/// Consumes what follows a backslash, and appends what it stands for.
-bool readEscape(StringRef &rest, char delimiter, std::string &out) {
-  constexpr std::string_view letters = "abfnrtv\\";
-  constexpr std::string_view meanings = "\a\b\f\n\r\t\v\\";
-  if (rest.empty())
-    return false;
-  char letter = rest.front();
-  bool octal = llvm::isDigit(letter);
-  if (!octal)
-    rest = rest.drop_front();
-  if (size_t i = letters.find(letter);
-      i != letters.npos || letter == delimiter) {
-    out += letter == delimiter ? delimiter : meanings[i];
-    return true;
-  }
-
-  if (!octal && !StringRef("xuU").contains(letter))
-    return false;
-  size_t size = octal ? 3 : letter == 'x' ? 2 : letter == 'u' ? 4 : 8;
-  uint32_t code = 0;
-  if (rest.size() < size ||
-      rest.take_front(size).getAsInteger(octal ? 8 : 16, code))
-    return false;
-  rest = rest.drop_front(size);
-  if (octal || letter == 'x') {
-    out += static_cast<char>(code);
-    return code <= UINT8_MAX;
-  }
-  char bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
-  char *end = bytes;
-  if (!llvm::ConvertCodePointToUTF8(code, end))
-    return false;
-  out.append(bytes, end);
-  return true;
-}
-
 class Lexer {
 public:
   Lexer(StringRef text, Syntax syntax)
@@ -220,7 +184,7 @@ private:
       body = body.drop_front();
       if (raw || here.front() != '\\') {
         value += here.front();
-      } else if (!readEscape(body, delimiter, value)) {
+      } else if (!consumeGoEscape(body, delimiter, value)) {
         rest = here;
         return fail(
             "invalid escape " + quote(here.take_front(2)) +

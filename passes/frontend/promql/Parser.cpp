@@ -21,18 +21,11 @@ std::string unknownFunction(llvm::StringRef name) {
   if (name == "holt_winters")
     return message + ": Prometheus 3 calls it 'double_exponential_smoothing'";
 
-  unsigned best = 3;
-  std::string_view nearest;
+  std::vector<llvm::StringRef> names;
   for (auto table : {functions(), aggregators()})
-    for (const FunctionInfo &function : table) {
-      unsigned distance =
-          llvm::StringRef(name.lower())
-              .edit_distance(function.name, /*AllowReplacements=*/true, best);
-      if (distance < best) {
-        best = distance;
-        nearest = function.name;
-      }
-    }
+    for (const FunctionInfo &function : table)
+      names.emplace_back(function.name);
+  llvm::StringRef nearest = findNearest(name, names, /*maxEdits=*/2);
   return nearest.empty() ? message
                          : message + ": did you mean " + quote(nearest) + "?";
 }

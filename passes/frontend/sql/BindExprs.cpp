@@ -204,19 +204,13 @@ ExprAttr Scope::find(StringRef table, StringRef name, size_t position) const {
 [[noreturn]] static void rejectUnknown(const Scope &innermost, StringRef table,
                                        StringRef name, size_t position) {
   bool hasTable = table.empty();
-  StringRef nearest;
-  unsigned least = std::min<unsigned>(3, (name.size() + 1) / 2);
+  SmallVector<StringRef> names;
   for (const Scope *scope = &innermost; scope; scope = scope->outer) {
     for (const Named &column : scope->columns) {
       if (!table.empty() && !column.table.equals_insensitive(table))
         continue;
       hasTable = true;
-      unsigned distance = column.name.edit_distance_insensitive(
-          name, /*AllowReplacements=*/true, least);
-      if (distance < least) {
-        least = distance;
-        nearest = column.name;
-      }
+      names.push_back(column.name);
     }
   }
   if (!hasTable)
@@ -224,7 +218,8 @@ ExprAttr Scope::find(StringRef table, StringRef name, size_t position) const {
   reject(position,
          "unknown column " + quote(name) +
              (table.empty() ? "" : " in " + quote(table)) +
-             (nearest.empty() ? "" : "; did you mean " + quote(nearest) + "?"));
+             didYouMean(findNearest(
+                 name, names, std::min<size_t>(2, (name.size() - 1) / 2))));
 }
 
 ExprAttr Binder::bindColumn(const PgQuery__ColumnRef &reference,

@@ -15,7 +15,6 @@
 namespace asap::sql {
 
 using promql::Error;
-using promql::quote;
 template <typename T>
 using Result = tl::expected<T, Error>;
 

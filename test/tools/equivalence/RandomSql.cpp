@@ -1,8 +1,8 @@
 #include "test/tools/equivalence/RandomSql.h"
 
+#include "dialects/support/Time.h"
 #include "test/tools/equivalence/Random.h"
 #include "test/tools/equivalence/SqlGrammar.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

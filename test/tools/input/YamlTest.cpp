@@ -91,6 +91,21 @@ TEST_F(YamlTest, ReadsJsonSurrogatePairs) {
             "\U0001F600 \\ud83d \u00e9");
 }
 
+TEST_F(YamlTest, JsonKeepsItsPositionsAndItsOwnErrors) {
+  EXPECT_EQ(readText(R"({"queries": [{"name": "\ud83d\ude00", "every": "1m"
+    , "promql" : "a"},]})")
+                .queries.at(0)
+                .position.str(),
+            "w.yaml:2:19");
+  write("w.json", "{\"queries\": [\n  {\"promql\": \"a\" \"name\": \"b\"}]}");
+  EXPECT_FALSE(tryRead({{"w.json"}}));
+  EXPECT_THAT(log,
+              testing::StartsWith(
+                  "w.json:2:18: error: this is not JSON: missing a comma"));
+  expectErrors(
+      {{"{\"a\": 1,\n \"a\": 2}", "w.yaml:2:2: error: duplicate key"}});
+}
+
 TEST_F(YamlTest, RefusesMalformedText) {
   expectErrors({
       {"```yaml\nqueries: []\n```", "remove the Markdown fence"},

@@ -1,7 +1,8 @@
 #include "test/tools/promql-test/Expectation.h"
 
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include <algorithm>
 #include <cmath>
@@ -69,8 +70,8 @@ std::optional<std::string> compareKind(const Eval &eval,
   if (eval.string && result.kind == Kind::String)
     return result.text == *eval.string
                ? std::nullopt
-               : std::optional("expected " + quoteExcerpt(*eval.string) +
-                               ", found " + quoteExcerpt(result.text));
+               : std::optional("expected " + quote(*eval.string) + ", found " +
+                               quote(result.text));
   // A scalar may also be written as a series with no labels.
   bool fits = eval.string   ? false
               : eval.window ? result.kind == Kind::Matrix

@@ -1,6 +1,7 @@
 #include "test/tools/promql-test/Script.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Text.h"
 #include "tools/runtime/data/SeriesText.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -17,8 +18,7 @@ using Status = tl::expected<void, std::string>;
 constexpr size_t maxSlots = 1'000'000;
 
 tl::unexpected<std::string> expected(StringRef what, StringRef found) {
-  return tl::unexpected("expected " + what.str() + ", found " +
-                        quoteExcerpt(found));
+  return tl::unexpected("expected " + what.str() + ", found " + quote(found));
 }
 
 StringRef takeWord(StringRef &rest) {

@@ -1,6 +1,6 @@
+#include "dialects/support/Number.h"
 #include "tools/runtime/data/SyntheticLabels.h"
 #include "tools/runtime/math/Accumulators.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/math/Quantiles.h"
 #include "tools/runtime/math/RangeFunctions.h"
 
@@ -77,10 +77,10 @@ TEST(Number, IsSpelledAsPrometheusDoes) {
   EXPECT_EQ(formatNumber(1e21), "1e+21");
   EXPECT_EQ(formatNumber(-0.0), "-0");
   EXPECT_EQ(formatNumber(infinity), "+Inf");
-  EXPECT_EQ(parseBound("+Inf"), infinity);
-  EXPECT_EQ(parseBound("1e-1"), 0.1);
-  EXPECT_EQ(parseBound("1s"), std::nullopt);
-  EXPECT_EQ(parseBound(""), std::nullopt);
+  EXPECT_EQ(parseDouble("+Inf"), infinity);
+  EXPECT_EQ(parseDouble("1e-1"), 0.1);
+  EXPECT_EQ(parseDouble("1s"), std::nullopt);
+  EXPECT_EQ(parseDouble(""), std::nullopt);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "test/tools/sql-test/SqlChecker.h"
 
+#include "dialects/support/Time.h"
 #include "passes/frontend/sql/Schema.h"
 #include "tools/check/TableWeights.h"
-#include "tools/runtime/data/Time.h"
 #include "tools/runtime/tables/TableRuntime.h"
 
 #include "llvm/ADT/StringExtras.h"

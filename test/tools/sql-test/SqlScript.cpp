@@ -1,8 +1,8 @@
 #include "test/tools/sql-test/SqlScript.h"
 
+#include "dialects/support/Time.h"
 #include "passes/frontend/sql/Schema.h"
 #include "test/tools/support/Tally.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringExtras.h"
 

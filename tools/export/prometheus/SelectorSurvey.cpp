@@ -76,7 +76,7 @@ OpenSelectors surveySelectors(ModuleOp module,
                               ArrayRef<const input::YamlFile *> ruleFiles) {
   OpenSelectors found;
   for (auto query : module.getOps<pre::QueryOp>()) {
-    std::string origin = input::quote(query.getQueryName());
+    std::string origin = quote(query.getQueryName());
     if (query.getText() && query.getLanguage() != pre::QueryLanguage::SQL)
       found.addAllIn(*query.getText(), origin,
                      query.getGroup() ? Reader::Rule : Reader::Other,

@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 
 #include <map>
@@ -12,36 +11,6 @@ using namespace llvm;
 namespace asap::prometheus {
 
 using input::Node;
-
-std::string quoteJson(StringRef text) {
-  std::string quoted = "\"";
-  while (!text.empty()) {
-    const UTF8 *next = text.bytes_begin();
-    UTF32 code = 0;
-    if (convertUTF8Sequence(&next, text.bytes_end(), &code, strictConversion) !=
-        conversionOK) {
-      next = text.bytes_begin() + 1;
-      code = ' ';
-    }
-    StringRef taken = text.take_front(next - text.bytes_begin());
-    // YAML also forbids these controls, and takes the separators for breaks.
-    bool isControl =
-        code < ' ' || (code >= 0x7F && code < 0xA0) ||
-        is_contained<UTF32>({0x2028, 0x2029, 0xFEFF, 0xFFFE, 0xFFFF}, code);
-    if (code == '\n')
-      quoted += "\\n";
-    else if (isControl)
-      quoted += "\\u" + utohexstr(code, /*LowerCase=*/true, /*Width=*/4);
-    else
-      quoted += (code == '"' || code == '\\' ? "\\" : "") + taken.str();
-    text = text.drop_front(taken.size());
-  }
-  return quoted + "\"";
-}
-
-static std::string replaceAll(StringRef text, StringRef old, StringRef with) {
-  return join(split(text, old), with);
-}
 
 /// `text` with `indent` spaces before each line but the first.
 static std::string indentRest(StringRef text, size_t indent) {
@@ -60,7 +29,7 @@ static bool canBePlain(StringRef text) {
          !text.ends_with(" ");
 }
 
-static std::string quoteYaml(StringRef text) {
+static std::string singleQuoted(StringRef text) {
   return isPrintable(text) ? "'" + replaceAll(text, "'", "''") + "'"
                            : quoteJson(text);
 }
@@ -71,7 +40,7 @@ std::string spellYaml(StringRef text, size_t indent) {
   if (text.contains('\n') && text == text.trim() &&
       all_of(split(text, '\n'), isPrintable))
     return indentRest("|-\n" + text.str(), indent + 2);
-  return quoteYaml(text);
+  return singleQuoted(text);
 }
 
 std::string spellRule(StringRef name, StringRef expr, size_t indent) {
@@ -153,7 +122,7 @@ std::optional<Edit> YamlEditor::replace(const Node &mapping, const Node &scalar,
     if (!end)
       return std::nullopt;
     return edit(source.begin(), end,
-                source[0] == '"' ? quoteJson(value) : quoteYaml(value));
+                source[0] == '"' ? quoteJson(value) : singleQuoted(value));
   }
   if (source[0] != '|' && source[0] != '>') {
     const char *end = endOfUnquoted(source, scalar.text);
@@ -163,7 +132,7 @@ std::optional<Edit> YamlEditor::replace(const Node &mapping, const Node &scalar,
                       from(mapping).starts_with("&");
     return edit(source.begin(), end,
                 canBePlain(value) && !inBrackets ? value.str()
-                                                 : quoteYaml(value));
+                                                 : singleQuoted(value));
   }
 
   auto [header, body] = source.split('\n');

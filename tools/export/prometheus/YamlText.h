@@ -10,8 +10,6 @@
 
 namespace asap::prometheus {
 
-/// In double quotes, as both JSON and YAML read it.
-std::string quoteJson(llvm::StringRef text);
 /// The value of a key in a block mapping whose keys are indented by `indent`.
 std::string spellYaml(llvm::StringRef text, size_t indent = 0);
 /// A recording rule, as an item of a block list with its dash at `indent`.

@@ -153,8 +153,8 @@ std::optional<std::string> checkPlaceholders(StringRef text, StringRef scope,
     if (llvm::none_of(known,
                       [&](StringRef name) { return rest.starts_with(name); })) {
       StringRef word = rest.take_while(llvm::isAlnum);
-      return "nothing is called " + input::quote("$" + word.str()) + " here; " +
-             input::suggest(word, known);
+      return "nothing is called " + quote("$" + word.str()) + " here; " +
+             suggest(word, known);
     }
   return std::nullopt;
 }

@@ -8,7 +8,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -31,7 +30,7 @@ std::string tidy(StringRef title) {
   SplitString(title, words);
   std::string line = join(words, " ");
   std::erase_if(line, [](unsigned char c) { return c < ' '; });
-  return json::isUTF8(line) ? line : json::fixUTF8(line);
+  return toUtf8(line);
 }
 
 class DashboardReader {

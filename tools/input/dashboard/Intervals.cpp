@@ -1,8 +1,8 @@
 #include "tools/input/dashboard/Intervals.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Time.h"
 #include "passes/frontend/promql/Variables.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringExtras.h"
 

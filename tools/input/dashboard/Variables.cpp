@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using asap::promql::Reference;
@@ -147,22 +148,9 @@ static tl::unexpected<std::string> refuseLength() {
                         std::to_string(promql::maxQueryBytes) + " bytes");
 }
 
-/// Puts `escape` before each of the `special` characters.
-static std::string escaped(StringRef text, StringRef special,
-                           StringRef escape = "\\") {
-  std::string result;
-  for (char c : text) {
-    if (special.contains(c))
-      result += escape;
-    result += c;
-  }
-  return result;
-}
-
 static Parsed<std::string> applyFormat(ArrayRef<std::string> values,
                                        const Reference &reference,
                                        bool isMultiple) {
-  constexpr StringRef patternSyntax = "\\$^*{}[]+?.()|";
   auto list = [&](StringRef separator, auto write) {
     return join(map_range(values, write), separator);
   };
@@ -171,27 +159,20 @@ static Parsed<std::string> applyFormat(ArrayRef<std::string> values,
   };
   auto quoted = [&](StringRef mark) {
     return list(",", [&](StringRef value) {
-      return (mark + escaped(value, mark) + mark).str();
+      return (mark + replaceAll(value, mark, "\\" + mark.str()) + mark).str();
     });
+  };
+  auto inQuery = [&](StringRef value) {
+    std::string text = isMultiple ? Regex::escape(value) : value.str();
+    return reference.place == Reference::Code
+               ? text
+               : replaceAll(replaceAll(text, "\\", "\\\\"), "\"", "\\\"");
   };
   StringRef format = reference.format;
   if (format.empty())
-    return group("(",
-                 list("|",
-                      [&](StringRef value) {
-                        std::string text =
-                            escaped(value, isMultiple ? patternSyntax : "");
-                        return reference.place == Reference::Code
-                                   ? text
-                                   : escaped(text, "\\\"");
-                      }),
-                 ")");
+    return group("(", list("|", inQuery), ")");
   if (format == "regex")
-    return group(
-        "(",
-        list("|",
-             [&](StringRef value) { return escaped(value, patternSyntax); }),
-        ")");
+    return group("(", list("|", Regex::escape), ")");
   if (format == "pipe")
     return join(values, "|");
   if (format == "csv" || format == "raw" || format == "join")

@@ -2,10 +2,10 @@
 
 #include "dialects/catalog/Functions.h"
 #include "dialects/pre/Parameters.h"
+#include "dialects/support/Number.h"
 #include "tools/runtime/compile/Replacement.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/math/ScalarFunctions.h"
 #include <llvm/ADT/StringSet.h>
 
@@ -45,7 +45,7 @@ LabelText compileText(ExprAttr text) {
   if (text.getFunction() == "openmetrics_float")
     return [number = parts[0]](const LabelSet &labels) {
       return catalog::formatOpenMetrics(
-          parseBound(number(labels)).value_or(NAN));
+          parseDouble(number(labels)).value_or(NAN));
     };
   if (text.getFunction() != "regex_replace")
     throw ReplayError("the runtime has no function " +

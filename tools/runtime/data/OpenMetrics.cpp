@@ -1,7 +1,8 @@
 #include "tools/runtime/data/OpenMetrics.h"
 
+#include "dialects/support/Text.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -182,7 +183,7 @@ Status Reader::takeSeries(StringRef &line) {
         return tl::unexpected(labels.error());
       if (std::ranges::find(*labels, metricNameLabel, &Label::first) ==
           labels->end())
-        return fail("{0} has no metric name", quoteExcerpt(text));
+        return fail("{0} has no metric name", quote(text));
       entry->second = source->addSeries(*labels);
       states.resize(source->series().size());
       if (states.size() > limits.series)
@@ -203,12 +204,12 @@ Status Reader::readSample(StringRef line) {
     return refuseHistogram();
   if (line.empty())
     return fail("expected a value and a timestamp after {0}",
-                quoteExcerpt(currentSpelling));
+                quote(currentSpelling));
   StringRef valueText = takeWord(line);
   std::optional<double> value = parseSampleValue(valueText);
   if (!value)
     return fail("expected a number as the value of {0}, found {1}",
-                quoteExcerpt(currentSpelling), quoteExcerpt(valueText));
+                quote(currentSpelling), quote(valueText));
   if (line.empty() || line.front() == '#')
     return fail("the sample has no timestamp: each needs one in Unix seconds, "
                 "as `promtool tsdb dump-openmetrics` writes it");
@@ -220,7 +221,7 @@ Status Reader::readSample(StringRef line) {
     takeWord(line);
   if (!line.empty() && line.front() != '#')
     return fail("expected the end of the line after the timestamp, found {0}",
-                quoteExcerpt(line));
+                quote(line));
   return add({*time, *value, position});
 }
 

@@ -1,13 +1,11 @@
 #include "tools/runtime/data/SeriesText.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
 
 using llvm::StringRef;
 
@@ -25,34 +23,7 @@ bool isNameChar(char c) {
 tl::unexpected<std::string> expectedAt(const std::string &what,
                                        StringRef rest) {
   return tl::unexpected("expected " + what + ", found " +
-                        (rest.empty() ? "nothing" : quoteExcerpt(rest)));
-}
-
-/// Takes what follows a backslash.
-bool takeEscape(StringRef &rest, std::string &out) {
-  if (rest.empty())
-    return false;
-  char letter = rest.front();
-  rest = rest.drop_front();
-  if (size_t index = escapeLetters.find(letter); index != StringRef::npos) {
-    out += escapeMeanings[index];
-    return true;
-  }
-  size_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
-  unsigned code = 0;
-  if (rest.size() < digits || rest.take_front(digits).getAsInteger(16, code))
-    return false;
-  rest = rest.drop_front(digits);
-  if (letter == 'x') {
-    out += static_cast<char>(code);
-    return true;
-  }
-  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
-  char *end = bytes.data();
-  if (!llvm::ConvertCodePointToUTF8(code, end))
-    return false;
-  out.append(bytes.data(), end);
-  return true;
+                        (rest.empty() ? "nothing" : quote(rest)));
 }
 
 tl::expected<std::string, std::string> takeString(StringRef &rest) {
@@ -66,7 +37,7 @@ tl::expected<std::string, std::string> takeString(StringRef &rest) {
     rest = rest.drop_front();
     if (here.front() != '\\')
       text += here.front();
-    else if (!takeEscape(rest, text))
+    else if (!consumeGoEscape(rest, '"', text))
       return expectedAt(R"(an escape such as \\, \" or \n)", here);
   }
   return text;
@@ -98,7 +69,7 @@ tl::expected<Label, std::string> takeLabel(StringRef &rest) {
       [&](const std::string &value) { return Label(*name, value); });
 }
 
-std::string quote(StringRef text) {
+std::string spellString(StringRef text) {
   bool isUtf8 = llvm::json::isUTF8(text);
   std::string out = "\"";
   for (char c : text) {
@@ -166,7 +137,7 @@ tl::expected<LabelSet, std::string> parseSeries(std::string_view text) {
   std::ranges::sort(labels);
   auto twice = std::ranges::adjacent_find(labels, {}, &Label::first);
   if (twice != labels.end())
-    return tl::unexpected("the label " + quoteExcerpt(twice->first) +
+    return tl::unexpected("the label " + quote(twice->first) +
                           " is given twice");
   std::erase_if(labels, [](const Label &l) { return l.second.empty(); });
   return labels;
@@ -177,12 +148,12 @@ std::string formatSeries(const LabelSet &labels) {
   std::vector<std::string> items;
   for (const auto &[name, value] : labels) {
     if (name != metricNameLabel)
-      items.push_back((isPlainName(name) ? name : quote(name)) + '=' +
-                      quote(value));
+      items.push_back((isPlainName(name) ? name : spellString(name)) + '=' +
+                      spellString(value));
     else if (isPlainName(value))
       metric = value;
     else
-      items.insert(items.begin(), quote(value));
+      items.insert(items.begin(), spellString(value));
   }
   if (items.empty() && !metric.empty())
     return metric;
@@ -190,34 +161,11 @@ std::string formatSeries(const LabelSet &labels) {
 }
 
 std::optional<double> parseSampleValue(std::string_view text) {
-  if (text == "stale")
-    return staleMarker();
-  if (text.starts_with('+') && !text.starts_with("+-"))
-    text.remove_prefix(1);
-  double value = 0;
-  auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end())
-    return std::nullopt;
-  return value;
+  return text == "stale" ? staleMarker() : parseDouble(text);
 }
 
 std::string formatSampleValue(double value) {
-  if (std::isnan(value))
-    return isStaleMarker(value) ? "stale" : "NaN";
-  if (std::isinf(value))
-    return value > 0 ? "+Inf" : "-Inf";
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
-}
-
-std::string quoteExcerpt(std::string_view text) {
-  constexpr size_t longest = 60;
-  std::string shown(text.substr(0, longest));
-  std::ranges::replace_if(
-      shown, [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c); }, '?');
-  if (!llvm::json::isUTF8(shown))
-    shown = llvm::json::fixUTF8(shown);
-  return "'" + shown + (text.size() > longest ? "...'" : "'");
+  return isStaleMarker(value) ? "stale" : formatShortest(value);
 }
 
 } // namespace asap

@@ -27,9 +27,6 @@ std::optional<double> parseSampleValue(std::string_view text);
 /// Writes the shortest text that `parseSampleValue` reads back.
 std::string formatSampleValue(double value);
 
-/// The start of `text`, quoted and safe to print in a message.
-std::string quoteExcerpt(std::string_view text);
-
 } // namespace asap
 
 #endif // ASAP_TOOLS_RUNTIME_DATA_SERIESTEXT_H

@@ -1,7 +1,7 @@
 #include "tools/runtime/exec/Aggregates.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/math/Accumulators.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/math/Quantiles.h"
 
 namespace asap::runtime {
@@ -145,7 +145,7 @@ Compute<Vector> readHistograms(Context &context, VectorNode &input,
                                std::vector<Formula> arguments) {
   LabelMemo<std::optional<double>> toBounds(
       context.labels, [label](const LabelSet &labels) {
-        return parseBound(labelValue(labels, label));
+        return parseDouble(labelValue(labels, label));
       });
   // Buckets of two metrics are two histograms, which collide without a name.
   LabelMap toHistograms = mapLabels(context.labels, [label](LabelSet labels) {

@@ -1,8 +1,8 @@
 #include "tools/runtime/exec/Ranking.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/exec/Aggregates.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 #include <cmath>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>

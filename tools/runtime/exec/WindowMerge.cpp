@@ -1,8 +1,8 @@
 #include "tools/runtime/exec/WindowMerge.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/storage/PaneChain.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>

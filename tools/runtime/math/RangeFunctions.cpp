@@ -1,8 +1,8 @@
 #include "tools/runtime/math/RangeFunctions.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/math/Quantiles.h"
 
 #include <algorithm>

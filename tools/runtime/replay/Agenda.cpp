@@ -1,7 +1,7 @@
 #include "tools/runtime/replay/Agenda.h"
 
 #include "dialects/pre/Duration.h"
-#include "tools/runtime/data/Time.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/math/EvaluationError.h"
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,6 +1,6 @@
 #include "tools/runtime/replay/LabelTemplate.h"
 
-#include "tools/runtime/math/Number.h"
+#include "dialects/support/Number.h"
 #include "tools/runtime/storage/Labels.h"
 
 #include <algorithm>

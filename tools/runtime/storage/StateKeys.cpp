@@ -1,8 +1,8 @@
 #include "tools/runtime/storage/StateKeys.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 
 #include <llvm/ADT/DenseSet.h>
 

@@ -1,9 +1,9 @@
 #include "tools/runtime/storage/Store.h"
 
+#include "dialects/support/Number.h"
+#include "dialects/support/Time.h"
 #include "tools/runtime/data/SeriesText.h"
-#include "tools/runtime/data/Time.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/math/Number.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>

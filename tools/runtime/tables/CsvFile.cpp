@@ -4,6 +4,7 @@
 #include "tools/runtime/tables/TableFile.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <map>
 
@@ -60,7 +61,9 @@ TableFile::findSeparator(const std::string &file, bool isTsv) const {
   auto lines = query(CsvLayout{file, "\x01", 1, false}.firstRow());
   if (!lines)
     return tl::unexpected(lines.error());
-  StringRef header = lines->rows.empty() ? StringRef() : lines->rows[0][0].text;
+  if (lines->rows.empty() || lines->rows[0][0].isNull())
+    return fail(path + ":1", "the first line must name the columns");
+  StringRef header = lines->rows[0][0].text;
   std::map<char, size_t> counts = countSeparators(header);
   if (isTsv && (counts.empty() || counts.contains('\t')))
     counts = {{'\t', counts['\t']}};
@@ -78,6 +81,9 @@ TableFile::findSeparator(const std::string &file, bool isTsv) const {
       R"(escape = '"', comment = '', skip = 0, header = true, )"
       "all_varchar = true, ignore_errors = true)",
       file));
+  // The reader will say on which line a single column goes wrong.
+  if (!sniffed && counts.empty())
+    return CsvLayout{file, ",", 1};
   if (!sniffed)
     return tl::unexpected(sniffed.error());
   layout.separator = sniffed->rows[0][0].text;
@@ -97,7 +103,7 @@ Status TableFile::chooseQuoting(CsvLayout &layout) const {
   CsvLayout bare = layout;
   bare.hasQuoting = false;
   auto countRows = [&](const CsvLayout &as) {
-    return query("SELECT count(*) FROM " + as.reader("header = true"))
+    return database.query("SELECT count(*) FROM " + as.reader("header = true"))
         .map([](const Rows &found) { return found.rows[0][0].text; });
   };
   auto ifQuoted = countRows(layout), ifBare = countRows(bare);
@@ -139,6 +145,9 @@ Status TableFile::openCsv(const std::string &file, bool isTsv) {
           chooseQuoting(*layout).and_then([&] { return readHeader(*layout); });
       !read)
     return read;
+  csvWidth = layout->width;
+  lenientRows =
+      layout->reader("header = true, store_rejects = true, rejects_limit = 1");
   hasSemicolons = layout->separator == ";";
   hasQuoting = layout->hasQuoting;
 
@@ -168,6 +177,49 @@ Status TableFile::openCsv(const std::string &file, bool isTsv) {
     columns.pop_back();
   }
   return {};
+}
+
+tl::expected<TableFile, std::string>
+TableFile::openCsvText(const Database &database, const std::string &path,
+                       StringRef text, size_t linesAbove) {
+  TableFile file(database, path);
+  file.linesAbove = linesAbove;
+  return file.writeCopy(text)
+      .and_then([&](const std::string &copy) {
+        file.onDisk = copy;
+        return file.openCsv(quotePath(copy), /*isTsv=*/false);
+      })
+      .map([&] { return file; });
+}
+
+Status TableFile::findCsvFault() const {
+  if (lenientRows.empty() ||
+      !database.execute("DROP TABLE IF EXISTS temp.reject_errors; DROP TABLE "
+                        "IF EXISTS temp.reject_scans") ||
+      !database.execute("SELECT count(COLUMNS(*)) FROM " + lenientRows))
+    return fail(path, "cannot split it into rows: it has a stray quote, or "
+                      "lines that end in different ways");
+  auto found = database.query(formatv(
+      "SELECT line, line_byte_position, CASE WHEN NOT regexp_matches(csv_line, "
+      "'\\S') THEN 'this line holds only spaces: remove them' WHEN error_type "
+      "= 'UNQUOTED VALUE' THEN 'a quote is never closed, or text follows it' "
+      "WHEN error_type IN ('MISSING COLUMNS', 'TOO MANY COLUMNS') THEN 'this "
+      "row has ' || if(error_type = 'MISSING COLUMNS', 'fewer', 'more') || ' "
+      "fields than the {0} on the first line, which must name the columns' "
+      "ELSE error_message END FROM temp.reject_errors ORDER BY line LIMIT 1",
+      csvWidth));
+  if (!found || found->rows.empty())
+    return {};
+  const Row &fault = found->rows[0];
+  // DuckDB's count of lines leaves out the breaks inside quotes.
+  auto line = static_cast<size_t>(fault[0].number);
+  if (auto file = llvm::MemoryBuffer::getFile(onDisk); file && !isCompressed) {
+    StringRef text = (*file)->getBuffer();
+    size_t start = text.find_first_not_of(
+        "\r\n", static_cast<size_t>(fault[1].number) - 1);
+    line = 1 + text.take_front(start).count(text.contains('\n') ? '\n' : '\r');
+  }
+  return fail(formatv("{0}:{1}", path, linesAbove + line), fault[2].text);
 }
 
 } // namespace asap::tables

@@ -1,7 +1,7 @@
 #include "tools/runtime/tables/Kernels.h"
 
+#include "dialects/support/Number.h"
 #include "plugins/host/StateArray.h"
-#include "tools/runtime/math/Number.h"
 #include "tools/runtime/tables/Vectors.h"
 
 #include <algorithm>
@@ -275,11 +275,10 @@ void writeEstimates(const Estimates &estimates, duckdb_vector lists,
         setNull(fields, place++);
         continue;
       }
-      std::string text = column.type == AsapTypeInt64
-                             ? std::to_string(column.integers[i])
-                         : column.type == AsapTypeDouble
-                             ? runtime::formatNumber(column.reals[i])
-                             : column.texts[i];
+      std::string text =
+          column.type == AsapTypeInt64    ? std::to_string(column.integers[i])
+          : column.type == AsapTypeDouble ? formatNumber(column.reals[i])
+                                          : column.texts[i];
       duckdb_vector_assign_string_element_len(fields, place++, text.data(),
                                               text.size());
     }

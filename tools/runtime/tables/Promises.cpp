@@ -40,15 +40,15 @@ std::optional<Fault> findBrokenPromise(const Database &database,
            formatv("'{0}' is empty, but is declared NOT NULL", name)});
     if (auto range = pre::promisedRange(source, name);
         range && pre::isNumeric(field.getType()))
-      checks.push_back({formatv("SELECT place, {1} FROM {0} WHERE {1} NOT "
-                                "BETWEEN CAST({2} AS {4}) AND CAST({3} AS {4})",
-                                rows, column, quoteNumber(range->first),
-                                quoteNumber(range->second),
-                                field.getType().isF32() ? "FLOAT" : "DOUBLE"),
-                        formatv("'{0}' is ", name),
-                        formatv(", outside its promised range [{0}, {1}]",
-                                runtime::formatNumber(range->first),
-                                runtime::formatNumber(range->second))});
+      checks.push_back(
+          {formatv("SELECT place, {1} FROM {0} WHERE {1} NOT "
+                   "BETWEEN CAST({2} AS {4}) AND CAST({3} AS {4})",
+                   rows, column, quoteNumber(range->first),
+                   quoteNumber(range->second),
+                   field.getType().isF32() ? "FLOAT" : "DOUBLE"),
+           formatv("'{0}' is ", name),
+           formatv(", outside its promised range [{0}, {1}]",
+                   formatNumber(range->first), formatNumber(range->second))});
     if (DictionaryAttr promised = source.getMaxDistinctAttr())
       if (auto most = promised.getAs<IntegerAttr>(name))
         checks.push_back(

@@ -3,8 +3,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_TABLES_QUOTE_H
 #define ASAP_TOOLS_RUNTIME_TABLES_QUOTE_H
 
+#include "dialects/support/Number.h"
 #include "passes/target/sql/Emitter.h"
-#include "tools/runtime/math/Number.h"
 
 namespace asap::tables {
 
@@ -15,7 +15,7 @@ inline std::string quoteText(llvm::StringRef text) {
   return sql::duckDBProfile().quoteText(text);
 }
 inline std::string quoteNumber(double value) {
-  return "CAST('" + runtime::formatNumber(value) + "' AS DOUBLE)";
+  return "CAST('" + formatNumber(value) + "' AS DOUBLE)";
 }
 /// DuckDB has every type of column.
 inline std::string typeName(mlir::Type type) {

@@ -5,27 +5,21 @@
 #include "tools/runtime/tables/Promises.h"
 #include "tools/runtime/tables/Quote.h"
 #include "tools/runtime/tables/TextValues.h"
+#include "tools/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/Signals.h"
 
 using namespace mlir;
 using llvm::formatv;
 
 namespace asap::tables {
 namespace {
-
-std::string unnamed(size_t index) { return "column" + std::to_string(index); }
-
-/// Short enough for a message, and on one line.
-std::string show(StringRef value) {
-  StringRef start = value.take_front(60).take_until(
-      [](char c) { return c == '\n' || c == '\r'; });
-  return ("'" + start + (start.size() < value.size() ? "...'" : "'")).str();
-}
 
 /// The line on which a record starts, counted from 1 with the header, which
 /// DuckDB's readers do not tell.
@@ -82,45 +76,33 @@ std::string TableFile::quotePath(StringRef absolute) {
   return quoteText(pattern);
 }
 
+tl::expected<std::string, std::string>
+TableFile::writeCopy(const Twine &bytes) {
+  SmallString<128> copy;
+  std::error_code error = llvm::sys::fs::createTemporaryFile("asap", "", copy);
+  if (!error) {
+    copies.push_back(std::make_shared<llvm::FileRemover>(copy));
+    llvm::sys::RemoveFileOnSignal(copy);
+    error = writeFile(copy.c_str(), [&](raw_ostream &os) {
+      os << bytes;
+      return true;
+    });
+  }
+  if (error)
+    return fail(path, "cannot copy it to TMPDIR: " + error.message());
+  return copy.c_str();
+}
+
 tl::expected<Rows, std::string>
 TableFile::query(const std::string &statement) const {
   auto result = database.query(statement);
   if (result)
     return result;
-  // The rest of DuckDB's message is advice on options that users cannot set
-  // here.
-  StringRef message = StringRef(result.error()).split("Error: ").second;
-  for (StringRef advice :
-       {"\nPossible", "\n\nLINE", "\nThe search space", " Try ", "\nTry "})
-    message = message.split(advice).first;
-  message = message.trim();
-  uint64_t line = 0;
-  if (message.consume_front("CSV Error on Line: ") &&
-      !message.consumeInteger(10, line)) {
-    StringRef cause = message.rsplit('\n').second;
-    if (StringRef shown = message.split("Original Line:").second;
-        !shown.empty() && shown.rsplit('\n').first.trim().empty())
-      return fail(formatv("{0}:{1}", path, line),
-                  "this line holds only spaces: remove them");
-    auto [named, found] = cause.split(" Found: ");
-    if (!named.consume_front("Expected Number of Columns: "))
-      return fail(formatv("{0}:{1}", path, line), cause);
-    return fail(formatv("{0}:{1}", path, line),
-                formatv("this row has {0} fields than the {1} on the first "
-                        "line, which must name the columns",
-                        found.compare_numeric(named) < 0 ? "fewer" : "more",
-                        named));
-  }
-  if (message.starts_with("The CSV Parser state machine") ||
-      message.starts_with("Error when sniffing"))
-    return fail(path, "cannot split it into rows: it has a stray quote, or "
-                      "lines that end in different ways");
-  if (message.starts_with("CSV Sniffer"))
-    return fail(path + ":1", "the first line must name the columns");
-  return fail(
-      path,
-      llvm::join(llvm::split(message.empty() ? result.error() : message, '\n'),
-                 " "));
+  if (Status split = format == Format::Csv ? findCsvFault() : Status(); !split)
+    return tl::unexpected(split.error());
+  // What follows the cause is advice on options that users cannot set here.
+  return fail(path,
+              StringRef(result.error()).split('\n').first.split(" Try ").first);
 }
 
 std::string TableFile::numberedRows() const {
@@ -131,15 +113,16 @@ std::string TableFile::numberedRows() const {
 
 std::string TableFile::locate(const Value &record) const {
   auto number = static_cast<uint64_t>(record.number);
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = llvm::MemoryBuffer::getFile(onDisk);
   if (format == Format::Parquet || isCompressed || !file)
     return formatv("{0}: row {1}", path, number);
   StringRef text = (*file)->getBuffer();
-  return formatv(
-      "{0}:{1}", path,
-      format == Format::Json
-          ? lineOfJsonRecord(text, number)
-          : lineOfCsvRecord(text, number + 1, columns.size() == 1, hasQuoting));
+  return formatv("{0}:{1}", path,
+                 format == Format::Json
+                     ? lineOfJsonRecord(text, number)
+                     : linesAbove + lineOfCsvRecord(text, number + 1,
+                                                    columns.size() == 1,
+                                                    hasQuoting));
 }
 
 Status TableFile::openJson(const std::string &file) {
@@ -189,7 +172,7 @@ Status TableFile::checkJsonDigits(const Column &column, Type type) const {
   return fail(locate(lost->rows[0][0]),
               formatv("{0} in the column {1} has more digits than a JSON "
                       "number keeps: write it as a string",
-                      show(lost->rows[0][1].text), show(column.name)));
+                      quote(lost->rows[0][1].text), quote(column.name)));
 }
 
 tl::expected<TableFile, std::string> TableFile::open(const Database &database,
@@ -204,6 +187,7 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
     return fail(path, "cannot read it: " + error.message());
 
   TableFile file(database, path);
+  file.onDisk = absolute.str();
   std::string lower = StringRef(path).lower(), quoted = quotePath(absolute);
   StringRef name = lower;
   auto *checkWhole = name.consume_back(".gz")    ? checkGzip
@@ -223,7 +207,7 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
   Status opened = file.format == Format::Csv
                       ? file.openCsv(quoted, extension == "tsv")
                   : file.format == Format::Json ? file.openJson(quoted)
-                                                : file.openParquet(quoted);
+                                                : file.openParquet();
   if (!opened)
     return tl::unexpected(opened.error());
 
@@ -231,10 +215,11 @@ tl::expected<TableFile, std::string> TableFile::open(const Database &database,
     return file.refuseWidth();
   llvm::StringSet<> seen;
   for (auto [index, column] : llvm::enumerate(file.columns)) {
-    if (column.name.empty())
-      column.name = unnamed(index);
+    column.isNamed = !column.name.empty();
+    if (!column.isNamed)
+      column.name = "column" + std::to_string(index);
     if (!seen.insert(StringRef(column.name).lower()).second)
-      return fail(path, "two columns are called " + show(column.name) +
+      return fail(path, "two columns are called " + quote(column.name) +
                             ", ignoring case");
   }
   return file;
@@ -288,7 +273,7 @@ TableFile::inferTypes(MLIRContext *context,
     if (found && !found->rows.empty())
       warnings.push_back(formatv(
           "{0}: warning: {1} is read as text, because {2}", locate(record),
-          show(columns[i].name), formatv(why, show(found->rows[0][0].text))));
+          quote(columns[i].name), formatv(why, quote(found->rows[0][0].text))));
   };
 
   // An empty column fits the first guess as well as any.
@@ -351,6 +336,15 @@ TableFile::inferTypes(MLIRContext *context,
 tl::expected<sql::Table, std::string>
 TableFile::inferSchema(MLIRContext *context,
                        std::vector<std::string> &warnings) const {
+  // A spreadsheet pads a title to the width of the table below it.
+  for (size_t i = 1; format == Format::Csv && i < columns.size(); ++i)
+    if (columns[i - 1].isNamed && !columns[i].isNamed)
+      return fail(
+          path + ":1",
+          formatv(
+              "the first line must name the columns, but field {0} is empty: "
+              "remove any title above the header, or name that column",
+              i + 1));
   auto inferred = format == Format::Parquet ? std::vector<std::string>()
                                             : inferTypes(context, warnings);
   if (!inferred)
@@ -365,8 +359,7 @@ TableFile::inferSchema(MLIRContext *context,
   // Without a header, or under a title, the rows would be off by one or more.
   for (auto [index, column] : llvm::enumerate(columns))
     if (format == Format::Csv &&
-        (llvm::isDigit(column.name[0]) ||
-         (index > 0 && column.name == unnamed(index)))) {
+        (llvm::isDigit(column.name[0]) || (index > 0 && !column.isNamed))) {
       warnings.push_back(formatv("{0}:1: warning: the first line is taken to "
                                  "name the columns, but field {1} is no name",
                                  path, index + 1));
@@ -391,19 +384,18 @@ Status TableFile::createTable(StringRef table, pre::SchemaType schema) const {
       return name.equals_insensitive(known.name);
     });
     if (column == columns.end()) {
-      auto names =
-          llvm::map_range(ArrayRef(columns).take_front(20),
-                          [](const Column &known) { return show(known.name); });
+      auto names = llvm::map_range(
+          ArrayRef(columns).take_front(20),
+          [](const Column &known) { return quote(known.name); });
       return fail(format == Format::Csv ? path + ":1" : path,
                   formatv("the table '{0}' has a column {1}, which is not "
                           "among the file's: {2}{3}",
-                          table, show(name),
+                          table, quote(name),
                           llvm::join(llvm::to_vector(names), ", "),
                           columns.size() > 20 ? "..." : ""));
     }
-    if (column->excess == Column::WideDecimal &&
-        !isa<FloatType>(field.getType()))
-      return fail(path, "the column " + show(name) +
+    if (column->isTooWide && !isa<FloatType>(field.getType()))
+      return fail(path, "the column " + quote(name) +
                             " is a decimal of more than 38 digits: declare it "
                             "as double precision, or leave it out");
     if (format == Format::Json && isa<pre::DecimalType>(field.getType()))
@@ -413,10 +405,8 @@ Status TableFile::createTable(StringRef table, pre::SchemaType schema) const {
         conversions.emplace_back(Conversion{&*column, field.getType()});
     if (isa<pre::TextType>(to.type)) {
       to.value = column->text;
-    } else if (column->excess == Column::Nanoseconds &&
-               isa<pre::TimestampType>(to.type)) {
-      to.isLost = formatv("isfinite({0}) AND epoch_ns({0}) % 1000 <> 0",
-                          column->stored);
+    } else if (!column->isTooFine.empty() && isa<pre::TimestampType>(to.type)) {
+      to.isLost = column->isTooFine;
       to.value = formatv("CASE WHEN NOT ({0}) THEN CAST({1} AS TIMESTAMP) END",
                          to.isLost, column->stored);
     } else if (format == Format::Parquet &&
@@ -444,11 +434,44 @@ Status TableFile::createTable(StringRef table, pre::SchemaType schema) const {
           lost && !lost->rows.empty())
         return fail(locate(lost->rows[0][0]),
                     formatv("{0} in the column {1} is not {2}",
-                            show(lost->rows[0][1].text), show(to.column->name),
-                            describeSpelling(to.type)));
+                            quote(lost->rows[0][1].text),
+                            quote(to.column->name), describeSpelling(to.type)));
     return tl::unexpected(loaded.error());
   }
   return {};
+}
+
+Status TableFile::readColumn(StringRef name,
+                             function_ref<void(const Row &)> take) const {
+  // Case matters only where it tells columns apart.
+  bool hasExact = llvm::is_contained(
+      llvm::map_range(columns, std::mem_fn(&Column::name)), name);
+  auto named = llvm::filter_to_vector<1>(columns, [&](const Column &column) {
+    return hasExact ? name == column.name
+                    : name.equals_insensitive(column.name);
+  });
+  if (named.size() != 1)
+    return fail(
+        formatv("{0}:{1}", path, linesAbove + 1),
+        formatv("{0} columns are named {1}", named.size(), quote(name)));
+  // Files that were joined repeat their header.
+  auto isName = llvm::map_to_vector(columns, [](const Column &column) {
+    return "trim(coalesce(" + column.text +
+           ", '')) = " + quoteText(column.name);
+  });
+  auto found = query(formatv("CREATE OR REPLACE TEMP TABLE entries AS SELECT "
+                             "record, {0}, {1} FROM {2} WHERE NOT ({3})",
+                             columns[0].text, named[0].text, numberedRows(),
+                             llvm::join(isName, " AND ")));
+  // Rows take much more room here than in DuckDB, so they come in batches.
+  constexpr size_t batch = 1 << 17;
+  for (size_t done = 0; found && !found->rows.empty(); done += batch) {
+    found = query(formatv("FROM entries WHERE rowid >= {0} AND rowid < {1}",
+                          done, done + batch));
+    if (found)
+      llvm::for_each(found->rows, take);
+  }
+  return found.map([](const Rows &) {});
 }
 
 Status TableFile::load(pre::SourceOp source) const {

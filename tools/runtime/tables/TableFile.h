@@ -17,6 +17,19 @@ public:
   static tl::expected<TableFile, std::string> open(const Database &database,
                                                    const std::string &path);
 
+  /// The same for CSV in memory. `text` starts with its header, which in the
+  /// file `path` has `linesAbove` lines before it.
+  static tl::expected<TableFile, std::string>
+  openCsvText(const Database &database, const std::string &path,
+              llvm::StringRef text, size_t linesAbove);
+
+  /// Calls `take` for each row that is not empty, with three values: its number
+  /// for `locate`, its first field, and its field in the column `name`.
+  Status readColumn(llvm::StringRef name,
+                    llvm::function_ref<void(const Row &)> take) const;
+  /// `file:line`, for a record counted from 1.
+  std::string locate(const Value &record) const;
+
   /// The narrowest types that hold all its values. Every column is nullable.
   tl::expected<sql::Table, std::string>
   inferSchema(mlir::MLIRContext *context,
@@ -35,8 +48,12 @@ private:
     std::string stored, text;
     /// What Parquet says that it is, as in CREATE TABLE.
     std::string declaration;
-    /// Parquet has more digits for it than its declaration holds.
-    enum { None, Nanoseconds, WideDecimal } excess = None;
+    /// For a timestamp in nanoseconds, holds where a microsecond is too coarse.
+    std::string isTooFine;
+    /// It is a decimal of more digits than its declaration holds.
+    bool isTooWide = false;
+    /// Otherwise `name` is made up from its position.
+    bool isNamed = true;
   };
   static constexpr size_t maxColumns = 2000;
 
@@ -45,9 +62,11 @@ private:
   tl::unexpected<std::string> refuseWidth() const;
   /// A path as SQL, for DuckDB's readers.
   static std::string quotePath(llvm::StringRef absolute);
+  /// Writes a file that lasts as long as this object, and gives its path.
+  tl::expected<std::string, std::string> writeCopy(const llvm::Twine &bytes);
 
-  TableFile(Database database, std::string path)
-      : database(std::move(database)), path(std::move(path)) {}
+  TableFile(Database database, const std::string &path)
+      : database(std::move(database)), path(path), onDisk(path) {}
 
   // Each `file` comes from `quotePath`.
   struct CsvLayout;
@@ -56,8 +75,13 @@ private:
   Status chooseQuoting(CsvLayout &layout) const;
   Status readHeader(const CsvLayout &layout);
   Status openCsv(const std::string &file, bool isTsv);
+  /// Why DuckDB's reader refuses the CSV, or nothing if it does not.
+  Status findCsvFault() const;
   Status openJson(const std::string &file);
-  Status openParquet(std::string file);
+  Status openParquet();
+  /// The Parquet file, or a copy in whose metadata `pattern` is replaced.
+  tl::expected<std::string, std::string>
+  editFooter(const char *pattern, const std::string &replacement);
   /// Fails at a JSON number in `column` that is a value of the decimal `type`
   /// only once DuckDB has rounded it to a double.
   Status checkJsonDigits(const Column &column, mlir::Type type) const;
@@ -76,11 +100,11 @@ private:
   tl::expected<Rows, std::string> query(const std::string &statement) const;
   /// The rows that are not empty, with their number among all as `record`.
   std::string numberedRows() const;
-  /// `file:line`, for a record counted from 1.
-  std::string locate(const Value &record) const;
 
   Database database;
-  std::string path;
+  /// What messages call the file, and where its bytes are.
+  std::string path, onDisk;
+  size_t linesAbove = 0, csvWidth = 0;
   Format format = Format::Csv;
   bool isCompressed = false;
   /// As spreadsheets save CSV where the comma is the decimal mark.
@@ -89,8 +113,10 @@ private:
   bool hasQuoting = true;
   /// The JSON text of each record, as a table expression.
   std::string jsonRecords;
-  /// Removes the copy that is read in the file's place, if there is one.
-  std::shared_ptr<void> copy;
+  /// Reads the CSV, and lists its bad lines in the table `reject_errors`.
+  std::string lenientRows;
+  /// These remove the files that `writeCopy` made.
+  std::vector<std::shared_ptr<void>> copies;
   /// A table expression, and what each of its rows meets unless it is empty.
   std::string rows, isFilled = "true";
   std::vector<Column> columns;

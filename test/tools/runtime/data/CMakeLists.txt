@@ -1,2 +1,2 @@
 asap_add_unit_test(DataTest
-  SOURCES OpenMetricsTest.cpp SyntheticTest.cpp TimeTest.cpp LINK ASAPData)
+  SOURCES OpenMetricsTest.cpp SyntheticTest.cpp LINK ASAPData)

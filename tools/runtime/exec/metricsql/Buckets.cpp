@@ -1,7 +1,7 @@
 #include "tools/runtime/exec/metricsql/Buckets.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/math/Accumulators.h"
-#include "tools/runtime/math/Number.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -11,9 +11,9 @@ namespace asap::runtime {
 std::optional<BucketBounds> readBounds(const LabelSet &labels) {
   llvm::StringRef range = labelValue(labels, "vmrange");
   auto [from, to] = range.split("...");
-  std::optional<double> lower = parseBound(from);
+  std::optional<double> lower = parseDouble(from);
   std::optional<double> upper =
-      range.empty() ? parseBound(labelValue(labels, "le")) : parseBound(to);
+      range.empty() ? parseDouble(labelValue(labels, "le")) : parseDouble(to);
   if (!upper || std::isnan(*upper) || (!range.empty() && !lower))
     return std::nullopt;
   return BucketBounds{lower, *upper};

@@ -1,7 +1,7 @@
 // Points in time as text. They are held as Unix milliseconds.
 
-#ifndef ASAP_TOOLS_RUNTIME_DATA_TIME_H
-#define ASAP_TOOLS_RUNTIME_DATA_TIME_H
+#ifndef ASAP_DIALECTS_SUPPORT_TIME_H
+#define ASAP_DIALECTS_SUPPORT_TIME_H
 
 #include <cstdint>
 #include <string>
@@ -10,9 +10,8 @@
 
 namespace asap {
 
-/// Reads Unix seconds such as `1700000000.123` or `1.7e9`, in decimal so that
-/// no millisecond is lost; finer digits round to the nearest. A magnitude of
-/// 1e11 or more (after the year 5000) is refused as being in a smaller unit.
+/// Reads Unix seconds such as `1700000000.123` or `1.7e9`, to the nearest
+/// millisecond. From 1e11 (after the year 5000) a smaller unit is suspected.
 tl::expected<int64_t, std::string> parseUnixSeconds(std::string_view text);
 
 /// Reads RFC 3339, such as `2024-05-01T12:00:00Z`, or Unix seconds.
@@ -26,4 +25,4 @@ std::string formatUnixSeconds(int64_t ms);
 
 } // namespace asap
 
-#endif // ASAP_TOOLS_RUNTIME_DATA_TIME_H
+#endif // ASAP_DIALECTS_SUPPORT_TIME_H

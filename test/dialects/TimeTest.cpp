@@ -1,4 +1,4 @@
-#include "tools/runtime/data/Time.h"
+#include "dialects/support/Time.h"
 
 #include <gmock/gmock.h>
 #include <random>
@@ -31,12 +31,12 @@ TEST(Time, ReadsRfc3339) {
 
 TEST(Time, NamesTheCause) {
   EXPECT_THAT(errorOf("1700000000000"), HasSubstr("milliseconds"));
-  EXPECT_THAT(errorOf("1e3000"), HasSubstr("too large"));
-  EXPECT_THAT(errorOf("1\xff\x1b"), HasSubstr("'1\ufffd?' is not a time"));
+  EXPECT_THAT(errorOf("1e300"), HasSubstr("too large"));
+  EXPECT_THAT(errorOf("1\xff\x1b"), HasSubstr("'1\\xff\\x1b' is not a time"));
   EXPECT_THAT(errorOf("2023-11-14T22:13:20"), HasSubstr("no time zone"));
   EXPECT_THAT(errorOf("2023-02-29T00:00:00Z"), HasSubstr("does not exist"));
-  for (const char *text : {"", ".", "1e", "now", "NaN", "1,5", "2023-11-14",
-                           "2023-11-14T24:00:00Z"})
+  for (const char *text : {"", ".", "1e", "now", "NaN", "1e3000", "1,5",
+                           "2023-11-14", "2023-11-14T24:00:00Z"})
     EXPECT_THAT(errorOf(text), HasSubstr("is not a time")) << text;
 }
 
