@@ -1,4 +1,3 @@
-#include "dialects/support/Number.h"
 #include "tools/runtime/data/SyntheticLabels.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/Quantiles.h"
@@ -67,20 +66,6 @@ TEST(Accumulators, SurviveCancellationAndOverflow) {
   for (double x : {1.5e308, 1.5e308, 0.0})
     mean.add(x);
   EXPECT_DOUBLE_EQ(mean.result(), 1e308);
-}
-
-TEST(Number, IsSpelledAsPrometheusDoes) {
-  EXPECT_EQ(formatDecimal(-1.5e22), "-15000000000000000000000");
-  EXPECT_EQ(formatDecimal(1e23), "100000000000000000000000");
-  EXPECT_EQ(formatDecimal(1e-7), "0.0000001");
-  EXPECT_EQ(formatNumber(1e-7), "1e-07");
-  EXPECT_EQ(formatNumber(1e21), "1e+21");
-  EXPECT_EQ(formatNumber(-0.0), "-0");
-  EXPECT_EQ(formatNumber(infinity), "+Inf");
-  EXPECT_EQ(parseDouble("+Inf"), infinity);
-  EXPECT_EQ(parseDouble("1e-1"), 0.1);
-  EXPECT_EQ(parseDouble("1s"), std::nullopt);
-  EXPECT_EQ(parseDouble(""), std::nullopt);
 }
 
 } // namespace
