@@ -143,6 +143,7 @@ spellings:
     f64: NOT match(toTypeName(any($0)), '^(Nullable.)?Float')
     decimal: NOT match(toTypeName(any($0)), '^(Nullable.)?Decimal.[0-9]+, $1[)]')
     text: NOT match(toTypeName(any($0)), '^(Nullable.)?(String|FixedString|Enum|UUID|IPv)')
+    uuid: NOT match(toTypeName(any($0)), '^(Nullable.)?UUID')
     date: NOT match(toTypeName(any($0)), '^(Nullable.)?Date(32)?[)]?$')
     timestamp: NOT match(toTypeName(any($0)), '^(Nullable.)?DateTime')
   differs:
