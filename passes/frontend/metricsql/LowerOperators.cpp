@@ -2,6 +2,7 @@
 
 #include "passes/frontend/metricsql/Lowering.h"
 
+#include "dialects/pre/BareSeries.h"
 #include <cmath>
 
 using namespace mlir;
@@ -14,6 +15,15 @@ namespace asap::metricsql {
 static bool isPartial(BinaryOperator op) {
   return op == BinaryOperator::Div || op == BinaryOperator::Mod ||
          op == BinaryOperator::Pow;
+}
+
+/// For an operator whose sides have labels in the query, but may lack them in
+/// the data, as `sum by (absent) (m)` does.
+static Value markIf(bool mayBeBare, Value matched) {
+  if (mayBeBare)
+    matched.getDefiningOp()->setAttr(bareMatchesAllAttrName,
+                                     UnitAttr::get(matched.getContext()));
+  return matched;
 }
 
 static double foldSet(StringRef name, double lhs, double rhs) {
@@ -123,8 +133,10 @@ Lowering::Result Lowering::lowerMatching(const Expr &expr, Operator op,
     rhs = withGaps(expr, rhs);
 
   auto join = [&](Operator kind, Value left, Value right) {
-    return match(expr, kind, left, right, matching, group, expr.copied,
-                 expr.returnsBool);
+    return markIf(expr.grouping == Expr::Grouping::None && !lhs.isBare &&
+                      !rhs.isBare,
+                  match(expr, kind, left, right, matching, group, expr.copied,
+                        expr.returnsBool));
   };
   Result result = withRows({}, join(op, lhs.rows, rhs.rows));
   if (isComparison(op)) {
@@ -146,16 +158,19 @@ Lowering::Result Lowering::lowerMatching(const Expr &expr, Operator op,
 Lowering::Result Lowering::lowerMembership(const Expr &expr, Operator op,
                                            const Result &lhs,
                                            const Result &rhs) {
-  ReductionAttr matching = rhs.isBare && expr.op->name.starts_with("if")
-                               ? grouping(/*by=*/true, {})
-                               : matchingOf(expr);
-  Result result = withRows(lhs, match(expr, op, lhs.rows, rhs.rows, matching));
+  bool isIf = expr.op->name.starts_with("if");
+  ReductionAttr matching =
+      rhs.isBare && isIf ? grouping(/*by=*/true, {}) : matchingOf(expr);
+  auto test = [&](Operator kind, Value left, Value right) {
+    return markIf(isIf && !rhs.isBare,
+                  match(expr, kind, left, right, matching));
+  };
+  Result result = withRows(lhs, test(op, lhs.rows, rhs.rows));
   if (op == Operator::And)
     return result;
   // A series with no partner is kept even if it is all gaps.
-  Value unmatched = match(expr, op, lhs.all, everSeen(expr, rhs.all), matching);
-  Value matched = match(expr, Operator::And, result.rows,
-                        everSeen(expr, rhs.all), matching);
+  Value unmatched = test(op, lhs.all, everSeen(expr, rhs.all));
+  Value matched = test(Operator::And, result.rows, everSeen(expr, rhs.all));
   result.all =
       create<ConcatOp>(expr, ValueRange{unmatched, matched}, ArrayAttr());
   return result;
@@ -177,11 +192,13 @@ Lowering::Result Lowering::lowerFilling(const Expr &expr, const Result &lhs,
           source =
               create<SeriesSampleOp>(expr, source, Reads(), matchingOf(expr),
                                      SampleKind::LimitK, number(1));
-        return match(
-            expr, Operator::Add, project(expr, gaps, number(0)), source,
-            isDefault && rhs.isBare ? everything
-                                    : matchingOf(expr, /*ignoresHidden=*/true),
-            Group::Left);
+        return markIf(isDefault && !rhs.isBare,
+                      match(expr, Operator::Add, project(expr, gaps, number(0)),
+                            source,
+                            isDefault && rhs.isBare
+                                ? everything
+                                : matchingOf(expr, /*ignoresHidden=*/true),
+                            Group::Left));
       });
 
   Value seen = everSeen(expr, lhs.all);

@@ -1,6 +1,7 @@
 // Lowers the ops of the `pre` dialect.
 
 #include "dialects/catalog/Measures.h"
+#include "dialects/pre/BareSeries.h"
 #include "dialects/pre/Expr.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/Expressions.h"
@@ -193,15 +194,17 @@ Node *Compiler::lower(pre::BinaryOp op) {
   VectorNode &lhs = read<Vector>(op.getLhs()), &rhs = read<Vector>(op.getRhs());
   pre::BinaryOperator kind = op.getKind();
   Grouping matching = groupingOf(op.getMatching());
+  bool bareMatchesAll = op->hasAttr(pre::bareMatchesAllAttrName);
   if (pre::isSetOperator(kind))
     return add(combineSets(context, lhs, rhs,
                            kind == And  ? SetOperator::And
                            : kind == Or ? SetOperator::Or
                                         : SetOperator::Unless,
-                           matching));
+                           matching, bareMatchesAll));
   Join join{findColumnFunction(op.getGuard() ? stringifyEnum(*op.getGuard())
                                              : stringifyEnum(kind)),
             Join::Result::Arithmetic, matching};
+  join.bareMatchesAll = bareMatchesAll;
   if (pre::isComparison(kind))
     join.result =
         op.getReturnBool() ? Join::Result::Bool : Join::Result::Filter;

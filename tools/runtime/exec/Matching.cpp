@@ -20,12 +20,13 @@ struct Pairing {
 
 class Joiner {
 public:
-  Joiner(Context &context, VectorNode &lhs, VectorNode &rhs, const Join &join)
-      : table(context.labels), lhs(lhs), rhs(rhs), join(join),
+  Joiner(Context &context, const Join &join)
+      : table(context.labels), join(join),
         toManyKeys(mapToGroups(context, join.matching)), toOneKeys(toManyKeys) {
   }
 
-  Shared<Vector> operator()(const Moment &at);
+  Shared<Vector> operator()(const Shared<Vector> &left,
+                            const Shared<Vector> &right);
 
 private:
   Pairing pairUp(const LabelColumn &many, const LabelColumn &one);
@@ -34,7 +35,6 @@ private:
                                     LabelId second, const char *remedy) const;
 
   LabelTable &table;
-  VectorNode &lhs, &rhs;
   Join join;
   LabelMap toManyKeys, toOneKeys;
   PerGeneration<Pairing> lastPairing;
@@ -98,8 +98,8 @@ Pairing Joiner::pairUp(const LabelColumn &many, const LabelColumn &one) {
   return pairing;
 }
 
-Shared<Vector> Joiner::operator()(const Moment &at) {
-  Shared<Vector> left = lhs.at(at), right = rhs.at(at);
+Shared<Vector> Joiner::operator()(const Shared<Vector> &left,
+                                  const Shared<Vector> &right) {
   bool swapped = join.many == Join::Many::Right;
   const LabelColumn &many = (swapped ? right : left)->labels;
   const LabelColumn &one = (swapped ? left : right)->labels;
@@ -128,21 +128,46 @@ Shared<Vector> Joiner::operator()(const Moment &at) {
   return share(std::move(result));
 }
 
+bool isBare(const Vector &side, const LabelTable &table) {
+  return side.labels.size() == 1 && table[side.labels[0]].empty();
+}
+
+/// `join` as if it said `on ()` and had that side with many.
+Join withAll(Join join, Join::Many many) {
+  join.matching = {};
+  join.many = many;
+  return join;
+}
+
 } // namespace
 
 Compute<Vector> joinVectors(Context &context, VectorNode &lhs, VectorNode &rhs,
                             const Join &join) {
-  return Joiner(context, lhs, rhs, join);
+  return [&context, &lhs, &rhs, join, usual = Joiner(context, join),
+          allOnLeft = Joiner(context, withAll(join, Join::Many::Left)),
+          allOnRight = Joiner(context, withAll(join, Join::Many::Right))](
+             const Moment &at) mutable {
+    Shared<Vector> left = lhs.at(at), right = rhs.at(at);
+    if (join.bareMatchesAll && isBare(*right, context.labels))
+      return allOnLeft(left, right);
+    if (join.bareMatchesAll && join.many == Join::Many::Neither &&
+        isBare(*left, context.labels))
+      return allOnRight(left, right);
+    return usual(left, right);
+  };
 }
 
 Compute<Vector> combineSets(Context &context, VectorNode &lhs, VectorNode &rhs,
-                            SetOperator kind, const Grouping &matching) {
+                            SetOperator kind, const Grouping &matching,
+                            bool bareMatchesAll) {
   return
-      [&context, &lhs, &rhs, kind,
+      [&context, &lhs, &rhs, kind, bareMatchesAll,
        toTestedKeys = mapToGroups(context, matching),
        toOtherKeys = mapToGroups(context, matching)](const Moment &at) mutable {
         Shared<Vector> tested = lhs.at(at), other = rhs.at(at);
         Vector result;
+        if (bareMatchesAll && isBare(*other, context.labels))
+          return kind == SetOperator::And ? tested : share(std::move(result));
         // `a or b` is all of `a`, and then `b unless a`.
         if (kind == SetOperator::Or) {
           result = {tested->labels, tested->values};

@@ -10,8 +10,11 @@ namespace asap::runtime {
 
 enum class SetOperator { And, Or, Unless };
 
+/// With `bareMatchesAll`, a right side that is one series with no labels
+/// matches every series of the left.
 Compute<Vector> combineSets(Context &context, VectorNode &lhs, VectorNode &rhs,
-                            SetOperator kind, const Grouping &matching);
+                            SetOperator kind, const Grouping &matching,
+                            bool bareMatchesAll);
 
 /// An arithmetic or comparison operator with its modifiers.
 struct Join {
@@ -24,6 +27,9 @@ struct Join {
   Many many = Many::Neither;
   /// Labels that come from the side that matches once.
   std::vector<std::string> copied;
+  /// A side that is one series with no labels matches every series of the
+  /// other, unless it is the side with `many`.
+  bool bareMatchesAll = false;
 };
 
 Compute<Vector> joinVectors(Context &context, VectorNode &lhs, VectorNode &rhs,
