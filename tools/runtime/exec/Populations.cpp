@@ -1,8 +1,8 @@
 #include "tools/runtime/exec/Populations.h"
 
 #include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/exec/Ranking.h"
 #include "tools/runtime/math/Quantiles.h"
-#include <cmath>
 
 namespace asap::runtime {
 
@@ -16,10 +16,7 @@ Compute<Population> orderGroups(Context &context, VectorNode &input,
     for (uint32_t row = 0; row < rows->size(); ++row)
       members[groups.ofRow[row]].push_back(row);
     auto before = [&](uint32_t a, uint32_t b) {
-      double x = rows->values[a], y = rows->values[b];
-      if (std::isnan(x) != std::isnan(y))
-        return std::isnan(y);
-      return x > y || (!(x < y) && a < b);
+      return ranksBefore(*rows, a, b, Pick::Greatest, context.labels);
     };
     for (std::vector<uint32_t> &group : members) {
       if (ordered < group.size())

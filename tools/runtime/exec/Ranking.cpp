@@ -19,6 +19,16 @@ std::weak_ordering compareValues(double a, double b, bool descending) {
                                : std::weak_ordering::greater;
 }
 
+bool ranksBefore(const Vector &rows, uint32_t a, uint32_t b, Pick pick,
+                 const LabelTable &table) {
+  std::weak_ordering found = pick == Pick::First
+                                 ? std::weak_ordering::equivalent
+                                 : compareValues(rows.values[a], rows.values[b],
+                                                 pick == Pick::Greatest);
+  return std::is_eq(found) ? table[rows.labels[a]] < table[rows.labels[b]]
+                           : std::is_lt(found);
+}
+
 namespace {
 
 /// Takes the leading run of digits, or of anything else, off `text`.
@@ -112,16 +122,14 @@ Compute<Vector> pickRows(Context &context, VectorNode &input,
     for (uint32_t row = 0; row < rows->size(); ++row)
       members[groups.ofRow[row]].push_back(row);
     auto before = [&](uint32_t a, uint32_t b) {
-      std::weak_ordering found = compareValues(rows->values[a], rows->values[b],
-                                               pick == Pick::Greatest);
-      return std::is_eq(found) ? a < b : std::is_lt(found);
+      return ranksBefore(*rows, a, b, pick, context.labels);
     };
     Vector result;
     for (std::vector<uint32_t> &group : members) {
       auto count = size_t(std::clamp(wanted, 0.0, double(group.size())));
       if (sorts)
         std::ranges::sort(group, before);
-      else if (pick != Pick::First)
+      else
         std::ranges::partial_sort(group, group.begin() + count, before);
       for (size_t i = 0; i < count; ++i)
         result.addRow(*rows, group[i]);

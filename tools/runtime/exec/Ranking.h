@@ -21,7 +21,12 @@ Compute<Vector> sortRows(Context &context, VectorNode &input,
 
 enum class Pick { Greatest, Least, First };
 
-/// `topk`, `bottomk` and `limitk`. Of equal rows it takes the earlier. It
+/// Whether row `a` is picked before row `b`. Ties go by labels, since the order
+/// of rows depends on how a plan computes them.
+bool ranksBefore(const Vector &rows, uint32_t a, uint32_t b, Pick pick,
+                 const LabelTable &table);
+
+/// `topk`, `bottomk` and `limitk`. It
 /// keeps a heap of k rows, unless it `sorts` each group whole.
 Compute<Vector> pickRows(Context &context, VectorNode &input,
                          const Grouping &grouping, Pick pick, Formula k,
