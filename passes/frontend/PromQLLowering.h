@@ -19,9 +19,9 @@ public:
 private:
   using Expr = promql::Expr;
 
-  /// Of an instant or a range vector.
+  /// `expr` must be an instant or a range vector.
   Value lowerVector(const Expr &expr);
-  /// Of a scalar or a string.
+  /// `expr` must be a scalar or a string.
   ExprAttr lowerScalar(const Expr &expr, Reads &reads);
   Value lowerWithScalar(const Expr &expr, const promql::Binary &binary);
   Value lowerMatching(const Expr &expr, const promql::Binary &binary);

@@ -13,8 +13,8 @@ namespace asap {
 /// with another are copied first.
 Budgets pushBudgets(mlir::ModuleOp module);
 
-/// If the query's target states no metric, the others in which some family
-/// bounds the error of its answer.
+/// If the query's target states no metric, and so is relative: the other
+/// metrics in which some family can bound its error.
 llvm::SmallVector<ErrorMetric>
 weakerMetricsFor(pre::QueryOp query, const GuaranteeAnalysis &accuracy);
 

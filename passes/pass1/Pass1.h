@@ -1,4 +1,4 @@
-// Pass 1: the candidates that each computation has on its own.
+// Pass 1: offers candidates for each computation alone, before any sharing.
 
 #ifndef ASAP_PASSES_PASS1_PASS1_H
 #define ASAP_PASSES_PASS1_PASS1_H

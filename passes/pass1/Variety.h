@@ -1,5 +1,5 @@
-// Limits on how many ways a workload reads one source, since the search takes
-// time in the square of them.
+// Limits the number of distinct selections and windows over one source, since
+// the search takes quadratic time in that number.
 
 #ifndef ASAP_PASSES_PASS1_VARIETY_H
 #define ASAP_PASSES_PASS1_VARIETY_H

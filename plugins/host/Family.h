@@ -60,7 +60,7 @@ struct Promises {
   double minGroupShare = 0;
 };
 
-/// The read whose accuracy is in question.
+/// A read of a statistic, for which a family is asked for a size or a bound.
 struct Question {
   std::string statistic;
   /// Empty if they are not known until run time.
@@ -90,9 +90,9 @@ struct ErrorBound {
 
 struct StateCosts {
   double stateBytes = 0;
-  /// For each row.
+  /// The time to add one row.
   double updateNs = 0;
-  /// To merge or subtract one such state.
+  /// The time to merge or subtract one state.
   double mergeNs = 0;
   double estimateNs = 0;
 };
@@ -135,7 +135,7 @@ public:
   bool needsNonNegativeWeights() const {
     return abi.capabilities & AsapNeedsNonNegativeWeights;
   }
-  /// Whether one state serves all groups, which lead its item columns.
+  /// Whether one state serves all groups. Its first item columns are the group.
   bool holdsAllGroups() const { return abi.capabilities & AsapHoldsAllGroups; }
 
   /// The error states the permitted range.

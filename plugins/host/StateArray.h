@@ -10,9 +10,9 @@
 
 namespace asap {
 
-/// A family with its parameters fixed. Make one and share it among all the
-/// arrays that will be merged: it numbers their states, so that each draws its
-/// own random choices. It keeps the library loaded.
+/// A family with its parameters fixed. Share one among all the arrays that will
+/// be merged: it gives each state a distinct id, so that their random choices
+/// are independent. It keeps the library loaded.
 class Kernel {
 public:
   static tl::expected<std::shared_ptr<Kernel>, std::string>
@@ -75,8 +75,8 @@ struct Estimates {
 };
 } // namespace host
 
-/// After an update, merge or subtraction fails, the states that it was to
-/// change are fit only to be reset.
+/// If an update, merge or subtraction fails, its target states are invalid
+/// until they are reset.
 class StateArray {
 public:
   using Status = tl::expected<void, std::string>;
@@ -121,7 +121,7 @@ public:
   /// Refuses damaged bytes, and then leaves the state as it was.
   Status deserialize(size_t slot, std::string_view bytes);
 
-  /// The slots in use and all that they point to.
+  /// The memory of the states, including what they own on the heap.
   size_t bytes() const;
 
 private:

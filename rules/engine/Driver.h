@@ -8,10 +8,10 @@
 
 namespace asap {
 
-/// Each offering rule runs in turn, on every op and then on the ops that it
-/// made, until it makes no new ones. The replacing rules run first, and again
-/// after each of those rounds. Stages that run together are one pass, so the
-/// later ones still see the ops beneath their roots.
+/// Runs each rule that offers candidates to a fixed point: on every op, then on
+/// the ops that it made. Rules that replace their root run first, and again
+/// after each round. Readers are moved to the new choices only after all
+/// `stages`, so later stages still match the ops beneath their roots.
 mlir::LogicalResult applyRules(mlir::ModuleOp module, const RuleSet &rules,
                                llvm::ArrayRef<Stage> stages,
                                Budgets budgets = Budgets());

@@ -11,15 +11,14 @@ namespace asap {
 
 class Donors;
 
-/// To be reset after a round in which a rule fires. Each part is built on
-/// first use.
+/// Lazily built analyses. Call `reset` after a round in which a rule fires.
 class Index {
 public:
   explicit Index(const Outline &outline) : outline(outline) {}
 
-  /// Forgets what depends on the questions that the last rule asked.
+  /// Clears the ops that `earlierTwin` has seen.
   void startRule();
-  /// Forgets what depends on the operators.
+  /// Clears every analysis of the operators.
   void reset();
 
   const Readers &readers();
@@ -28,20 +27,20 @@ public:
   /// Whether the deployment gives a price or a limit for disk space.
   bool hasDisk();
 
-  /// For each repeating query that reads `op`, or would if it were picked, the
-  /// widest pane whose grid holds both ends of this window at every evaluation.
+  /// For each repeating query that may read `op`, the widest pane that leaves
+  /// the window no edges: gcd(every, step, length, phase - range - offset).
   std::set<int64_t> alignmentsOf(mlir::Operation *op, int64_t length,
                                  int64_t offset);
 
-  /// An op equal to `op` that was asked about before it, or null.
+  /// An op equal to `op` from an earlier call under this rule, or null.
   mlir::Operation *earlierTwin(mlir::Operation *op);
 
   /// The builds of one family over the same rows, whatever their windows and
   /// sizes.
   struct Peers {
-    /// Those of all the windows.
+    /// The union of the windows' `alignmentsOf`.
     std::set<int64_t> alignments;
-    /// The shortest window, and how far back the furthest reaches.
+    /// The least length of a window, and the greatest length + offset.
     int64_t shortest = INT64_MAX, reach = 0;
     /// The greatest `widenedShare` of a window, with one bucket of each size.
     double widenedShareAtOne = 0;
@@ -52,7 +51,7 @@ private:
   using PeerKey = std::tuple<mlir::Attribute, mlir::Attribute, llvm::StringRef>;
   PeerKey keyOf(SummaryAggOp build);
 
-  /// With its hash at hand, an op is loaded only if it is likely to be equal.
+  /// The hash is stored so that most comparisons need not touch the op.
   using Hashed = std::pair<mlir::Operation *, unsigned>;
   struct SameComputation : llvm::DenseMapInfo<Hashed> {
     static unsigned getHashValue(const Hashed &op) { return op.second; }

@@ -10,20 +10,20 @@
 
 namespace asap {
 
-/// PDL hands natives nothing but a rewriter, so this is the rewriter.
+/// PDL passes natives only a rewriter, so their context derives from one.
 class Match : public mlir::PatternRewriter {
 public:
   virtual const pre::Deployment &deployment() const = 0;
   virtual const Memo &memo() const = 0;
   virtual Index &index() = 0;
 
-  /// This run's answer of a slot, or null if it has none. The rule is run again
-  /// for each of the others.
+  /// Implements an `Each...` native. Returns one of `answers`, or null if there
+  /// are none. The rule is run again for each of the others.
   virtual mlir::Attribute
   slot(llvm::function_ref<llvm::SmallVector<mlir::Attribute>()> answers) = 0;
 
   virtual void offer(mlir::Operation *root, mlir::Value value) = 0;
-  /// Gives `part` the error that `root` may have, and a share of its failures.
+  /// Gives `part` the budget of `root`, with its failure probability * `share`.
   virtual void shareBudget(mlir::Operation *root, mlir::Operation *part,
                            double share) = 0;
   /// Tells the queries that read `root` why it lacks a candidate.
@@ -34,7 +34,7 @@ public:
   virtual bool verifyBuilt() = 0;
   /// Reports that the rule called `native` with arguments of the wrong kind.
   virtual void rejectArguments(llvm::StringRef native) = 0;
-  /// What a native that did not run gives PDL, which cannot take a null value.
+  /// A placeholder result for a skipped native, since PDL cannot take null.
   virtual mlir::Value standIn() const = 0;
 
 protected:

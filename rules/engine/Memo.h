@@ -1,5 +1,5 @@
-// Turns offers into choices. A new choice gets its readers only when the pass
-// ends, so that until then a pattern still sees the ops beneath its root.
+// Collects the candidates that rules offer into `asap.choice` ops. Readers move
+// to a new choice only in `finish`, so patterns still match the original ops.
 
 #ifndef ASAP_RULES_ENGINE_MEMO_H
 #define ASAP_RULES_ENGINE_MEMO_H
@@ -8,7 +8,7 @@
 
 namespace asap {
 
-/// The accuracy that a computation must reach. One that is absent is exact.
+/// The accuracy that each op must reach. An op with no entry must be exact.
 using Budgets = llvm::DenseMap<mlir::Operation *, pre::AccuracyAttr>;
 
 /// Why `value` cannot stand for `root`: it has another type, or other rows.
@@ -25,9 +25,9 @@ public:
 
   void shareBudget(mlir::Operation *root, mlir::Operation *part, double share);
 
-  /// Adds `value` beside `root` wherever it is accurate enough, and calls
-  /// `prune` with the reason wherever it is not. Fails, with the reason, if
-  /// `value` cannot be the same computation.
+  /// Adds `value` to each choice for `root` whose budget it meets, and calls
+  /// `prune` with the reason for each other. Fails, with the reason, if `value`
+  /// is not interchangeable with `root`.
   tl::expected<void, std::string>
   offer(mlir::Value root, mlir::Value value, llvm::StringRef rule,
         llvm::function_ref<void(const std::string &)> prune);
@@ -39,9 +39,9 @@ public:
   /// To be called before `op` is erased.
   void forget(mlir::Operation *op);
 
-  /// Drops the repeats that merging equal ops leaves in a choice.
+  /// Removes duplicate candidates, which arise when equal ops are merged.
   static void dropRepeatedCandidates(ChoiceOp choice);
-  /// Gives the new choices their readers.
+  /// Redirects the readers of each new choice's root to that choice.
   void finish();
 
 private:

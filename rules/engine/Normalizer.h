@@ -14,7 +14,7 @@ namespace asap {
 /// stay as they are. Returns whether anything changed, and so needs verifying.
 mlir::FailureOr<bool> normalize(mlir::ModuleOp module, const RuleSet &rules);
 
-/// Gives `op` the type that follows from its inputs as they now are.
+/// Infers the result type of `op` again, after its inputs have changed.
 void inferAgain(mlir::Operation *op);
 
 } // namespace asap

@@ -1,6 +1,6 @@
 // A compact copy of a module's graph: each op's name and inputs. The ops of a
-// large module are scattered and do not fit the cache, so what visits them all
-// after each round of rules visits this instead.
+// large module are scattered in memory, so the traversals that follow each
+// round of rules use this copy, which fits the CPU's cache.
 
 #ifndef ASAP_RULES_ENGINE_OUTLINE_H
 #define ASAP_RULES_ENGINE_OUTLINE_H
@@ -34,8 +34,8 @@ public:
   /// To be called before `op` is erased.
   void noteErased(mlir::Operation *op);
 
-  /// Puts each operator, inputs first, just before the first query that reads
-  /// it, and erases those that neither a query nor one of `keep` reads.
+  /// Sorts topologically, with each operator just before the first query that
+  /// reads it. Erases the operators that no query, and no op in `keep`, reads.
   void sortAndSweep(mlir::RewriterBase &rewriter,
                     const llvm::DenseSet<mlir::Operation *> &keep = {});
 
@@ -44,7 +44,7 @@ public:
   const Entry &operator[](Id id) const { return entries[id]; }
   std::optional<Id> find(mlir::Operation *op) const;
 
-  /// In the module's order.
+  /// The ids of the ops that are not erased, in the module's order.
   auto live() const {
     return llvm::make_filter_range(order,
                                    [this](Id id) { return entries[id].op; });

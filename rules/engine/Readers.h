@@ -26,8 +26,8 @@ public:
   /// `outline` must outlive this.
   explicit Readers(const Outline &outline);
 
-  /// Each once, in the module's order. A query reads itself, and all the
-  /// candidates of a choice.
+  /// The queries that read `op`, in module order. A query counts as reading
+  /// itself, and every candidate of a choice that it reads.
   llvm::ArrayRef<pre::QueryOp> of(mlir::Operation *op) const;
 
 private:

@@ -1,4 +1,4 @@
-// How the rules of an export tell the exporter what they offer.
+// The mark that rules in rules/export leave for the Prometheus exporter.
 
 #ifndef ASAP_RULES_ENGINE_RECORDEDPANES_H
 #define ASAP_RULES_ENGINE_RECORDEDPANES_H

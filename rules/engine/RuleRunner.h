@@ -36,7 +36,7 @@ protected:
 
   mlir::ModuleOp module;
   const Rule *current = nullptr;
-  /// By the latest rewrite, inputs first.
+  /// The ops that the latest rewrite built, inputs first.
   llvm::SmallVector<mlir::Operation *> built;
   bool broken = false;
 
@@ -47,7 +47,7 @@ private:
   size_t verifiedCount = 0;
   /// Why the rewrite is dropped, or empty.
   std::string fault;
-  /// Each rule is named once, however many of its rewrites are dropped.
+  /// The rules that have been warned about, so that each gets one warning.
   llvm::SmallPtrSet<const Rule *, 2> named;
 
   /// While this is set, an error from MLIR is about the rewrite, and drops it.

@@ -17,7 +17,7 @@ enum class Stage { Normalize, Pass1, Pass2, Materialize, Export };
 struct Rule {
   std::string name;
   Stage stage;
-  /// It replaces its root, where the others offer a candidate for it.
+  /// Whether the rule replaces its root. Otherwise it offers a candidate.
   bool replaces;
   bool isBundled;
   /// Just this rule, since rules run one at a time.

@@ -1,6 +1,6 @@
 // Turns a C++ function into a native. Each file of this folder lists the
-// natives of one topic. A rule may pass any attribute or op, so to a constraint
-// a wrong kind is just "no", and to a rewrite it is the rule's error.
+// natives of one topic. A rule may pass any attribute or op: given the wrong
+// kind, a constraint does not match, and a rewrite reports an error.
 
 #ifndef ASAP_RULES_NATIVES_DEFINE_H
 #define ASAP_RULES_NATIVES_DEFINE_H
@@ -63,9 +63,9 @@ T unwrap(mlir::PDLValue value) {
     return llvm::cast<T>(value.cast<Passed<T>>());
 }
 
-/// Takes the native's signature from that of `function`, so they cannot differ.
-/// A constraint says no with false or with null. A rewrite cannot fail: its
-/// null leaves an attribute out of the op that is built.
+/// Derives the native's PDLL signature from `function`. A constraint fails by
+/// returning false or null. A rewrite cannot fail: if it returns a null
+/// attribute, the op that is built lacks that attribute.
 template <typename Result, typename... Arguments>
 Native define(llvm::StringRef name, Native::Kind kind,
               Result (*function)(Match &, Arguments...)) {

@@ -13,8 +13,8 @@ namespace asap {
 /// Whether `op` outputs a relation, and its expressions read no other plan.
 bool isPlainRelation(mlir::Operation *op);
 
-/// The condition of such a filter, scan or join: `true` if it has none. Null
-/// for any other op.
+/// The condition of a filter, scan or join that `isPlainRelation`, or `true` if
+/// it has none. Null for any other op.
 pre::ExprAttr conditionOf(mlir::Operation *op);
 
 /// Whether some row makes one of the projection's expressions an error.
@@ -36,7 +36,7 @@ inline bool isBinary(pre::ExprAttr expr, pre::BinaryOperator op) {
   return expr.getKind() == pre::ExprKind::Binary && expr.getOperator() == op;
 }
 
-/// The column that `measure` reads, if it is a plain `name` of all the rows.
+/// The x of a `measure` that is `name(x)` with no DISTINCT or filter, or null.
 inline pre::ColumnAttr argumentOf(pre::MeasureAttr measure,
                                   llvm::StringRef name) {
   return measure.getName() == name && !measure.getDistinct() &&

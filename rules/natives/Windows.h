@@ -8,7 +8,7 @@
 
 namespace asap {
 
-/// Each is a multiple of the one before.
+/// The standard pane widths. Each is a multiple of the one before.
 inline constexpr int64_t paneLevels[] = {
     msPerMinute,   5 * msPerMinute, 15 * msPerMinute, msPerHour,
     6 * msPerHour, msPerDay,        365 * msPerDay};

@@ -11,16 +11,16 @@ namespace asap::calibrate {
 struct Observation {
   /// What each unit cost adds to the prediction, at its starting value.
   std::vector<double> parts;
-  /// What none of them explains.
+  /// The part of the prediction that depends on no unit cost.
   double rest = 0;
   double measured = 0;
 
   double predicted(std::span<const double> factors) const;
 };
 
-/// A positive factor for each part, which minimizes the squared logarithms of
-/// predicted over measured. One that the observations say little about stays
-/// near 1. There is at least one observation.
+/// A positive factor for each part, minimizing the sum of log(predicted /
+/// measured)^2. A factor that the observations barely constrain stays near 1.
+/// `observations` must not be empty.
 std::vector<double> fit(std::span<const Observation> observations);
 
 } // namespace asap::calibrate

@@ -8,8 +8,8 @@
 
 namespace asap::calibrate {
 
-/// In queries, and at ingestion, under the default costs. `plan` has a
-/// deployment, whose calibration is overwritten, and no choices.
+/// The cores used by queries and by ingestion, under the default costs. `plan`
+/// must have no choices, and a deployment, whose calibration is overwritten.
 std::pair<Observation, Observation> predictCores(mlir::ModuleOp plan);
 
 } // namespace asap::calibrate

@@ -12,7 +12,7 @@ struct Answer {
   /// A row of the result without its LIMIT and OFFSET.
   struct Row {
     tables::Row values;
-    /// Equal for rows that ORDER BY leaves in any order.
+    /// The row's rank under ORDER BY. Rows of equal rank may come in any order.
     size_t tie = 0;
     /// For each column, the exact quantiles on either side of a rank error.
     std::vector<std::pair<double, double>> rankBounds;
@@ -23,14 +23,14 @@ struct Answer {
   Answer(tables::Rows written, std::vector<tables::Row> all, size_t offset,
          std::span<const size_t> keys);
 
-  /// Takes `rankBounds` from `rows` as they are with each quantile's q less and
-  /// greater by the error. `isEstimate` must be set first.
+  /// Sets `rankBounds` from the query's results at q - error (`below`) and at q
+  /// + error (`above`). `isEstimate` must be set first.
   void setRankBounds(const std::vector<tables::Row> &below,
                      const std::vector<tables::Row> &above);
 
   /// What the query returned as written.
   tables::Rows written;
-  /// In order. `written` stands for those from `offset` on.
+  /// The ordered result with no LIMIT. `written` starts at row `offset`.
   std::vector<Row> rows;
   size_t offset = 0;
   /// For each column, whether it may be an estimate.
@@ -40,8 +40,8 @@ struct Answer {
 /// The same type and the same digits, or for floats the same up to rounding.
 bool areEqual(const tables::Value &a, const tables::Value &b);
 
-/// Each row must stand for a row of its own among those that could be in its
-/// place. Each estimate counts as a value, and so does a row that has none.
+/// Each row of `result` must match a distinct row of `answer` with the rank of
+/// its position. Each estimate counts as one value, as does a row with none.
 /// Under a tolerant guarantee, only the rows that both sides have are compared.
 Comparison compare(const tables::Rows &result, const Answer &answer,
                    const Guarantee &guarantee = {});

@@ -15,8 +15,8 @@ struct Guarantee {
   /// The probability that a value misses.
   double failure = 0;
 
-  /// A value that only one side has is no miss if it is within the error of one
-  /// of `thresholds`, or, with none listed, at all.
+  /// If set, a value that only one side has is excused when it is within the
+  /// error of one of `thresholds`, or always if `thresholds` is empty.
   bool tolerant = false;
   std::vector<double> thresholds;
 
@@ -40,7 +40,7 @@ struct Comparison {
   /// or, relatively, 0. A rank error is rounded up to that of the narrowest
   /// bounds that hold the value, and is 1 outside them all.
   double worstError = 0;
-  /// In words; empty if there is none.
+  /// A description of the first miss; empty if there is none.
   std::string firstMiss;
 
   /// Evaluations whose series are right, but not in the order asked for. Each

@@ -18,7 +18,7 @@ QueryCheck startCheck(pre::QueryOp planned);
 struct PlanCheck {
   /// One for each `pre.query`, in module order.
   std::vector<QueryCheck> queries;
-  /// Of the plan's replay.
+  /// What the plan's replay cost.
   Statistics statistics;
 };
 
@@ -33,17 +33,16 @@ public:
 
   const Statistics &statistics() const { return measured; }
 
-  /// Replays a plan with the same queries, and compares each result. Queries
-  /// that the plan rejects are left out. A rank guarantee first costs further
-  /// replays of its query as written, at other quantiles, and a top-k's a
-  /// replay that keeps every item.
+  /// Replays a plan with the same queries, and compares each result. Rejected
+  /// queries are left out. Some guarantees need extra replays of the query as
+  /// written: at other quantiles for a rank error, with no limit for a top-k.
   tl::expected<PlanCheck, std::string> check(mlir::ModuleOp plan,
                                              const Observer &observer = {});
 
 private:
   /// One query's evaluations, by the time of the run and then their own.
   using Results = std::map<std::pair<int64_t, int64_t>, Evaluation>;
-  /// A query, and what is added to its q.
+  /// A query's index, and the amount added to its quantile's q.
   using Shift = std::pair<size_t, double>;
   /// All that a query's top-k picks from.
   struct Unranked {

@@ -26,10 +26,10 @@ public:
 private:
   Weighed weigh(const tables::Row &row) const;
 
-  /// 0 for a frequency.
+  /// The k of a top-k, or 0 if the query is a frequency.
   size_t k = 0;
-  /// For each column of the query, whether it is the score. The changed query
-  /// goes on with the score, and then the ranking's keys or the norm.
+  /// For each column of the query, whether it is the score. `widen` appends
+  /// more columns: the score, and then the top-k's keys or the norm.
   std::vector<bool> isScore;
   /// The column that the query orders its rows by, greatest first.
   std::optional<size_t> descendingColumn;

@@ -21,7 +21,7 @@ struct QueryCheck {
   }
 };
 
-/// Values that missed a guarantee, beside what its failure probability allows.
+/// How many values missed a guarantee, and how many misses chance explains.
 struct MissCount {
   uint64_t values = 0, misses = 0;
   double expected = 0, variance = 0;
@@ -35,8 +35,8 @@ class Verdict {
 public:
   using Status = tl::expected<void, std::string>;
 
-  /// Fails if the query is wrong more often than its target allows. The error
-  /// is a sentence without its subject.
+  /// Fails if the query is wrong more often than its target allows. The caller
+  /// puts the query's name in front of the message.
   Status add(const QueryCheck &query);
 
   /// Fails if the queries together missed too often, or if nothing was

@@ -1,5 +1,5 @@
-// Checks estimates of items' weights, whose error is a share of a norm of all
-// the weights in their group. It knows neither series nor tables.
+// Checks l1 and l2 guarantees, for series and tables alike: an item's estimated
+// weight must be within error * (the norm of all the weights in its group).
 
 #ifndef ASAP_TOOLS_CHECK_WEIGHTS_H
 #define ASAP_TOOLS_CHECK_WEIGHTS_H
@@ -13,11 +13,11 @@ inline bool isShareOfNorm(ErrorMetric metric) {
 }
 
 struct Weighed {
-  /// All that a result shows of the row, but for its weight.
+  /// Identifies the row: its labels or columns, except the weight.
   std::string name;
   double weight;
-  /// Of a true weight only: its group in a top-k, or for a frequency the norm
-  /// of all the weights in that.
+  /// Set only on true weights: the row's group for a top-k, and its group's
+  /// norm for a frequency.
   std::string group = {};
   double norm = 0;
 };

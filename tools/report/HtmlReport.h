@@ -7,7 +7,7 @@
 
 namespace asap {
 
-/// Asks selection for what only this report shows.
+/// Call before selection, so that it records what only this report shows.
 void prepareHtmlReport(mlir::ModuleOp workload);
 
 /// `plan` comes straight from selection. Fails if Graphviz does.

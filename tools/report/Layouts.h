@@ -18,8 +18,8 @@ class Layouts {
 public:
   explicit Layouts(const PlanGraph &graph) : graph(graph) {}
 
-  /// Where the layout of these boxes will be in the result. They are in order,
-  /// and include their inputs.
+  /// Queues the boxes `part` for layout, and returns its index in the result of
+  /// `run`. `part` must be sorted, and include each box's inputs.
   size_t add(llvm::ArrayRef<unsigned> part);
 
   /// In pixels, each layout has a `width` and `height`, the centre and size of

@@ -1,5 +1,5 @@
-// A plan as boxes and arrows: one box for each operator and each query. What
-// stores a value is shown on that value's box, and equal scans are one box.
+// A plan as boxes and arrows: one box for each operator and each query. An
+// `asap.materialize` is shown on its input's box, and equal scans are one box.
 
 #ifndef ASAP_TOOLS_REPORT_PLANGRAPH_H
 #define ASAP_TOOLS_REPORT_PLANGRAPH_H

@@ -22,7 +22,7 @@ void paragraph(llvm::raw_ostream &os, const std::string &prefix,
                llvm::StringRef text);
 
 using Row = llvm::SmallVector<std::string>;
-/// Columns marked `r` in `alignment` are set right. `after` may add to a row.
+/// An `r` in `alignment` right-aligns a column. `after(i)` runs after row i.
 void table(llvm::raw_ostream &os, llvm::ArrayRef<Row> rows,
            llvm::StringRef alignment,
            llvm::function_ref<void(size_t)> after = {});

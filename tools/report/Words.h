@@ -1,4 +1,4 @@
-// Guarantees as an operator would say them.
+// Describes guarantees in plain words, for the reports.
 
 #ifndef ASAP_TOOLS_REPORT_WORDS_H
 #define ASAP_TOOLS_REPORT_WORDS_H
@@ -10,7 +10,7 @@ namespace asap::words {
 
 /// What a planned query's answer can be trusted to be.
 std::string guarantee(pre::QueryOp query);
-/// Why that guarantee says less than it seems to, if it does.
+/// A caveat, if the query's guarantee is weaker than it sounds.
 std::optional<std::string> caution(pre::QueryOp query);
 
 /// A sentence on how `metric` promises less than a relative error.

@@ -1,4 +1,4 @@
-// Refuses a replay that would not end in any useful time.
+// Refuses a replay that would take too long.
 
 #ifndef ASAP_TOOLS_RUN_EFFORT_H
 #define ASAP_TOOLS_RUN_EFFORT_H

@@ -1,6 +1,5 @@
-// Tells a plan's faults from rounding that a query amplifies. Summing in
-// another order can tip a threshold, or swamp the difference of two close
-// values.
+// Tells a plan's errors from floating-point rounding that a query amplifies:
+// another order of summing can flip `x > 1`, or change `a - b` if a is near b.
 
 #ifndef ASAP_TOOLS_RUN_ROUNDING_H
 #define ASAP_TOOLS_RUN_ROUNDING_H

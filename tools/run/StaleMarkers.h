@@ -11,7 +11,7 @@
 
 namespace asap::run {
 
-/// What `--nan` says that NaN is.
+/// The `--nan` flags: whether NaN is a stale marker or a value, by metric.
 class NaNChoices {
 public:
   enum class Meaning { Stale, Value };
@@ -19,7 +19,7 @@ public:
   /// Takes `stale` or `value`, with `METRIC=` before it or not.
   tl::expected<void, std::string> add(llvm::StringRef text);
   bool empty() const { return byMetric.empty(); }
-  /// A counter's is a stale marker, unless a choice names that metric.
+  /// A counter's NaN is a stale marker, unless a flag names that metric.
   std::optional<Meaning> find(const std::string &metric, bool isCounter) const;
 
 private:
@@ -27,8 +27,8 @@ private:
   std::map<std::string, Meaning> byMetric;
 };
 
-/// Turns the NaNs that are stale markers into those. Fails, with the file and
-/// the line, if the replay would read one that may be either.
+/// Replaces the NaNs that mean staleness with stale markers. Fails, with the
+/// file and the line, if the replay would read an ambiguous NaN.
 tl::expected<void, std::string> markStale(LoadedData &data,
                                           const NaNChoices &choices,
                                           mlir::ModuleOp module,

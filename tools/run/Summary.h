@@ -11,8 +11,7 @@ namespace asap::run {
 
 struct QuerySummary : runtime::QueryCheck {
   std::string name;
-  /// Values that differ only as they do when the query as written is rounded
-  /// otherwise. They are not among the comparison's misses.
+  /// Differences that rounding explains (Rounding.h). They are not misses.
   uint64_t roundingSensitive = 0;
 };
 
@@ -20,7 +19,7 @@ struct Summary {
   runtime::Schedule schedule;
   runtime::Statistics planned, unplanned;
   std::vector<QuerySummary> queries;
-  /// DuckDB does not tell how many rows and states it reads.
+  /// False for tables: DuckDB does not report the rows and states it reads.
   bool hasSeries = true;
 
   /// What is wrong with the plan, one sentence each. Empty if it passed.

@@ -18,13 +18,13 @@ struct Duration {
 struct Expr {
   enum Kind {
     Number,
-    /// A duration, as so many seconds.
+    /// A duration used as a number of seconds.
     Span,
     String,
     /// Until templates are expanded, its operands are its matchers' values. An
     /// empty list there marks a label that names a template of matchers.
     Selector,
-    /// Its operand with a window, an offset or `@`, whose time is a second one.
+    /// Operand 0 with a window, an offset or `@`. Operand 1 is the time of `@`.
     Window,
     Call,
     Binary,
@@ -54,7 +54,7 @@ struct Expr {
   Duration offset;
   bool isSubquery = false;
 
-  /// The checker sets a call's.
+  /// The function of a `Call`, set by the checker.
   const FunctionInfo *function = nullptr;
   const OperatorInfo *op = nullptr;
   /// `by` and `on`, or `without` and `ignoring`.

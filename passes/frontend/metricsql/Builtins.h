@@ -15,9 +15,9 @@ const OperatorInfo *findOperator(std::string_view name);
 
 struct FunctionInfo {
   enum Kind {
-    /// A rollup with a meaning of its own.
+    /// A function of a window whose meaning differs from PromQL's.
     Rollup,
-    /// One that reads only its window, and so means what PromQL's does.
+    /// A rollup that reads only its window, and so means what PromQL's does.
     PlainRollup,
     RollupRate,
     Aggregate,
@@ -25,9 +25,9 @@ struct FunctionInfo {
     /// `topk` and `bottomk`, and the ones that rank whole graphs.
     Top,
     TopOfGraph,
-    /// Of each value. A finite value gives a finite result.
+    /// Applies to each value, and is finite wherever its argument is.
     Total,
-    /// Of each value, and perhaps infinite or NaN.
+    /// Applies to each value, and may give an infinity or NaN.
     Partial,
     Date,
     Absent,
@@ -51,8 +51,8 @@ struct FunctionInfo {
 
   bool isRollup() const { return kind <= RollupRate; }
   bool isAggregate() const { return kind >= Aggregate && kind <= TopOfGraph; }
-  /// A letter for each of so many arguments, or too few or too many letters if
-  /// it does not take that many.
+  /// The signature's letter for each of `count` arguments. The result has
+  /// another length if the function does not take that many.
   std::string parameters(size_t count) const;
 };
 

@@ -19,8 +19,8 @@ public:
                                                  pre::QueryOp query);
 
 private:
-  /// What an expression gives. To VictoriaMetrics that is series over all of a
-  /// graph's steps, with NaN in their gaps.
+  /// A lowered expression. VictoriaMetrics evaluates it to series that span all
+  /// of a graph's steps, with NaN at each step that has no value: a gap.
   struct Result {
     /// The values at one step.
     Value rows;
@@ -28,11 +28,12 @@ private:
     /// that is all gaps. Its values mean nothing. Few queries read it, and the
     /// ops that nothing reads are erased at the end.
     Value all;
-    /// Set, in place of the two, for a number that no series decides.
+    /// Set in place of `rows` and `all` for a number that reads no series.
     ExprAttr scalar;
 
-    /// Whether the ops give a metric name, and whether the expression does. The
-    /// two are reconciled only where it shows, so that rules see plain ops.
+    /// Whether the ops give a metric name, and whether MetricsQL would.
+    /// `settle` fixes a mismatch only where it shows, so that rules see plain
+    /// ops.
     bool carriesName = false, keepsName = false;
     /// The name, if all the series have the same.
     std::string metric;
@@ -45,7 +46,7 @@ private:
   /// The steps that the expression at hand is evaluated at: those of the query,
   /// or of the subquery around it.
   struct Frame {
-    /// Their bounds are so much earlier than these, which are in seconds.
+    /// The steps run from `start` less `beforeStart` to `end` less `beforeEnd`.
     ExprAttr start, end;
     int64_t beforeStart = 0, beforeEnd = 0;
     int64_t step = 0;
@@ -56,7 +57,7 @@ private:
   using Operator = pre::BinaryOperator;
 
   Result lowerNode(const Expr &expr);
-  /// With no `scalar`, and no row of NaN.
+  /// Converts `result` to rows, with no `scalar` and no row of NaN.
   Result asSeries(Source source, Result result);
   Result lowerSeries(const Expr &expr) {
     return asSeries(expr, lowerNode(expr));
@@ -69,7 +70,7 @@ private:
   static void changeBoth(Result &result, Change change);
   Value relabel(Source source, Value input, llvm::StringRef name,
                 ExprAttr value);
-  /// Makes the ops give the name that the expression does.
+  /// Adds or drops the metric name, so that `carriesName == keepsName`.
   Result settle(Source source, Result result);
   /// `change` computes new values and drops the name. It may see one more
   /// label, `hiddenName`.

@@ -30,7 +30,7 @@ struct Matcher {
   std::string value;
   bool regex = false;
   bool negated = false;
-  /// Of its first byte, and past its last.
+  /// The matcher's bytes in the query are [position, end).
   size_t position = 0, end = 0;
   /// The matcher as written, if its value holds a dashboard variable.
   std::string parameter;
@@ -97,7 +97,7 @@ struct Expr {
   std::variant<Number, String, Selector, Subquery, Unary, Binary, Aggregation,
                Call>
       node;
-  /// Of the token that stands for it: an operator, a name or a bracket.
+  /// The position of the node's own token: an operator, a name or a bracket.
   size_t position = 0;
   std::vector<Expr> operands;
   /// Set by the type checker.
@@ -113,7 +113,7 @@ struct Expr {
   }
 };
 
-/// None unless it is a selector.
+/// Empty unless `expr` is a selector.
 inline std::span<Matcher> matchersOf(Expr &expr) {
   auto *selector = std::get_if<Selector>(&expr.node);
   return selector ? selector->matchers : std::span<Matcher>();

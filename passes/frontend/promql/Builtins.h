@@ -35,21 +35,22 @@ struct OperatorInfo {
   std::string_view mnemonic;
 };
 
-/// That of `^`, which alone groups to the right and binds tighter than a sign.
+/// The precedence of `^`, which alone is right-associative and binds tighter
+/// than a unary sign.
 inline constexpr int powerPrecedence = 6;
 
 struct FunctionInfo {
   /// Functions of one kind are lowered in one way.
   enum Kind {
-    /// Of each value, or of scalars alone.
+    /// Applies to each value, or to scalars alone, as `abs` does.
     Math,
-    /// Of each value, or of the evaluation time.
+    /// Applies to each value or to the evaluation time, as `hour` does.
     Date,
     /// A statistic of each series' window, or of its native histogram.
     PerSeries,
     /// A statistic of each group.
     PerGroup,
-    /// Some series of each group.
+    /// Picks some series of each group.
     Sample,
     Absent,
     Buckets,

@@ -19,11 +19,10 @@ struct Token {
   size_t position;
   /// As written.
   std::string_view text;
-  /// Of a number, or of a duration in seconds.
+  /// The value of a number, or of a duration in seconds.
   double number = 0;
-  /// Of a duration.
   int64_t milliseconds = 0;
-  /// Of a MetricsQL duration: so many of the query's steps are added to it.
+  /// The part of a MetricsQL duration that counts query steps: 2 for `2i`.
   double steps = 0;
   /// Of a string or a word, with its escapes resolved.
   std::string string;

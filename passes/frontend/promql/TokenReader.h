@@ -1,5 +1,5 @@
-// What the recursive-descent parsers of PromQL and MetricsQL stand on: a place
-// among the tokens, the first mistake, and the limit on depth.
+// The base of the recursive-descent parsers of PromQL and MetricsQL: a cursor
+// in the tokens, the first error, and the limit on depth.
 
 #ifndef ASAP_PASSES_FRONTEND_PROMQL_TOKENREADER_H
 #define ASAP_PASSES_FRONTEND_PROMQL_TOKENREADER_H
@@ -32,7 +32,7 @@ protected:
   /// Fails, and returns false, if `level` is past the limit.
   bool checkDepth(size_t position, unsigned level);
 
-  /// What `parse` gives, if it takes all the tokens and finds no mistake.
+  /// Runs `parse`, which must consume every token without an error.
   template <typename Parse>
   tl::expected<std::invoke_result_t<Parse>, Error> parseWhole(Parse parse) {
     if (peek().kind == Token::End)

@@ -29,11 +29,11 @@ struct Reference {
 /// The reference that `text` starts with, if any.
 std::optional<Reference> readReference(std::string_view text);
 
-/// Those outside comments, in order. They point into `text`.
+/// The references outside comments, in order. They point into `text`.
 std::vector<Reference> findReferences(std::string_view text);
 
-/// What replaces each reference, by its spelling. One with no value can only be
-/// a parameter, and one that is not listed stays as it is.
+/// The value of each reference, keyed by its spelling. A reference with no
+/// value must be a parameter (`isParameter`). An unlisted one stays as written.
 using Bindings = std::map<std::string, std::optional<std::string>, std::less<>>;
 
 class Interpolation {
@@ -44,10 +44,10 @@ public:
 
   const std::string &getText() const { return text; }
 
-  /// A position in `getText()` as one in the written text. A value stands where
-  /// its reference does.
+  /// Maps a position in `getText()` to the written text. A position inside a
+  /// substituted value maps to its reference.
   size_t toWritten(size_t position) const;
-  /// The same for an error, which also gets the value that it lies in.
+  /// Maps an error's position likewise, and names any value that it lies in.
   Error toWritten(Error error) const;
 
   /// Sets `parameter` on each matcher of a label whose value holds a variable.
@@ -64,13 +64,13 @@ public:
 private:
   struct Substitution {
     Reference reference;
-    /// In `text`.
+    /// The value's bytes in `text`.
     size_t begin, end;
     bool hasValue;
   };
 
   tl::expected<void, Error> markMatchers(std::span<Matcher> matchers) const;
-  /// The last one that begins at or before `position`, or null.
+  /// The last substitution that begins at or before `position`, or null.
   const Substitution *findBefore(size_t position) const;
 
   std::string_view written;

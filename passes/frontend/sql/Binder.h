@@ -12,7 +12,7 @@
 
 namespace asap::sql {
 
-/// Counted with each alias, BETWEEN and CASE written out.
+/// Terms are counted after aliases, BETWEEN and CASE are expanded.
 constexpr size_t maxExprTerms = 200000;
 constexpr size_t maxGroupingSets = 256;
 
@@ -60,8 +60,8 @@ struct Subquery {
   ColumnAttr result;
 };
 
-/// Work that binding an expression leaves for when its rows are known: a
-/// filter, a subquery, or a window that has no input yet.
+/// An operation that an expression needs, deferred until its input plan exists:
+/// a filter, a subquery or a window function.
 struct Step {
   size_t position;
   std::variant<ExprAttr, Subquery, Plan> work;
@@ -70,7 +70,7 @@ struct Step {
 /// What the expressions in one part of a query may use.
 struct Clause {
   llvm::StringRef name;
-  /// Also whether they are computed after grouping.
+  /// Whether aggregates are allowed, which means that it runs after grouping.
   bool aggregates = false;
   bool windows = false;
   /// Whether an alias wins over a column that is not grouped.
@@ -98,7 +98,7 @@ struct Select {
   size_t visibleTargets = 0;
   Nodes namedWindows;
 
-  /// Before and after grouping.
+  /// The steps that run before grouping, and those that run after.
   std::vector<Step> early, late;
   /// What aggregates, windows and late subqueries give.
   ColumnSet lateColumns;
@@ -146,7 +146,7 @@ private:
   ExprAttr bindTarget(size_t index, Select &select);
   /// Null unless `node` is an integer.
   ExprAttr bindOrdinal(const Node &node, Select &select);
-  /// Of ORDER BY or DISTINCT ON, where a bare name is first a target's.
+  /// Binds a key of ORDER BY or DISTINCT ON, where output names take priority.
   ExprAttr bindOutputKey(const Node &node, Select &select);
   Order orderOf(const PgQuery__SortBy &key, ExprAttr expr);
   const Plan *keepDistinct(const Plan *plan, Select &select,
@@ -178,7 +178,7 @@ private:
                      const Plan *rows, size_t position);
 
   // BindSubqueries.cpp
-  /// Of WHERE, HAVING or ON. It adds steps.
+  /// Binds a WHERE, HAVING or ON condition, as steps of `select`.
   void bindFilter(const Node &node, Select &select);
   Subquery bindSubquery(const PgQuery__SubLink &link, Select &select);
   ExprAttr bindSubqueryValue(const PgQuery__SubLink &link, Select &select);
@@ -192,7 +192,7 @@ private:
   ExprAttr bindUnchecked(const Node &node, Select &select);
   Exprs bindExprs(Nodes nodes, Select &select);
   ExprAttr bindCondition(const Node &node, Select &select);
-  /// Of an expression that may read no column and hold no subquery.
+  /// Binds an expression that must read no column and hold no subquery.
   ExprAttr bindConstant(const Node &node, llvm::StringRef clause);
   ExprAttr checked(ExprAttr expr, size_t position);
   ExprAttr bindColumn(const PgQuery__ColumnRef &reference, Select &select);
@@ -241,10 +241,10 @@ private:
   const Catalog &catalog;
   Plans &plans;
   mlir::MLIRContext *context;
-  /// Those in scope, the innermost last.
+  /// The common table expressions in scope, the innermost last.
   std::vector<std::pair<llvm::StringRef, Relation>> commonTables;
   llvm::DenseMap<ExprAttr, Extent> extents;
-  /// Of the expression being bound, through any aliases.
+  /// The nesting depth of the expression being bound, through any aliases.
   size_t depth = 0;
 };
 

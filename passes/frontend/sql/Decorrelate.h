@@ -1,4 +1,4 @@
-// Joins a plan with one that reads its columns, using ordinary joins alone.
+// Decorrelation: turns a correlated subquery or lateral join into plain joins.
 
 #ifndef ASAP_PASSES_FRONTEND_SQL_DECORRELATE_H
 #define ASAP_PASSES_FRONTEND_SQL_DECORRELATE_H

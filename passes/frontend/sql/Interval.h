@@ -13,7 +13,7 @@ struct Interval {
   int64_t months = 0, days = 0, microseconds = 0;
 };
 
-/// One of the unit that `word` names, in any case, singular or plural.
+/// An interval of one `word`, such as `day` or `HOURS`.
 std::optional<Interval> intervalUnit(llvm::StringRef word);
 
 /// Numbers with units, then an optional `hh:mm[:ss]`. Only hours and shorter

@@ -18,7 +18,7 @@ constexpr size_t maxStatementBytes = size_t{1} << 20;
 constexpr size_t maxNesting = 1000;
 /// The grammar would cut a longer name short.
 constexpr size_t maxNameBytes = 63;
-/// Each one costs another parse.
+/// Derived tables with no alias are limited, since each costs another parse.
 constexpr size_t maxUnnamedTables = 200;
 /// The alias of a derived table that was written without one.
 constexpr llvm::StringLiteral unnamedTable = "#";
@@ -49,12 +49,11 @@ public:
 
   /// The byte of the text that a node's `location` stands for.
   size_t position(int location) const;
-  /// That of a node's own token, such as its operator, or else `fallback`.
+  /// The position of a node's own token, such as its operator, or `fallback`.
   size_t position(const Node &node, size_t fallback) const;
-  /// That of an expression's leftmost operand, or else `fallback`.
+  /// The position of an expression's leftmost operand, or `fallback`.
   size_t start(const Node &node, size_t fallback) const;
-  /// That of the next `word`, for a clause that has no location, or else
-  /// `from`.
+  /// The position of the next `word`, or `from`. For clauses with no location.
   size_t find(llvm::StringRef word, size_t from) const;
   /// The token at or after a position, or else the last.
   const Token &tokenAt(size_t position) const;

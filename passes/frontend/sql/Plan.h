@@ -89,7 +89,7 @@ struct Plan {
 
   // `Plans::add` derives the rest.
 
-  /// Greater than that of any input.
+  /// The step's index in `Plans`, which is greater than its inputs'.
   size_t index = 0;
   ColumnSet columns;
   /// What this step's own expressions read.
@@ -138,7 +138,7 @@ public:
   ColumnSet readsOf(MeasureAttr measure) const;
   pre::Typed check(ExprAttr expr) const;
   pre::Typed check(MeasureAttr measure, bool inWindow) const;
-  /// Of an expression that has been checked.
+  /// `expr` must have passed `check`.
   pre::SqlType typeOf(ExprAttr expr) const { return *check(expr); }
 
   const Plan *add(Plan plan);

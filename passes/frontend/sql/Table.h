@@ -24,11 +24,11 @@ struct DataType {
   };
 
   Kind kind;
-  /// Of a decimal.
+  /// Set only for a decimal.
   unsigned precision = 0, scale = 0;
   /// How many times it is wrapped in a list.
   unsigned dimensions = 0;
-  /// Of an integer that holds less than its kind does.
+  /// Set for an integer type narrower than `kind`, such as TINYINT.
   const NarrowInteger *narrow = nullptr;
 };
 
@@ -38,7 +38,7 @@ Result<DataType> readType(const Tree &tree, const PgQuery__TypeName &name);
 /// The parts of a table's name as they are spelled, its schema's first.
 llvm::SmallVector<llvm::StringRef> pathOf(const Tree &tree,
                                           const PgQuery__RangeVar &table);
-/// `events`, of `prod.events`.
+/// Gives `events` for `prod.events`.
 llvm::StringRef withoutSchema(llvm::StringRef name);
 /// Whether the names are alike in any case, but for leading parts that one of
 /// them leaves out. `events` may be `prod.events`, and `staging.events` is not.

@@ -34,7 +34,7 @@ inline void requireRandomizedTarget(double error, double failure) {
   requireError(error);
 }
 
-/// The least number up to `high` from which on `holds` is true, or `high`.
+/// Binary search: the least number for which `holds` is true, at most `high`.
 template <typename Holds>
 double leastReal(double low, double high, Holds holds) {
   for (int step = 0; step < 64; ++step) {

@@ -11,7 +11,7 @@
 
 namespace asap::common {
 
-/// Exact weights while they take less room than the cells, and then the cells.
+/// Holds exact weights until they outgrow the grid, and then the grid's cells.
 struct Counters {
   Weights exact;
   std::vector<double> cells;

@@ -17,7 +17,7 @@ inline double majorityFails(double depth, double p) {
   return sum;
 }
 
-/// How often a row may fail for the median of the rows to keep `failure`.
+/// The failure probability per row at which the rows' median has `failure`.
 inline double rowFailure(double depth, double failure) {
   // The search is over the exponent, down to where p^depth is still a double.
   double exponent = leastReal(0, 700 / depth, [&](double x) {

@@ -23,7 +23,7 @@ public:
     [[no_unique_address]] Value value{};
   };
 
-  /// What a table of that many keys takes, on average.
+  /// The average size of a table that holds `keys` keys.
   static double bytesFor(double keys) { return 2 * keys * sizeof(Entry); }
 
   /// The time for each row, if the rows have that many keys.
@@ -32,7 +32,6 @@ public:
   }
 
   HashTable() = default;
-  /// With room for that many keys.
   explicit HashTable(size_t keys)
       : entries(std::bit_ceil(keys + keys / 3 + 4)) {}
 
@@ -65,8 +64,8 @@ public:
     --count;
   }
 
-  /// Jumps about by the golden ratio. In plain order, filling one table from
-  /// another of its size would crowd its start, and take quadratic time.
+  /// Visits entries in golden-ratio strides. In slot order, copying into a
+  /// table of the same size would cluster the keys, and take quadratic time.
   template <typename Visit>
   void forEach(Visit visit) const {
     size_t block = std::min<size_t>(16, entries.size());

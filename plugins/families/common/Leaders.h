@@ -1,5 +1,4 @@
-// The items with the highest scores so far: a heap with its least on top, and
-// an index by hash.
+// The items with the highest scores so far: a min-heap, indexed by hash.
 
 #ifndef ASAP_PLUGINS_FAMILIES_COMMON_LEADERS_H
 #define ASAP_PLUGINS_FAMILIES_COMMON_LEADERS_H
@@ -18,7 +17,7 @@ public:
     std::string item;
   };
 
-  /// What that many take, if their items are short.
+  /// The size of `count` leaders, assuming short items.
   static double bytesFor(double count) {
     return count * 1.25 * (sizeof(Leader) + sizeof(Node) + sizeof(uint32_t)) +
            HashTable<uint32_t>::bytesFor(count);
@@ -57,7 +56,7 @@ public:
     settle(places[id], {score, id});
   }
 
-  /// The same, unless the item is new and would be the least.
+  /// As above, but ignores a new item whose score would be the least.
   template <typename Encode>
   void offer(uint64_t hash, double score, size_t capacity, Encode encode) {
     if (size() < capacity || score > heap[0].score || ids.find(hash))

@@ -1,5 +1,5 @@
-// What kmv and theta share: the hashes up to a threshold, which is lowered to
-// the kth least whenever half as many again have gathered.
+// What kmv and theta share: the hashes up to a threshold. Whenever there are
+// 1.5 * k of them, the threshold drops to the kth least.
 
 #ifndef ASAP_PLUGINS_FAMILIES_COMMON_LEASTHASHES_H
 #define ASAP_PLUGINS_FAMILIES_COMMON_LEASTHASHES_H

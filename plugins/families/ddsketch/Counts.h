@@ -1,5 +1,5 @@
-// A count for each key. A state that others merge into counts its middle keys
-// in a plain array, where adding needs no search. The rest stay sparse.
+// A count for each key. A state that others merge into keeps its middle keys in
+// a dense array, the core, where adding needs no search. The rest are sparse.
 
 #ifndef ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
 #define ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
@@ -15,7 +15,7 @@ public:
   Counts() = default;
   explicit Counts(std::vector<Bin> bins) : sparse(std::move(bins)) {}
 
-  /// At least as many as there are keys in use.
+  /// An upper bound on the number of keys in use.
   size_t size() const { return core.size() + sparse.all().size(); }
   size_t heapBytes() const {
     return core.capacity() * sizeof(uint64_t) + sparse.heapBytes();
@@ -135,7 +135,7 @@ private:
     sparse.subtract(above);
   }
 
-  /// Those below the core, in it, and above it.
+  /// Splits `bins` into those below the core, in it, and above it.
   std::array<std::span<const Bin>, 3> split(std::span<const Bin> bins) const {
     // Few lie outside, so it is quickest to look from the ends.
     size_t from = 0, to = bins.size();

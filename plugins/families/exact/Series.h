@@ -49,7 +49,7 @@ struct TwoSamples {
   static constexpr unsigned formatVersion = 1;
 
   struct State {
-    /// While it is empty, the times are the wrong way round.
+    /// `early` being later than `last` marks an empty state.
     Sample early{1}, last;
     bool isEmpty() const { return early.time > last.time; }
   };

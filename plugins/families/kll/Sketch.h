@@ -28,7 +28,7 @@ struct Capacities {
 class Sketch {
 public:
   void seed(uint64_t id) { stir(id); }
-  /// Makes later coins depend on `entropy`.
+  /// Mixes `entropy` into the random state that compaction draws from.
   void stir(uint64_t entropy);
 
   void add(std::span<const double> added, const Capacities &capacities);

@@ -1,4 +1,4 @@
-// Reads from a build over series what its kernel is to be told of each row.
+// Works out which item and weight each row of series gives to a kernel.
 
 #ifndef ASAP_TOOLS_RUNTIME_COMPILE_ITEMUPDATE_H
 #define ASAP_TOOLS_RUNTIME_COMPILE_ITEMUPDATE_H
@@ -12,7 +12,7 @@ namespace asap::runtime {
 /// error names the part of the update that cannot run.
 tl::expected<ItemUpdate, std::string> describeItems(mlir::Operation *build);
 
-/// The number of values that a guarantee counts on `estimate` not exceeding.
+/// The most rows that `estimate` may return for its guarantee to hold.
 double promisedEstimates(SummaryEstimateOp estimate);
 
 } // namespace asap::runtime

@@ -11,8 +11,7 @@ Compute<Vector> overTime(Context &context, MatrixNode &input,
                          RangeFunction function, std::vector<Formula> arguments,
                          bool keepsName);
 
-/// A measure with no argument: `sum`, `group`... Null if there is none so
-/// named.
+/// Aggregates by a parameterless measure, such as `sum`. Null if unknown.
 Compute<Vector> acrossSeries(Context &context, VectorNode &input,
                              const Grouping &grouping,
                              std::string_view measure);
@@ -30,7 +29,6 @@ Compute<Vector> readHistograms(Context &context, VectorNode &input,
                                const std::string &label,
                                std::vector<Formula> arguments);
 
-/// Maps each series to its group.
 LabelMap mapToGroups(Context &context, const Grouping &grouping);
 
 } // namespace asap::runtime

@@ -1,5 +1,5 @@
-// Builds states whose kernel is told each row's item, or its group. Either is
-// passed as the number of a label set, so these states last for one evaluation.
+// Builds states of families that take items or hold all groups. The kernel gets
+// items and groups as label ids, so these states last for one evaluation.
 
 #ifndef ASAP_TOOLS_RUNTIME_EXEC_ITEMS_H
 #define ASAP_TOOLS_RUNTIME_EXEC_ITEMS_H

@@ -1,4 +1,4 @@
-// Remembers a vector at the evaluation times that later runs ask for again.
+// Caches the steps of a range query or subquery from one run to the next.
 
 #ifndef ASAP_TOOLS_RUNTIME_EXEC_KEPTSTEPS_H
 #define ASAP_TOOLS_RUNTIME_EXEC_KEPTSTEPS_H
@@ -7,8 +7,8 @@
 
 namespace asap::runtime {
 
-/// `input` depends on nothing but the time, and reads no later sample. A step
-/// that fails is not kept.
+/// `input` must depend only on the evaluation time, and read no later sample. A
+/// step that fails is not cached.
 class KeptSteps final : public Node {
 public:
   KeptSteps(VectorNode &input, std::optional<int64_t> retention)
@@ -18,7 +18,7 @@ public:
 
   /// Drops the steps that nothing will ask for from `now` on.
   void beginRun(int64_t now);
-  /// No rule can now record a sample at the present.
+  /// Marks the present step as final: no rule can still record a sample there.
   void endRun();
 
   void listLabels(LabelColumn &live) const;

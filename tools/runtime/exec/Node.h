@@ -15,7 +15,7 @@ namespace asap::runtime {
 struct Vector {
   LabelColumn labels;
   std::vector<double> values;
-  /// Only a selector has these. Any other row is at the evaluation time.
+  /// Sample times, set only by selectors. Empty means the evaluation time.
   std::vector<int64_t> times;
 
   size_t size() const { return labels.size(); }
@@ -52,7 +52,7 @@ struct Moment {
   auto operator<=>(const Moment &) const = default;
 };
 
-/// A bound on the moments at which a node is evaluated.
+/// A superset of the moments at which a node is evaluated.
 struct Demand {
   TimeSet times, starts, ends;
 
@@ -82,8 +82,8 @@ Shared<T> share(T value) {
 template <typename T>
 using Compute = std::function<Shared<T>(const Moment &)>;
 
-/// An operator that reads its inputs, or the store, at other times than its
-/// own. `pass` tells the store, and returns the demand on the inputs.
+/// An operator that reads at other times than its own, such as `offset`. Given
+/// its demand, `pass` registers its reads of the store and returns its inputs'.
 template <typename T>
 struct Timed {
   Compute<T> compute;
@@ -94,10 +94,10 @@ class Node {
 public:
   virtual ~Node() = default;
 
-  /// A node is listed once for each time that it reads or is read.
+  /// One entry for each use, so a node may be listed twice.
   std::vector<Node *> inputs, readers;
   unsigned queries = 0;
-  /// Whether it depends on more of a moment than the time.
+  /// Whether the result depends on the query's start, end or step.
   bool readsRange = false;
   Demand demand;
   /// Null if the inputs get the node's own demand.
@@ -114,7 +114,7 @@ public:
 
 protected:
   virtual void forget() = 0;
-  /// Since it was last invalidated.
+  /// Whether the node was evaluated since it was last invalidated.
   bool evaluated = false;
 };
 
@@ -123,7 +123,7 @@ class NodeOf final : public Node {
 public:
   explicit NodeOf(Compute<T> compute) : compute(std::move(compute)) {}
 
-  /// It may use the label table's scratch index, and fail the evaluation.
+  /// May overwrite the table's scratch index, and throw `EvaluationError`.
   Shared<T> at(const Moment &moment) {
     evaluated = true;
     if (readers.size() + queries < 2)

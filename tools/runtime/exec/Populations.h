@@ -22,7 +22,7 @@ Compute<Population> orderGroups(Context &context, VectorNode &input,
 
 Compute<Vector> greatestOf(PopulationNode &population, size_t count);
 Compute<Vector> quantileOf(PopulationNode &population, double q);
-/// The rows as they came.
+/// The population's input rows, in their original order.
 Compute<Vector> rowsOf(PopulationNode &population);
 
 } // namespace asap::runtime

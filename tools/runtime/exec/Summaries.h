@@ -27,7 +27,7 @@ Compute<States> rollUpStates(Context &context, StatesNode &input,
 Compute<States> subtractStates(Context &context, StatesNode &lhs,
                                StatesNode &rhs, std::shared_ptr<Kernel> kernel);
 
-/// `keepsName` concerns only states for each series.
+/// Reads `statistic` from each state. `keepsName` applies to per-series ones.
 Compute<Vector> readStates(Context &context, StatesNode &input,
                            std::string statistic, std::vector<double> arguments,
                            bool keepsName);

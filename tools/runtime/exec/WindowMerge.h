@@ -9,9 +9,9 @@
 
 namespace asap::runtime {
 
-/// The window (t - offset - length, t - offset] of `scan`. There is at least
-/// one level; they are of that scan, finest first. If it `omits` a share of
-/// the samples, stored panes that its ends fall inside are left out.
+/// The window (t - offset - length, t - offset] of `scan`, from one or more of
+/// its `levels`, finest first. If `omits` > 0, the window's edges are skipped,
+/// and the replay stops if they hold more than that share of the samples.
 Timed<States> mergeWindow(Context &context, Scan &scan,
                           const std::vector<PaneLevel *> &levels,
                           int64_t length, int64_t offset, double omits);

@@ -9,18 +9,17 @@
 
 namespace asap::runtime {
 
-/// The first time at or after `from` that is `phase` past a multiple of
-/// `period`.
+/// The least `phase + n * period` that is at or after `from`.
 int64_t nextOnGrid(int64_t from, int64_t period, int64_t phase);
 
-/// A query is known by its place among the program's.
+/// Queries and rules are identified by their index in `Program::queries`.
 class Agenda {
 public:
   /// Stops the replay if the schedule makes no sense.
   Agenda(const std::vector<Query> &queries, const Schedule &schedule);
 
-  /// Also runs each query on its grid from its time here, which is on that grid
-  /// or `never`, to the start. Call it before any run is taken.
+  /// Makes query i also run from `times[i]` until the schedule starts. Each
+  /// time is on its query's grid, or is `never`. Call before the first `take`.
   void setWarmUps(std::vector<int64_t> times);
   /// The time of the rule's first run in the warm-up, or `never`.
   int64_t warmUpOf(size_t rule) const { return warmUps[rule]; }
@@ -36,11 +35,11 @@ public:
 
   /// The time of the next run, or `never`.
   int64_t next() const { return due.empty() ? never : due.top().first; }
-  /// Takes the next run, and gives the place of its query.
+  /// Removes the next run, and returns the index of its query.
   size_t take();
 
-  /// The first evaluation of the run at `now`. A run goes on by `step` for as
-  /// long as that is above zero and the time is not past `now`.
+  /// The first evaluation of the run at `now`. A range query's other
+  /// evaluations follow every `step`, up to `now`.
   Moment firstMoment(const Query &query, int64_t now) const;
 
 private:

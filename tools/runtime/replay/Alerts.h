@@ -25,17 +25,17 @@ public:
   void update(const Vector &result, int64_t now);
 
   std::vector<Evaluation::Alert> list() const;
-  /// Their samples of `ALERTS` and `ALERTS_FOR_STATE`, where those are read.
+  /// The alerts' samples of `ALERTS` and `ALERTS_FOR_STATE`, if those are read.
   Vector samples();
 
-  /// Adds the label sets that must outlive their generation.
+  /// Appends the label ids in use here, so that they are not freed.
   void listRemembered(LabelColumn &live) const;
 
 private:
   struct State {
     int64_t activeSince, lastSeen;
     bool isFiring = false;
-    /// The first evaluation that lacked it, while it keeps firing.
+    /// When the condition stopped holding, during `keep_firing_for`.
     int64_t missingSince = never;
   };
 

@@ -14,14 +14,14 @@ public:
   Feed(Program &program, const SampleSource &source, const History &history,
        Stopwatch &stopwatch);
 
-  /// Loads up to `until`. `onBatch` takes the share that is done.
+  /// Loads up to `until`. Calls `onBatch` with the fraction loaded so far.
   void loadUpTo(int64_t until, const std::function<void(double)> &onBatch);
 
 private:
   struct Selected {
     size_t index;
     const Route *route;
-    /// The source's later samples are ignored.
+    /// The source's samples after this time are ignored (History.h).
     int64_t cutoff;
   };
 
@@ -35,11 +35,11 @@ private:
   Stopwatch &stopwatch;
   TimeSpan span;
   std::vector<Selected> selected;
-  /// For each selected series, once it has had a sample.
+  /// The label id of each selected series, set at its first sample.
   PerGeneration<std::vector<std::optional<LabelId>>> labelIds;
   int64_t loaded = -never;
 
-  /// Copies of what was pulled, since a cursor's runs do not last.
+  /// Copies of the pulled samples, since the cursor's views are short-lived.
   struct Pulled {
     size_t selected, count;
   };

@@ -1,5 +1,5 @@
-// What the data already holds of the series that rules write. It stands until
-// the rules take over, which they do by the start of the replay.
+// The output of rules that is already in the input data. The replay uses it
+// until each rule takes over, at the replay's start at the latest.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_HISTORY_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_HISTORY_H
@@ -8,22 +8,22 @@
 
 namespace asap::runtime {
 
-/// A series is a rule's if it has the name and the labels that the rule sets.
-/// A rule is known by its place among the program's queries.
+/// A series belongs to a rule if it has the name and labels that the rule sets.
+/// Rules are identified by their index in `Program::queries`.
 class History {
 public:
   struct Series {
     const LabelSet *labels;
-    /// Of its last sample or stale marker before the start.
+    /// The time of its last sample or stale marker before the replay's start.
     int64_t lastTime;
-    /// The rules that may carry it on.
+    /// The rules that may write this series.
     std::vector<size_t> rules;
   };
 
   History(const std::vector<Query> &queries, const SampleSource &source,
           int64_t start);
 
-  /// The samples after this time of one of the source's series are ignored.
+  /// The time after which the source's samples of `series` are ignored.
   int64_t cutoffOf(size_t series) const {
     return held.contains(series) ? start - 1 : never;
   }
@@ -35,7 +35,7 @@ public:
 
 private:
   int64_t start;
-  /// By their places in the source.
+  /// Keyed by the series' index in the source.
   std::map<size_t, Series> held;
   std::vector<std::vector<const Series *>> byRule;
   std::vector<int64_t> takeovers;

@@ -1,5 +1,5 @@
-// The Go templates in an alert's labels, as far as they insert the series'
-// labels or value, or choose between texts by comparing those.
+// Expands the Go templates in an alert's labels. It supports inserting a label
+// or the value, and `if` on a comparison of those.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_LABELTEMPLATE_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_LABELTEMPLATE_H

@@ -27,12 +27,12 @@ struct Query {
   /// Its place among the module's queries.
   size_t index;
   Evaluation::Kind kind;
-  /// The result is in the one of these that its kind calls for.
+  /// The node that gives the result. `kind` says which of the two is set.
   VectorNode *vector = nullptr;
   MatrixNode *matrix = nullptr;
   std::string text;
 
-  /// Zero stands for none.
+  /// Each is 0 if the query does not set it.
   int64_t every = 0, phase = 0, range = 0, step = 0;
   size_t limit = 0;
   /// A rule either records a metric or is an alert, and sets these labels.
@@ -48,7 +48,7 @@ struct Program {
   Context context{store.labels};
   /// Inputs come before their readers.
   std::vector<std::unique_ptr<Node>> nodes;
-  /// Those of them that remember results from run to run.
+  /// The nodes that cache results from run to run.
   std::vector<KeptSteps *> keptSteps;
   /// The nodes that read each scan.
   llvm::DenseMap<const Scan *, std::vector<Node *>> scanReaders;

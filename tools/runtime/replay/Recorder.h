@@ -1,4 +1,4 @@
-// Makes the results of rules data for the queries that follow.
+// Writes rules' results into the store, where later queries can read them.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
@@ -15,18 +15,18 @@ public:
   /// labels. Fails the evaluation if two series then have the same.
   Shared<Vector> relabel(size_t rule, const Vector &result);
 
-  /// Stores a rule's output at `now`, and marks as stale the series that it
-  /// gave last time and no longer does. Does nothing while the data has that.
+  /// Stores a rule's output at `now`, and marks as stale the series that have
+  /// left it since the last run. Does nothing before `History::takeoverOf`.
   void record(size_t rule, const Vector &result, int64_t now);
 
-  /// Adds the label sets that must outlive their generation.
+  /// Appends the label ids in use here, so that they are not freed.
   void listRemembered(LabelColumn &live) const;
 
 private:
   struct Rule {
     LabelMap relabel;
     LabelMemo<const Route *> toRoutes;
-    /// Nothing until it has recorded once.
+    /// The series of the rule's last output, if it has had one.
     std::optional<LabelColumn> previous;
   };
 

@@ -11,8 +11,8 @@
 
 namespace asap::runtime {
 
-/// Sets the agenda's warm-ups, none earlier than `since`, and passes its demand
-/// down to the scans. The alerts in `fullyWarmed` go back that far if at all.
+/// Sets the agenda's warm-ups, none before `since`, and passes its demand to
+/// the scans. An alert in `fullyWarmed` that needs a warm-up starts at `since`.
 void warmUp(Program &program, Agenda &agenda, const History &history,
             int64_t since, const std::set<size_t> &fullyWarmed = {});
 

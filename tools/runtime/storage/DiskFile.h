@@ -1,4 +1,4 @@
-// Arrays of states in a temporary file, which goes when the process does.
+// Stores arrays of states in a temporary file that is deleted on exit.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_DISKFILE_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_DISKFILE_H
@@ -9,7 +9,7 @@
 
 namespace asap::runtime {
 
-/// Every call stops the replay if the file cannot be used.
+/// Every method throws `ReplayError` on an I/O error.
 class DiskFile {
 public:
   struct Extent {
@@ -24,7 +24,7 @@ public:
   /// The first call makes the file, in `TMPDIR`.
   Extent write(const StateArray &states);
   StateArray read(const Extent &extent, std::shared_ptr<Kernel> kernel) const;
-  /// Lets later writes take its place.
+  /// Frees the extent's space for later writes.
   void release(const Extent &extent);
 
   size_t bytes() const { return end; }
@@ -34,7 +34,7 @@ private:
 
   int descriptor = -1;
   size_t end = 0;
-  /// The size of each unused stretch, by its offset. No two touch.
+  /// The free list, from offset to size. Adjacent gaps are merged.
   std::map<size_t, size_t> gaps;
 };
 

@@ -24,7 +24,7 @@ struct Grouping {
   bool without = false;
   std::vector<std::string> keys;
 
-  /// Whether the list lets a label through. This leaves the name to `groupOf`.
+  /// Whether `label` is kept. The metric name is special only in `groupOf`.
   bool keeps(std::string_view label) const;
   LabelSet select(LabelSet labels) const;
   /// As `select`, but `without` also leaves out the metric name.
@@ -39,12 +39,12 @@ class LabelIndex {
 public:
   static constexpr uint32_t none = UINT32_MAX;
 
-  /// Makes room for the numbers below `limit`.
+  /// Empties the index, and makes room for the ids below `limit`.
   void reset(size_t limit);
   uint32_t find(LabelId id) const {
     return entries[id].round == round ? entries[id].row : none;
   }
-  /// Keeps the first row of each label set, and returns that one.
+  /// Maps `id` to `row` unless it has a row already. Returns the row it has.
   uint32_t insert(LabelId id, uint32_t row) {
     if (entries[id].round != round)
       entries[id] = {round, row};
@@ -76,8 +76,8 @@ public:
   }
   size_t size() const { return ids.size(); }
 
-  /// Frees every set but those in `live`, and starts a new generation. Other
-  /// numbers from an earlier generation mean nothing.
+  /// Garbage collection: frees every set that is not in `live`, and starts a
+  /// new generation, in which the freed ids may be reused.
   void keepOnly(const LabelColumn &live);
   uint64_t generation() const { return collections; }
 
@@ -101,8 +101,8 @@ private:
   LabelIndex scratch;
 };
 
-/// Something worked out from label numbers, which starts afresh when they
-/// change their meaning.
+/// A cache keyed by label ids. It is cleared after each garbage collection of
+/// the table, since ids may then be reused.
 template <typename T>
 class PerGeneration {
 public:
@@ -117,8 +117,8 @@ private:
   uint64_t generation = 0;
 };
 
-/// A function of a label set, computed once for each. A column that is the same
-/// as the last costs one comparison.
+/// Memoizes a function of a label set, and applies it to whole columns. A
+/// repeat of the previous column costs one comparison.
 template <typename T>
 class LabelMemo {
 public:

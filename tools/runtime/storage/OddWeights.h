@@ -1,5 +1,5 @@
-// The weights that a family which ranks items cannot take. They are kept beside
-// its states, and put back when a top-k is read.
+// Odd weights are those that a top-k sketch cannot take, such as NaN. They are
+// kept beside its states, and added back when the top-k is read.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_ODDWEIGHTS_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_ODDWEIGHTS_H
@@ -20,7 +20,7 @@ struct OddWeight {
   }
 };
 
-/// Tells the weights that are NaN, infinite, large enough to overflow a sum, or
+/// Whether a weight is odd: NaN, infinite, large enough to overflow a sum, or
 /// negative where the family forbids that.
 class OddWeightTest {
 public:

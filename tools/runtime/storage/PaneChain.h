@@ -1,5 +1,5 @@
-// The levels of panes that are built from one scan in one way, and when samples
-// go into them.
+// One `asap.panes` and the coarser levels built on it (say 1m, 5m and 1h), with
+// the policy for when samples are added to them.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_PANECHAIN_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_PANECHAIN_H
@@ -10,12 +10,11 @@ namespace asap::runtime {
 
 class PaneChain {
 public:
-  /// Each is more eager than the one before.
+  /// When samples are added to the panes, from laziest to most eager.
   enum class Filling {
     /// From raw samples, when a run first reads it. The next run starts afresh.
     EachRun,
-    /// Backfilled, and then brought up to date from raw samples when it is
-    /// read.
+    /// Backfilled once, and then updated from raw samples on each read.
     Kept,
     AtIngestion
   };
@@ -29,9 +28,9 @@ public:
   const std::shared_ptr<Kernel> kernel;
   StateKeys keys;
   Filling filling = Filling::EachRun;
-  /// A window that omits samples must know how many.
+  /// Set if a window skips its edges, and must check how many samples it lost.
   bool countsSamples = false;
-  /// The first is the finest, which the others are merged from.
+  /// Finest first. The coarser levels are merged from it.
   std::vector<std::unique_ptr<PaneLevel>> levels;
 
   template <typename Level, typename... Arguments>
@@ -42,23 +41,22 @@ public:
 
   /// The start of the oldest pane that is kept at `now`, or `never`.
   int64_t neededFrom(int64_t now) const { return levels[0]->neededFrom(now); }
-  /// It has yet to take in the raw samples after this.
+  /// Raw samples after this time must be kept for `catchUp`; `never` if none.
   int64_t owedAfter(int64_t now) const;
 
-  /// Comes before anything else is done for a run. The backfill lasts through
-  /// the rules' warm-up.
+  /// Call first in each run. The backfill continues through the rules' warm-up.
   void beginRun(bool isWarmUp);
-  /// Takes what is due to it of new samples, which must stay valid until
-  /// `flush`.
+  /// Queues the samples up to `filledUpTo`, and leaves later ones to `catchUp`.
+  /// They must stay valid until `flush`.
   void stage(LabelId series, Samples samples);
   void flush() { levels[0]->entry().flush(); }
   /// The run at `now` is next, and samples are complete up to `loaded`.
   void advance(int64_t now, int64_t loaded);
-  /// Takes in the raw samples that it has yet to, and returns their number.
+  /// Adds the loaded raw samples that the panes lack, and returns their count.
   size_t catchUp();
 
 private:
-  /// Samples up to this go in as they arrive, and later ones when it is read.
+  /// Samples up to this time are added on arrival, later ones by `catchUp`.
   int64_t filledUpTo = never;
   int64_t present = 0, loadedUpTo = -never;
   uint64_t runs = 0;

@@ -26,7 +26,7 @@ public:
     bool empty() const { return start >= end; }
   };
 
-  /// Samples go into a level that has no `finer` one to be merged from.
+  /// `finer` is the level to merge from, or null if this one takes raw samples.
   PaneLevel(PaneChain &chain, PaneLevel *finer, int64_t width);
   PaneLevel(const PaneLevel &) = delete;
   PaneLevel &operator=(const PaneLevel &) = delete;
@@ -36,21 +36,22 @@ public:
   PaneLevel *const finer;
   const int64_t width;
 
-  /// Whether it is materialized, and for how long. With no retention stated, it
-  /// keeps the windows that `reads` holds the ends of.
+  /// Whether the level is materialized, and for how long. With no `retention`,
+  /// it keeps panes back to the earliest time in `reads`.
   bool stored = false;
   std::optional<int64_t> retention;
   TimeSet reads;
-  /// Adds a store. Panes go to disk when no store in memory wants them.
+  /// Records one `asap.materialize` of this level; the longest retention wins.
+  /// A pane moves to disk once it is past every in-memory retention.
   void store(std::optional<int64_t> keptFor, bool onDisk);
 
   /// The start of the oldest pane that is kept at `now`.
   int64_t keptFrom(int64_t now) const;
-  /// The least of that among the stored levels that this one is or feeds;
-  /// `never` if there are none.
+  /// The earliest `keptFrom` of this level and the coarser ones merged from it;
+  /// `never` if none is stored.
   int64_t neededFrom(int64_t now) const;
 
-  /// Whether it has dropped no sample after `time`.
+  /// Whether the level is stored and still has every pane after `time`.
   bool holdsFrom(int64_t time) const { return stored && time >= droppedBefore; }
   /// The part of `span` that its whole panes cover, less any that were dropped.
   virtual Span wholeIn(Span span) const;
@@ -59,11 +60,12 @@ public:
   /// Whether a pane starts at every multiple of `width`.
   virtual bool keepsGrid() const { return true; }
 
-  /// The level that takes the samples meant for this one. A level that only
-  /// feeds one other is passed over, since its panes would merge to the same.
+  /// The level that samples are added to: this one, unless it is not stored and
+  /// feeds just one coarser level, which can then take them directly.
   PaneLevel &entry();
 
-  /// On a finest level's entry. The samples must stay valid until `flush`.
+  /// Queues samples for `flush`, and must be called on the finest level's
+  /// `entry()`. The samples must stay valid until then.
   void stage(LabelId series, Samples samples);
   void flush();
 
@@ -71,15 +73,15 @@ public:
   /// past retention, here and on the coarser levels.
   void advance(int64_t now, int64_t loaded);
   void clear();
-  /// Says which series have been freed.
+  /// Tells the level which series were freed, since their ids may be reused.
   virtual void forget(const std::function<bool(LabelId)> &) {}
 
   /// Merges the panes of a span that `wholeIn` gave, oldest first, into a state
   /// for each of the chain's keys. Returns how many states it merged.
   virtual size_t mergeInto(StateArray &states, Span span);
 
-  /// Adds how many samples of each key are in the panes that start in `span`.
-  /// The chain must count them.
+  /// Adds to `samples` each key's sample count in the panes that start in
+  /// `span`. Requires `chain.countsSamples`.
   void countIn(Span span, llvm::DenseMap<LabelId, uint64_t> &samples) const;
 
   size_t bytes() const;
@@ -88,12 +90,12 @@ public:
 protected:
   /// Which key each slot holds. Consecutive panes mostly share one.
   struct Layout {
-    /// In place of a key whose slot is no longer read.
+    /// Marks a slot whose series was freed.
     static constexpr LabelId gone = UINT32_MAX;
 
     LabelColumn labels;
-    /// The slots that are read and their rows, as of `version` of the scan,
-    /// unless each slot is its own row.
+    /// Slot `slots[i]` merges into result row `rows[i]`, or slot i into row i
+    /// if `isInOrder`. Cached for this `version` of the scan.
     bool isInOrder = false;
     std::vector<size_t> slots, rows;
     uint64_t version = 0;
@@ -103,8 +105,7 @@ protected:
     std::shared_ptr<Layout> layout = std::make_shared<Layout>();
     /// The samples in each slot, if the chain counts them.
     std::vector<uint64_t> counts;
-    /// Once it is closed: its share of memory, and its states if they are on
-    /// disk.
+    /// Set on closing: the memory it uses, and where its states are on disk.
     size_t layoutBytes = 0, stateBytes = 0;
     std::optional<DiskFile::Extent> extent;
   };
@@ -124,7 +125,7 @@ protected:
 
   /// Takes a pane that has just closed.
   virtual void close(int64_t start, Pane pane) { keep(start, std::move(pane)); }
-  /// Follows each change of `present` or `droppedBefore`.
+  /// Drops expired panes. Called when `present` or `droppedBefore` changes.
   virtual void age();
 
   void keep(int64_t start, Pane pane);
@@ -136,12 +137,12 @@ protected:
   /// the index of the keys' rows, made when it is first needed.
   size_t apply(StateArray &states, const Pane &pane, const LabelIndex *&rows,
                bool subtracts = false);
-  /// For the open panes of this level and the finer ones.
+  /// Merges the open panes in `span`, of this level and the finer ones.
   size_t mergeOpen(StateArray &states, Span span, const LabelIndex *&rows);
 
   /// How much time a new pane covers.
   int64_t length;
-  /// By their starts. A pane with no samples is left out.
+  /// Keyed by start time. A pane with no samples is left out.
   std::map<int64_t, OpenPane> open;
   Panes closed;
   /// `keptFrom` and `neededFrom` as of the present.
@@ -158,8 +159,8 @@ private:
 
   DiskFile disk;
   bool usesDisk = false;
-  /// How long a closed pane stays in memory, and if it uses the disk, the
-  /// starts of those that are there.
+  /// How long a closed pane stays in memory before it moves to disk, and the
+  /// start times of the panes that have yet to move.
   int64_t inMemoryFor = 0;
   std::set<int64_t> inMemory;
 };

@@ -16,7 +16,7 @@ size_t countUpTo(Samples samples, int64_t time);
 /// Views are valid until the next change.
 class SampleBuffer {
 public:
-  /// Both take what is later than all that came before.
+  /// For both, times must be later than any already in the buffer.
   void append(Samples samples);
   void markStale(int64_t time) { staleTimes.push_back(time); }
 
@@ -24,7 +24,7 @@ public:
 
   /// The samples in (start, end].
   Samples window(int64_t start, int64_t end) const;
-  /// The last of them, or none if a stale marker in the window follows it.
+  /// The last sample in (start, end], or none if a stale marker follows it.
   Samples latest(int64_t start, int64_t end) const;
 
   size_t bytes() const {

@@ -20,15 +20,15 @@ public:
     const SampleBuffer *samples;
   };
 
-  /// Without a metric it reads them all.
+  /// With no `metric`, the scan tests the series of every metric.
   Scan(LabelTable &table, std::optional<std::string> metric, LabelTest test)
       : metric(std::move(metric)), test(std::move(test)), table(table) {}
 
   const std::optional<std::string> metric;
   const LabelTest test;
-  /// The ends of the windows that are read as raw samples.
+  /// The times that windows read as raw samples.
   TimeSet rawReads;
-  /// The same for the windows that are read in any way, panes included.
+  /// The times that windows read, whether as raw samples or from panes.
   TimeSet allReads;
 
   void add(Member series);
@@ -44,14 +44,14 @@ public:
 
   /// Samples are complete up to `loaded`, and the run at `now` is next.
   void setPresent(int64_t now, int64_t loaded);
-  /// These stop the replay if what is asked for is not held.
+  /// These throw `ReplayError` if the samples are not loaded, or were dropped.
   void requireLoaded(int64_t end) const;
   void requireRaw(int64_t start, int64_t end) const;
 
 private:
   LabelTable &table;
   std::vector<Member> series;
-  /// Of the sorted members, which come before any that were added since.
+  /// The labels of the sorted prefix of `series`. Later entries are new.
   LabelColumn column;
 
   uint64_t changes = 1;

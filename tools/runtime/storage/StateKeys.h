@@ -1,5 +1,5 @@
-// Which state of a pane each series of a scan goes into: one of its own, or as
-// an item, that of its group.
+// Maps each series of a scan to its key, which names the state that it updates:
+// the series itself, or its group if the family takes series as items.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_STATEKEYS_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_STATEKEYS_H
@@ -23,9 +23,9 @@ class StateKeys {
 public:
   struct Items {
     Grouping group, item;
-    /// Whether a sample weighs 1, and not its value.
+    /// Whether each sample has weight 1. Otherwise its value is its weight.
     bool counts;
-    /// One state, with no labels, then takes every series.
+    /// If set, all series update a single state, whose key has no labels.
     bool holdsAllGroups;
     double maxItems;
     OddWeightTest isOdd;
@@ -41,20 +41,20 @@ public:
   const LabelColumn &labels();
   /// The row of each key, in the table's scratch index.
   const LabelIndex &indexRows();
-  /// The row of one of the scan's members. It follows a call of `labels`.
+  /// The result row of the scan's `member`. Call `labels` first.
   size_t rowOf(size_t member) const {
     return items ? rows->ofRow[member] : member;
   }
 
-  /// Adds runs of samples, each of the series at its place in `series`.
-  /// Samples that are odd weights are set aside.
+  /// Adds `runs` to `states`, where `runs[i]` belongs to `series[i]`. Samples
+  /// with odd weights (OddWeights.h) are set aside.
   void update(StateArray &states, std::span<const AsapRun> runs,
               const LabelColumn &series);
-  /// Those that were set aside in (start, end].
+  /// The odd weights that `update` set aside in (start, end].
   std::vector<OddWeight> oddWeightsIn(int64_t start, int64_t end);
   void dropOddWeightsUpTo(int64_t time);
 
-  /// Adds the label sets that states know by their numbers.
+  /// Appends the label ids that states refer to, so that they are not freed.
   void listLabels(LabelColumn &live);
 
 private:
@@ -71,7 +71,7 @@ private:
   PerGeneration<llvm::DenseMap<LabelId, Names>> names;
   /// By time and series, since a sample may go into several states.
   std::map<int64_t, std::map<LabelId, double>> oddWeights;
-  /// As of this version of the scan.
+  /// The members' groups, cached for this `version` of the scan.
   std::optional<Groups> rows;
   uint64_t version = 0;
 };

@@ -23,8 +23,8 @@ struct Route {
   /// The chains that take those scans' samples and have something stored.
   std::vector<PaneChain *> panes;
 
-  /// As of the present, nothing needs a raw sample up to `rawAfter`, nor any
-  /// trace of one up to `neededAfter`.
+  /// Raw samples are needed only after `rawAfter`. Samples in any form, raw or
+  /// in panes, are needed only after `neededAfter`.
   int64_t rawAfter = never, neededAfter = never;
 };
 
@@ -39,14 +39,14 @@ class Store {
 public:
   LabelTable labels;
 
-  /// These describe the plan.
+  /// The compiler fills these in from the plan.
   std::deque<Scan> scans;
   std::deque<PaneChain> chains;
   std::map<std::string, ValueRange, std::less<>> promises;
   /// A series with no sample for this long has stopped.
   int64_t lookback = 0;
 
-  /// Comes first, once it is known what each scan and level reads.
+  /// Call once before `ingest`, after all scans and levels have their reads.
   void index();
 
   /// Null if nothing reads the series.
@@ -54,7 +54,7 @@ public:
 
   /// How far samples must be loaded for the run at `now`.
   int64_t neededUpTo(int64_t now) const;
-  /// Samples up to this are of no use to that run or to any later one.
+  /// The run at `now`, and every later one, needs only samples after this time.
   int64_t neededAfter(const Scan &scan, int64_t now) const;
 
   /// Makes `now`, which never goes back, the time of the next run. Drops what
@@ -62,10 +62,10 @@ public:
   void setPresent(int64_t now, bool isWarmUp = false);
   /// Stops the replay if a sample breaks a promise.
   void ingest(std::span<const Arrival> arrivals);
-  /// Says that the source has no more samples up to `time`.
+  /// Records that every sample up to `time` has been ingested.
   void setLoaded(int64_t time);
 
-  /// The time of its last sample or stale marker; `-never` if it is not live.
+  /// The time of a series' last sample or stale marker; `-never` if not live.
   int64_t lastTimeOf(LabelId id) const;
   const LabelColumn &liveSeries() const { return live; }
   size_t sampleBytes() const;
@@ -89,7 +89,7 @@ private:
   llvm::DenseMap<const Scan *, std::vector<PaneChain *>> panesByScan;
   std::map<std::pair<std::vector<Scan *>, const ValueRange *>, Route> routes;
 
-  /// By label number; null where that is not a live series.
+  /// Indexed by `LabelId`; null for an id that is not a live series.
   std::vector<std::unique_ptr<Series>> series;
   LabelColumn live;
   int64_t present = -maxTime, loaded = -never;

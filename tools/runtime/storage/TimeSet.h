@@ -1,5 +1,5 @@
-// A bound on the times at which something is evaluated or read during a replay.
-// From these follow how far ahead samples are loaded and when they are dropped.
+// A superset of the times at which something is evaluated or read in a replay.
+// It decides how far ahead samples are loaded, and when they are dropped.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_TIMESET_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_TIMESET_H
@@ -14,14 +14,13 @@ inline constexpr int64_t never = int64_t(1) << 61;
 /// Schedules and `@` stay within this of 1970: about 18 million years.
 inline constexpr int64_t maxTime = never / 4;
 
-/// Some of the times follow the present, which is the time of the current run,
-/// and some are fixed. All lie on one grid.
+/// Two intervals on one grid: one relative to the present (the time of the
+/// current run), as for `x[5m]`, and one of fixed times, as for `x @ 100`.
 class TimeSet {
 public:
   /// No times.
   TimeSet() = default;
-  /// The present, when that is `phase` past a multiple of `period` and no
-  /// earlier than `from`.
+  /// The times of a query that runs at `phase + n * period`, from `from` on.
   static TimeSet present(int64_t period, int64_t phase,
                          int64_t from = -maxTime);
   static TimeSet fixed(int64_t time);
@@ -32,10 +31,10 @@ public:
   TimeSet shifted(int64_t by) const;
   /// Also the times up to `length` earlier, going back by `step`.
   TimeSet extendedBack(int64_t length, int64_t step = 1) const;
-  /// The times that lie on this other grid, from the first to the last.
+  /// The same intervals, on the grid `phase + n * period`.
   TimeSet onGrid(int64_t period, int64_t phase) const;
 
-  /// `never` and `-never` if there are none.
+  /// For an empty set, `earliest` is `never` and `latest` is `-never`.
   int64_t earliest(int64_t now) const {
     return std::min(following.empty()
                         ? never
@@ -47,7 +46,7 @@ public:
     return std::max(following.empty() ? -never : now + following.last,
                     pinned.last);
   }
-  /// The most by which one of the times can be past a multiple of `width`.
+  /// The greatest `t mod width` of any time t on the grid.
   int64_t maxPastMultiple(int64_t width) const;
 
 private:
@@ -56,7 +55,7 @@ private:
     bool empty() const { return first > last; }
   };
   Interval following, pinned;
-  /// None of the times that follow the present is before this.
+  /// A lower bound on the times in `following`, whatever the present is.
   int64_t followingFrom = never;
   /// A period of 0 makes a grid of one time.
   int64_t period = 0, phase = 0;

@@ -7,7 +7,7 @@
 
 namespace asap::runtime {
 
-/// Panes of some length that start at every multiple of `slide`.
+/// Overlapping panes of `windowLength`, one starting every `slide`.
 class SlidingWindows final : public PaneLevel {
 public:
   SlidingWindows(PaneChain &chain, int64_t slide, int64_t windowLength)
@@ -20,8 +20,8 @@ public:
   size_t mergeInto(StateArray &states, Span span) override;
 };
 
-/// Each closed pane holds all the samples up to its end, from some time before
-/// the oldest that is kept.
+/// Prefix sums: each closed pane holds every sample up to its end, so a window
+/// is the total at its end minus the total at its start.
 class RunningTotals final : public PaneLevel {
 public:
   RunningTotals(PaneChain &chain, PaneLevel *finer)
@@ -37,8 +37,8 @@ private:
   const Pane *totalAt(int64_t time) const;
 };
 
-/// Closed panes are merged into buckets whose bounds depend on nothing but the
-/// present, so that every series has the same ones.
+/// Closed panes merge into buckets that double in width as they age. The bounds
+/// depend only on the present, so every series has the same ones.
 class ExponentialHistogram final : public PaneLevel {
 public:
   ExponentialHistogram(PaneChain &chain, PaneLevel *finer, int64_t perSize)

@@ -11,7 +11,7 @@ namespace asap::tables {
 
 struct Fault {
   std::string cause;
-  /// The place of the row at fault, from 0, if one is.
+  /// The index of the offending row, from 0, if a single row is at fault.
   std::optional<uint64_t> row;
 };
 

@@ -18,7 +18,7 @@ public:
   /// Drops its tables.
   ~Store();
 
-  /// Finds what the queries need. Call it once, first.
+  /// Finds the families and stores that `queries` use. Call once, first.
   Status prepare(llvm::ArrayRef<pre::QueryOp> queries);
 
   /// Stores the panes that ingestion has closed by `time`, and drops those that
@@ -30,11 +30,11 @@ public:
   /// are not kept start afresh.
   Status catchUp(llvm::ArrayRef<pre::QueryOp> queries);
 
-  /// Computes what more than one of `queries` would, in place of what was
-  /// shared before.
+  /// Computes once each value that several of `queries` read, and drops the
+  /// values of the previous call.
   void share(llvm::ArrayRef<pre::QueryOp> queries);
 
-  /// The outer error is DuckDB's lack of an op, and the inner one the query's.
+  /// The outer error means that DuckDB lacks an op; the inner, a failed query.
   tl::expected<tl::expected<Rows, std::string>, std::string>
   evaluate(pre::QueryOp query);
 

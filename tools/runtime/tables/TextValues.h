@@ -8,18 +8,18 @@
 
 namespace asap::tables {
 
-/// An expression for the value that the expression `text` spells, which is NULL
-/// unless `type` holds just that value.
+/// SQL that parses the SQL expression `text` as `type`. It gives NULL unless
+/// `type` holds the value exactly.
 std::string parseAs(mlir::Type type, const std::string &text);
 
-/// What `parseAs` accepts, to follow "is not".
+/// Describes what `parseAs` accepts, to complete the message "... is not".
 std::string describeSpelling(mlir::Type type);
 
 /// A type that a column of text may turn out to have.
 struct Guess {
   /// As in CREATE TABLE.
   llvm::StringRef declaration;
-  /// Whether a value is evidence for it.
+  /// A SQL condition that holds for a value that suggests this type.
   std::string condition;
 };
 
@@ -29,11 +29,10 @@ llvm::SmallVector<Guess> guessesFor(mlir::MLIRContext *context,
                                     const std::string &text,
                                     const std::string &token);
 
-/// Whether `text` is a whole number where a point marks thousands: `1.200`,
-/// `7`.
+/// SQL that tests if `text` is an integer with points for thousands: `1.200`.
 std::string fitsThousandsPoints(const std::string &text);
 
-/// Whether a person would take `text` for a number or a date, in any locale.
+/// SQL that tests if `text` looks like a number or a date, in any locale.
 std::string looksTyped(const std::string &text);
 
 } // namespace asap::tables

@@ -10,8 +10,7 @@
 
 namespace asap::runtime {
 
-/// What a series counts: the values up to `upper`, and if it is a `vmrange`,
-/// only those from `lower`.
+/// A bucket's range of values. Only a `vmrange` bucket has a `lower` bound.
 struct BucketBounds {
   std::optional<double> lower;
   double upper;
@@ -25,7 +24,7 @@ public:
   /// `count` is NaN in a gap. `isUsed` says whether it is above 0 at any step.
   void add(const BucketBounds &bounds, double count, bool isUsed);
 
-  /// Each may be asked once, and gives NaN for no answer.
+  /// Call only once, after the last `add`. NaN means no answer.
   double quantile(double q);
   /// The share of the values that are at most `limit`.
   double share(double limit);

@@ -8,7 +8,7 @@
 
 namespace asap::runtime {
 
-/// The times between two bounds that are whole steps from the evaluation time.
+/// A graph's steps: each `t + n * step` in [from, to], at evaluation time t.
 struct Steps {
   /// In seconds.
   Formula from, to, step;
@@ -21,22 +21,22 @@ struct Steps {
   Times around(const Moment &at) const;
 };
 
-/// Each series' samples from the first step's window up to the later bound, but
-/// for NaN. It has the `end` of the last step's window.
+/// Each series' samples, except NaNs, from the start of the first step's window
+/// up to `to`. The matrix's `end` is that of the last step's window.
 Compute<Matrix> gatherWindows(MatrixNode &input, Steps steps);
 
 /// Each series' value at each step that has it.
 Compute<Matrix> gatherValues(VectorNode &input, Steps steps);
 
-/// Reads a node of either kind. All steps ask it for the last, so a node that
-/// remembers its results computes one.
+/// Reads the result of either function above. Every step evaluates `node` at
+/// the last step's time, so a memoized node is computed only once.
 struct Gathered {
   MatrixNode &node;
   Steps steps;
 
   struct Result {
     Shared<Matrix> matrix;
-    /// The evaluation time, as the matrix's samples count it.
+    /// The evaluation time, shifted by any `offset` or `@` of the input.
     int64_t time;
     int64_t step;
   };
