@@ -105,7 +105,7 @@ def Pre_ExprAttr : Pre_Attr<"Expr", "expr"> {
     | `= <> < <= > >=`, or `eq ne lt le gt ge` | comparisons |
     | `a in ("x", "y")`, `a matches "5.."` | a value set; an RE2 pattern, anchored, whose `.` matches newlines |
     | `and`, `or`, `not` | logic |
-    | `abs(a)` | a function; `Functions.cpp` lists those over series, and `SqlFunctions.cpp` those over relations |
+    | `abs(a)` | a function; `dialects/catalog/Functions.cpp` lists them |
 
     Build them with the functions of `Expr.h`, which keep one canonical order.
   }];
@@ -137,9 +137,9 @@ def Pre_MeasureAttr : Pre_Attr<"Measure", "measure"> {
   let summary = "a statistic of many rows";
   let description = [{
     `quantile(value, 0.99)`: the columns read, then parameters, which read no
-    column. `Measures.cpp` lists those over series, and `SqlFunctions.cpp` those
-    over relations, which may also take each value once, pick their rows and name
-    their column: `sum(bytes) distinct where ok = true as total`.
+    column. `dialects/catalog/Measures.cpp` lists the measures. One over a
+    relation may also take each value once, filter its rows and name its
+    column: `sum(bytes) distinct where ok = true as total`.
   }];
   let parameters = (ins
     StringRefParameter<>:$name,
@@ -189,9 +189,9 @@ def Pre_AccuracyAttr : Pre_Attr<"Accuracy", "accuracy"> {
   let summary = "a target, a budget or a guarantee";
   let description = [{
     `exact`, or a metric with an error and a failure probability:
-    `rank<0.01, 0.001>`. A target may leave the metric open with `any`. Words
-    that differ from the default follow: `result`, `proven` or `measured`, and
-    `tolerant`.
+    `rank<0.01, 0.001>`. A target with `any` states no metric, and its error is
+    relative. Words that differ from the default follow: `result`, `proven` or
+    `measured`, and `tolerant`.
   }];
   let parameters = (ins
     "std::optional<::asap::ErrorMetric>":$metric,

@@ -67,7 +67,7 @@ struct ExprScope {
 
 using ErrorFn = llvm::function_ref<mlir::InFlightDiagnostic()>;
 
-/// The type of `expr`, as a letter of `FunctionInfo`.
+/// The type of `expr`, as a letter of `catalog::Function::parameters`.
 mlir::FailureOr<char> typeOf(ExprAttr expr, const ExprScope &scope,
                              ErrorFn emitError);
 mlir::LogicalResult expectType(ExprAttr expr, char type, const ExprScope &scope,

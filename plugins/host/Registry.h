@@ -13,11 +13,6 @@ namespace asap {
 /// Pointers to families stay valid as long as the registry, even if it moves.
 class Registry {
 public:
-  /// What a tool starts with: `lib/asap/families` beside the executable's
-  /// folder, each folder in ASAP_PLUGIN_PATH, and then `files`.
-  static tl::expected<Registry, std::string>
-  load(const std::vector<std::string> &files = {});
-
   /// Loads every `.so` file in `folder`.
   tl::expected<void, std::string>
   addFolder(const std::filesystem::path &folder);
