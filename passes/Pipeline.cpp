@@ -13,7 +13,7 @@
 #include "passes/timing/AssignTiming.h"
 #include "rules/engine/Driver.h"
 #include "rules/engine/Normalizer.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 using namespace mlir;
 
@@ -48,7 +48,7 @@ static LogicalResult undoInvalidRewrites(ModuleOp module) {
   if (faults.empty())
     return success();
   IRRewriter rewriter(module.getContext());
-  Outline(module).sortAndSweep(rewriter);
+  OpGraphCache(module).sortAndSweep(rewriter);
   return lowerQueries(module);
 }
 

@@ -26,7 +26,7 @@ add_custom_target(ASAPBundledRules DEPENDS ${compiled})
 
 asap_add_library(ASAPRules MLIR
   SOURCES engine/Donors.cpp engine/Driver.cpp engine/Index.cpp engine/Lineage.cpp
-          engine/Memo.cpp engine/Natives.cpp engine/Normalizer.cpp engine/Outline.cpp
+          engine/Memo.cpp engine/Natives.cpp engine/Normalizer.cpp engine/OpGraphCache.cpp
           engine/Readers.cpp engine/Reads.cpp engine/RuleRunner.cpp engine/RuleSet.cpp
           engine/Validate.cpp natives/Basics.cpp natives/Boundaries.cpp
           natives/Columns.cpp natives/Conditions.cpp natives/Counts.cpp natives/Donors.cpp

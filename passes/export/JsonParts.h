@@ -1,4 +1,5 @@
-// Writes the types and attributes of both dialects as `docs/plan.md` describes.
+// Writes the types and attributes of both dialects as `docs/reference/plan.md`
+// describes.
 
 #ifndef ASAP_PASSES_EXPORT_JSONPARTS_H
 #define ASAP_PASSES_EXPORT_JSONPARTS_H

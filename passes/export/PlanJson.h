@@ -1,4 +1,4 @@
-// Writes a timed plan in the format of `docs/plan.md`.
+// Writes a timed plan in the format of `docs/reference/plan.md`.
 
 #ifndef ASAP_PASSES_EXPORT_PLANJSON_H
 #define ASAP_PASSES_EXPORT_PLANJSON_H

@@ -2,7 +2,7 @@
 
 #include "passes/select/Predictions.h"
 #include "passes/timing/AssignTiming.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 using namespace mlir;
 
@@ -183,7 +183,7 @@ QueryFaults extractPlan(const SearchSpace &space,
       query.getInputMutable().assign(input);
   }
   IRRewriter rewriter(target.getContext());
-  Outline(target).sortAndSweep(rewriter);
+  OpGraphCache(target).sortAndSweep(rewriter);
   noteMissingRules(target);
   return faults;
 }

@@ -3,7 +3,7 @@
 #include "dialects/asap/Ops.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 using namespace mlir;
 
@@ -96,7 +96,7 @@ LogicalResult fallBack(ModuleOp memo, const QueryFaults &faults) {
     warnOfFallback(fault);
   }
   IRRewriter rewriter(memo.getContext());
-  Outline(memo).sortAndSweep(rewriter);
+  OpGraphCache(memo).sortAndSweep(rewriter);
   return verify(memo);
 }
 

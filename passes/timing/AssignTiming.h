@@ -7,8 +7,9 @@
 
 namespace asap {
 
-/// Gives every operator a timing, by the rules in `docs/timing.md`. An op that
-/// is read at both times is copied. One that has a timing already keeps it.
+/// Gives every operator a timing, by the rules in `docs/internals/timing.md`.
+/// An op that is read at both times is copied. One that has a timing already
+/// keeps it.
 mlir::LogicalResult assignTiming(mlir::ModuleOp plan);
 
 /// The same for just `operators`, which come inputs first and are read only by

@@ -1,6 +1,7 @@
 // Turns a plain C++ class into a family behind the C ABI, with its methods
-// inlined into the loops over states. docs/families.md lists the members that
-// the class needs. They report an error by throwing; it stops here.
+// inlined into the loops over states. docs/reference/plugins.md lists the
+// members that the class needs. They report an error by throwing; it stops
+// here.
 
 #ifndef ASAP_PLUGINS_SDK_FAMILYWRAPPER_H
 #define ASAP_PLUGINS_SDK_FAMILYWRAPPER_H

@@ -27,9 +27,10 @@ static bool isGrouped(ReductionAttr keys) {
 }
 
 /// The aggregates of series that the queries have as written.
-static SmallVector<pre::AggregateOp> writtenAggregates(const Outline &outline) {
+static SmallVector<pre::AggregateOp>
+writtenAggregates(const OpGraphCache &opGraph) {
   llvm::SetVector<Operation *> written;
-  written.insert_range(outline.getOps<pre::QueryOp>());
+  written.insert_range(opGraph.getOps<pre::QueryOp>());
   SmallVector<pre::AggregateOp> found;
   for (size_t i = 0; i < written.size(); ++i) {
     for (Value input : written[i]->getOperands())
@@ -41,8 +42,8 @@ static SmallVector<pre::AggregateOp> writtenAggregates(const Outline &outline) {
   return found;
 }
 
-Donors::Donors(const Outline &outline) {
-  for (pre::AggregateOp aggregate : writtenAggregates(outline)) {
+Donors::Donors(const OpGraphCache &opGraph) {
+  for (pre::AggregateOp aggregate : writtenAggregates(opGraph)) {
     pre::MeasureAttr measure = aggregate.getMeasure();
     // A string names a label that the measure overwrites.
     if (aggregate.getScalars().empty() &&
@@ -51,7 +52,7 @@ Donors::Donors(const Outline &outline) {
       add(aggregate, aggregate.getReduction(), measure,
           catalog::measure(measure.getName()).is(catalog::Measure::RollsUp));
   }
-  for (SummaryAggOp build : outline.getOps<SummaryAggOp>()) {
+  for (SummaryAggOp build : opGraph.getOps<SummaryAggOp>()) {
     const Family &family = build.getFamily().getFamily();
     // A group of series has no panes, so its exact result serves as well.
     bool resultServes = family.isExact() && isGrouped(build.getReduction()) &&

@@ -5,7 +5,7 @@
 #define ASAP_RULES_ENGINE_DONORS_H
 
 #include "rules/engine/Lineage.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 #include "rules/engine/Reads.h"
 #include <deque>
 
@@ -14,7 +14,7 @@ namespace asap {
 /// Covers only the ops that queries ask for, not the donors that rules add.
 class Donors {
 public:
-  explicit Donors(const Outline &outline);
+  explicit Donors(const OpGraphCache &opGraph);
 
   struct Member {
     mlir::Operation *op;

@@ -1,6 +1,6 @@
 #include "rules/engine/Driver.h"
 
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 #include "rules/engine/RuleRunner.h"
 
 using namespace mlir;
@@ -72,7 +72,7 @@ public:
       }
     }
     choices.finish();
-    Outline(module).sortAndSweep(*this);
+    OpGraphCache(module).sortAndSweep(*this);
     return failure(broken);
   }
 
@@ -92,7 +92,7 @@ public:
       return drop(offered.error());
     bool isRunaway = newOps > maxNewOps;
     for (Operation *choice : value.getUsers()) {
-      outline.noteChanged(choice);
+      opGraph.noteChanged(choice);
       isRunaway |= choice->getNumOperands() > maxCandidates;
     }
     if (isRunaway)
@@ -119,8 +119,8 @@ private:
   /// Whether the rule fired.
   bool applyEverywhere(const Rule &rule, bool onlyNew) {
     SmallVector<Operation *> ops;
-    for (Outline::Id id : outline.live())
-      if (const Outline::Entry &entry = outline[id];
+    for (OpGraphCache::Id id : opGraph.live())
+      if (const OpGraphCache::Entry &entry = opGraph[id];
           entry.isOperator && (!rule.root || entry.name == *rule.root) &&
           (!onlyNew || visited.insert(entry.op).second))
         ops.push_back(entry.op);
@@ -144,7 +144,7 @@ private:
 
   LogicalResult tidy(ArrayRef<const Rule *> replacing) {
     auto sweep = [&] {
-      outline.sortAndSweep(*this, choices.newChoices());
+      opGraph.sortAndSweep(*this, choices.newChoices());
       lookups.reset();
     };
     sweep();
@@ -155,19 +155,19 @@ private:
       if (fired)
         sweep();
     }
-    for (ChoiceOp choice : outline.getOps<ChoiceOp>())
+    for (ChoiceOp choice : opGraph.getOps<ChoiceOp>())
       Memo::dropRepeatedCandidates(choice);
     return failure(broken);
   }
 
   void notifyOperationInserted(Operation *op, InsertPoint place) override {
     RuleRunner::notifyOperationInserted(op, place);
-    outline.noteChanged(op);
+    opGraph.noteChanged(op);
     ++newOps;
   }
 
   void notifyOperationModified(Operation *op) override {
-    outline.noteChanged(op);
+    opGraph.noteChanged(op);
   }
 
   static std::optional<std::string> whyNotReplaced(Operation *op, Value value) {
@@ -198,15 +198,15 @@ private:
     erased.insert(op);
     visited.erase(op);
     choices.forget(op);
-    outline.noteErased(op);
+    opGraph.noteErased(op);
   }
 
   pre::Deployment facts;
   Memo choices;
   /// Both as of the last sweep, which follows every round in which a rule
   /// fired.
-  Outline outline{module};
-  Index lookups{outline};
+  OpGraphCache opGraph{module};
+  Index lookups{opGraph};
   Odometer odometer;
 
   /// By the current offering rule.

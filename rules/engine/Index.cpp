@@ -21,20 +21,20 @@ void Index::reset() {
 
 const Readers &Index::readers() {
   if (!readerAnalysis)
-    readerAnalysis.emplace(outline);
+    readerAnalysis.emplace(opGraph);
   return *readerAnalysis;
 }
 
 Donors &Index::donors() {
   if (!donorAnalysis)
-    donorAnalysis = std::make_shared<Donors>(outline);
+    donorAnalysis = std::make_shared<Donors>(opGraph);
   return *donorAnalysis;
 }
 
 bool Index::hasDisk() {
   if (!disk)
     disk = llvm::any_of(
-        outline.getOps<pre::DeploymentOp>(), [](pre::DeploymentOp op) {
+        opGraph.getOps<pre::DeploymentOp>(), [](pre::DeploymentOp op) {
           return op.getDiskGbSecondAttr() || op.getMaxDiskGbAttr();
         });
   return *disk;
@@ -91,7 +91,7 @@ Index::PeerKey Index::keyOf(SummaryAggOp build) {
 
 const Index::Peers &Index::peersOf(SummaryAggOp build) {
   if (peers.empty())
-    for (SummaryAggOp other : outline.getOps<SummaryAggOp>()) {
+    for (SummaryAggOp other : opGraph.getOps<SummaryAggOp>()) {
       Peers &group = peers[keyOf(other)];
       std::optional<RelativeWindow> window =
           relativeWindowOf(beneathProjection(other.getInput()));

@@ -14,7 +14,7 @@ class Donors;
 /// Lazily built analyses. Call `reset` after a round in which a rule fires.
 class Index {
 public:
-  explicit Index(const Outline &outline) : outline(outline) {}
+  explicit Index(const OpGraphCache &opGraph) : opGraph(opGraph) {}
 
   /// Clears the ops that `earlierTwin` has seen.
   void startRule();
@@ -58,7 +58,7 @@ private:
     static bool isEqual(const Hashed &a, const Hashed &b);
   };
 
-  const Outline &outline;
+  const OpGraphCache &opGraph;
   std::optional<Readers> readerAnalysis;
   std::shared_ptr<Donors> donorAnalysis;
   std::optional<bool> disk;

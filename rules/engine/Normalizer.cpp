@@ -1,6 +1,6 @@
 #include "rules/engine/Normalizer.h"
 
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 #include "rules/engine/RuleRunner.h"
 #include <deque>
 
@@ -57,7 +57,7 @@ public:
     // One sweep is enough, unless an op lost a reader after a rule had declined
     // to copy it.
     while (sweep() && !broken)
-      Outline(module).sortAndSweep(*this);
+      OpGraphCache(module).sortAndSweep(*this);
     if (broken)
       return failure();
     return rewrites > 0;
@@ -66,7 +66,7 @@ public:
   const pre::Deployment &deployment() const override { return facts; }
   const Memo &memo() const override { return choices; }
   Index &index() override {
-    return lookups ? *lookups : lookups.emplace(outline.emplace(module));
+    return lookups ? *lookups : lookups.emplace(opGraph.emplace(module));
   }
 
   /// An op is replaced once, so only the first answer counts.
@@ -162,7 +162,7 @@ private:
 
   pre::Deployment facts;
   Memo choices;
-  std::optional<Outline> outline;
+  std::optional<OpGraphCache> opGraph;
   std::optional<Index> lookups;
   DenseSet<Operation *> planned;
   std::deque<Runner> rules;

@@ -10,17 +10,17 @@ Grid Grid::of(pre::QueryOp query) {
           query.isPredictable()};
 }
 
-static auto readersIn(const Outline &outline) {
-  std::vector<SmallVector<pre::QueryOp, 1>> readers(outline.size());
-  for (Outline::Id root : outline.live()) {
-    if (!outline.is<pre::QueryOp>(root))
+static auto readersIn(const OpGraphCache &opGraph) {
+  std::vector<SmallVector<pre::QueryOp, 1>> readers(opGraph.size());
+  for (OpGraphCache::Id root : opGraph.live()) {
+    if (!opGraph.is<pre::QueryOp>(root))
       continue;
-    auto query = cast<pre::QueryOp>(outline[root].op);
-    for (SmallVector<Outline::Id> work = {root}; !work.empty();) {
-      Outline::Id id = work.pop_back_val();
+    auto query = cast<pre::QueryOp>(opGraph[root].op);
+    for (SmallVector<OpGraphCache::Id> work = {root}; !work.empty();) {
+      OpGraphCache::Id id = work.pop_back_val();
       if (readers[id].empty() || readers[id].back() != query) {
         readers[id].push_back(query);
-        llvm::append_range(work, outline[id].inputs);
+        llvm::append_range(work, opGraph[id].inputs);
       }
     }
   }
@@ -28,14 +28,14 @@ static auto readersIn(const Outline &outline) {
 }
 
 Readers::Readers(ModuleOp module)
-    : owned(std::make_unique<Outline>(module)), outline(*owned),
-      readers(readersIn(outline)) {}
+    : owned(std::make_unique<OpGraphCache>(module)), opGraph(*owned),
+      readers(readersIn(opGraph)) {}
 
-Readers::Readers(const Outline &outline)
-    : outline(outline), readers(readersIn(outline)) {}
+Readers::Readers(const OpGraphCache &opGraph)
+    : opGraph(opGraph), readers(readersIn(opGraph)) {}
 
 ArrayRef<pre::QueryOp> Readers::of(Operation *op) const {
-  std::optional<Outline::Id> id = outline.find(op);
+  std::optional<OpGraphCache::Id> id = opGraph.find(op);
   // A rule may have built it since.
   return id && *id < readers.size() ? ArrayRef(readers[*id])
                                     : ArrayRef<pre::QueryOp>();

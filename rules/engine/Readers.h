@@ -4,7 +4,7 @@
 #define ASAP_RULES_ENGINE_READERS_H
 
 #include "dialects/pre/Ops.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 namespace asap {
 
@@ -23,17 +23,17 @@ struct Grid {
 class Readers {
 public:
   explicit Readers(mlir::ModuleOp module);
-  /// `outline` must outlive this.
-  explicit Readers(const Outline &outline);
+  /// `opGraph` must outlive this.
+  explicit Readers(const OpGraphCache &opGraph);
 
   /// The queries that read `op`, in module order. A query counts as reading
   /// itself, and every candidate of a choice that it reads.
   llvm::ArrayRef<pre::QueryOp> of(mlir::Operation *op) const;
 
 private:
-  std::unique_ptr<Outline> owned;
-  const Outline &outline;
-  /// By id in the outline.
+  std::unique_ptr<OpGraphCache> owned;
+  const OpGraphCache &opGraph;
+  /// By id in `opGraph`.
   std::vector<llvm::SmallVector<pre::QueryOp, 1>> readers;
 };
 

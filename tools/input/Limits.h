@@ -1,4 +1,4 @@
-// How much input is read. docs/limits.md states the same figures.
+// How much input is read. docs/reference/limits.md states the same figures.
 
 #ifndef ASAP_TOOLS_INPUT_LIMITS_H
 #define ASAP_TOOLS_INPUT_LIMITS_H

@@ -3,7 +3,7 @@
 #include "dialects/pre/Duration.h"
 #include "dialects/support/Text.h"
 #include "passes/select/Predictions.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 #include "tools/report/Overview.h"
 #include "tools/report/Terminal.h"
 #include "tools/report/Words.h"

@@ -12,8 +12,8 @@
 namespace asap::sql {
 
 /// Names such as `outer_join`, `alias.final` and `call.log`, which
-/// docs/profiles.md lists. `ops` are those that `text` was lowered to. Without
-/// them, nothing that depends on a column or a type is found.
+/// docs/reference/profiles.md lists. `ops` are those that `text` was lowered
+/// to. Without them, nothing that depends on a column or a type is found.
 std::set<std::string> constructsOf(llvm::StringRef text,
                                    llvm::ArrayRef<mlir::Operation *> ops = {});
 

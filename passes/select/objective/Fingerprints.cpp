@@ -1,7 +1,7 @@
 #include "passes/select/objective/Fingerprints.h"
 
 #include "dialects/asap/Ops.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/ScopedPrinter.h"
 

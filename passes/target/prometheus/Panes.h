@@ -1,5 +1,5 @@
 // Recorded panes of observed increments, and the PromQL that writes and reads
-// them. docs/prometheus.md states their guarantee.
+// them. docs/guide/prometheus.md states their guarantee.
 //
 // A pane lies on a grid anchored at 1970, and each evaluation of its rule
 // writes the latest whole one. A reader takes one sample for each step of that

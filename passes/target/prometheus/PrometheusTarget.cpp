@@ -1,7 +1,7 @@
 #include "passes/target/prometheus/PrometheusTarget.h"
 
 #include "rules/engine/Driver.h"
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 using namespace mlir;
 
@@ -72,7 +72,7 @@ QueryFaults PrometheusTarget::extract(const SearchSpace &space,
     if (query.getInput())
       leaveAsWritten(query);
   IRRewriter rewriter(memo.getContext());
-  Outline(memo).sortAndSweep(rewriter);
+  OpGraphCache(memo).sortAndSweep(rewriter);
   return {};
 }
 

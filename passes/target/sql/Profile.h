@@ -38,8 +38,8 @@ struct Profile {
   llvm::SmallVector<llvm::StringRef> listAt(const llvm::Twine &key) const;
 
   llvm::StringRef name;
-  /// The engine lacks whatever has no entry. docs/profiles.md explains the
-  /// keys.
+  /// The engine lacks whatever has no entry. docs/reference/profiles.md
+  /// explains the keys.
   llvm::StringMap<llvm::StringRef> spellings;
 };
 

@@ -1,5 +1,5 @@
-// A SQL test script: statements, and directives in comments. docs/testing.md
-// describes the directives.
+// A SQL test script: statements, and directives in comments.
+// docs/internals/testing.md describes the directives.
 
 #ifndef ASAP_TEST_TOOLS_SQL_TEST_SQLSCRIPT_H
 #define ASAP_TEST_TOOLS_SQL_TEST_SQLSCRIPT_H

@@ -2,7 +2,7 @@
 
 namespace asap::runtime {
 
-int64_t PaneChain::owedAfter(int64_t now) const {
+int64_t PaneChain::ingestedThrough(int64_t now) const {
   return filling == Filling::Kept ? std::max(filledUpTo, neededFrom(now))
                                   : never;
 }

@@ -42,7 +42,7 @@ public:
   /// The start of the oldest pane that is kept at `now`, or `never`.
   int64_t neededFrom(int64_t now) const { return levels[0]->neededFrom(now); }
   /// Raw samples after this time must be kept for `catchUp`; `never` if none.
-  int64_t owedAfter(int64_t now) const;
+  int64_t ingestedThrough(int64_t now) const;
 
   /// Call first in each run. The backfill continues through the rules' warm-up.
   void beginRun(bool isWarmUp);

@@ -65,7 +65,7 @@ void Store::updateHorizons(Route &route) const {
         std::min(route.neededAfter, neededAfter(*scan, present));
   }
   for (const PaneChain *chain : route.panes)
-    route.rawAfter = std::min(route.rawAfter, chain->owedAfter(present));
+    route.rawAfter = std::min(route.rawAfter, chain->ingestedThrough(present));
 }
 
 void Store::setPresent(int64_t now, bool isWarmUp) {

@@ -2,8 +2,8 @@
 // large module are scattered in memory, so the traversals that follow each
 // round of rules use this copy, which fits the CPU's cache.
 
-#ifndef ASAP_RULES_ENGINE_OUTLINE_H
-#define ASAP_RULES_ENGINE_OUTLINE_H
+#ifndef ASAP_RULES_ENGINE_OPGRAPHCACHE_H
+#define ASAP_RULES_ENGINE_OPGRAPHCACHE_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/PatternMatch.h"
@@ -14,7 +14,7 @@ namespace asap {
 inline bool isOperator(mlir::Operation *op) { return op->getNumResults() == 1; }
 
 /// Shows the module as it was at the last sweep, less the ops erased since.
-class Outline {
+class OpGraphCache {
 public:
   using Id = unsigned;
   struct Entry {
@@ -27,7 +27,7 @@ public:
     bool isStale = true;
   };
 
-  explicit Outline(mlir::ModuleOp module);
+  explicit OpGraphCache(mlir::ModuleOp module);
 
   /// To be called for each op that is new, or whose operands change.
   void noteChanged(mlir::Operation *op);
@@ -78,4 +78,4 @@ private:
 
 } // namespace asap
 
-#endif // ASAP_RULES_ENGINE_OUTLINE_H
+#endif // ASAP_RULES_ENGINE_OPGRAPHCACHE_H

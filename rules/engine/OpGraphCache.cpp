@@ -1,4 +1,4 @@
-#include "rules/engine/Outline.h"
+#include "rules/engine/OpGraphCache.h"
 
 #include "dialects/pre/Ops.h"
 
@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace asap {
 
-Outline::Outline(ModuleOp module) : module(module) {
+OpGraphCache::OpGraphCache(ModuleOp module) : module(module) {
   for (Operation &op : *module.getBody()) {
     order.push_back(idOf(&op));
     readStaleInputs();
@@ -14,7 +14,7 @@ Outline::Outline(ModuleOp module) : module(module) {
   added.clear();
 }
 
-Outline::Id Outline::idOf(Operation *op) {
+OpGraphCache::Id OpGraphCache::idOf(Operation *op) {
   auto [found, isNew] = ids.try_emplace(op, entries.size());
   if (isNew) {
     entries.push_back({op, op->getName(), {}, isOperator(op)});
@@ -24,25 +24,25 @@ Outline::Id Outline::idOf(Operation *op) {
   return found->second;
 }
 
-std::optional<Outline::Id> Outline::find(Operation *op) const {
+std::optional<OpGraphCache::Id> OpGraphCache::find(Operation *op) const {
   auto found = ids.find(op);
   return found == ids.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Outline::noteChanged(Operation *op) {
+void OpGraphCache::noteChanged(Operation *op) {
   Id id = idOf(op);
   if (!std::exchange(entries[id].isStale, true))
     stale.push_back(id);
 }
 
-void Outline::noteErased(Operation *op) {
+void OpGraphCache::noteErased(Operation *op) {
   if (std::optional<Id> id = find(op)) {
     entries[*id].op = nullptr;
     ids.erase(op);
   }
 }
 
-void Outline::readStaleInputs() {
+void OpGraphCache::readStaleInputs() {
   while (!stale.empty()) {
     Id id = stale.back();
     stale.pop_back();
@@ -55,7 +55,8 @@ void Outline::readStaleInputs() {
   }
 }
 
-std::vector<Outline::Id> Outline::inputsFirst(ArrayRef<Id> roots) const {
+std::vector<OpGraphCache::Id>
+OpGraphCache::inputsFirst(ArrayRef<Id> roots) const {
   std::vector<Id> sorted;
   std::vector<bool> seen(size());
   SmallVector<std::pair<Id, unsigned>> path;
@@ -76,7 +77,7 @@ std::vector<Outline::Id> Outline::inputsFirst(ArrayRef<Id> roots) const {
 }
 
 /// Most ops are in their place already, and are not touched.
-void Outline::moveInto(std::vector<Id> wanted) {
+void OpGraphCache::moveInto(std::vector<Id> wanted) {
   std::vector<bool> moved(size());
   auto next = order.begin();
   for (Id id : wanted) {
@@ -93,8 +94,8 @@ void Outline::moveInto(std::vector<Id> wanted) {
   added.clear();
 }
 
-void Outline::sortAndSweep(RewriterBase &rewriter,
-                           const DenseSet<Operation *> &keep) {
+void OpGraphCache::sortAndSweep(RewriterBase &rewriter,
+                                const DenseSet<Operation *> &keep) {
   readStaleInputs();
   std::vector<bool> isKept(size());
   for (Operation *op : keep)
