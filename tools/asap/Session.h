@@ -51,10 +51,6 @@ public:
   mlir::ModuleOp getModule() { return *module; }
   mlir::MLIRContext &getContext() { return planner->getContext(); }
   const Planner &getPlanner() const { return *planner; }
-  /// The YAML and JSON files that it came from.
-  llvm::ArrayRef<std::unique_ptr<input::YamlFile>> getFiles() const {
-    return files;
-  }
   TargetKind getTarget() const { return targetKindOf(*module); }
   bool hasTableFiles() const { return !tableFiles.empty(); }
   TableFiles &getTableFiles() { return tableFiles; }
@@ -83,6 +79,7 @@ private:
   void warnOfUnknownFamilies();
 
   input::Inputs inputs;
+  /// The YAML and JSON files that the workload came from.
   std::vector<std::unique_ptr<input::YamlFile>> files;
   TableFiles tableFiles;
   std::vector<std::string> familyPlugins;
