@@ -77,7 +77,9 @@ TEST(Comparison, ComparesErrorsStringsAndWindows) {
   auto text = [](Kind kind, const char *words) {
     return Evaluation{.kind = kind, .text = words};
   };
-  EXPECT_EQ(compare(text(Kind::Error, "a"), text(Kind::Error, "b")).misses, 0U);
+  EXPECT_EQ(
+      compare(text(Kind::Error, "a: 1"), text(Kind::Error, "a: 2")).misses, 0U);
+  EXPECT_EQ(compare(text(Kind::Error, "a"), text(Kind::Error, "b")).misses, 1U);
   EXPECT_EQ(compare(vectorOf({}), text(Kind::Error, "b")).misses, 1U);
   EXPECT_EQ(compare(text(Kind::String, "a"), text(Kind::String, "b")).misses,
             1U);

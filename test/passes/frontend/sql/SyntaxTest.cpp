@@ -25,7 +25,7 @@ TEST(SqlTable, KeepsOnlyKeysThatCannotRepeat) {
       "CREATE TABLE s.Hits (Id int, Name text NOT NULL UNIQUE, f float UNIQUE, "
       "d double, p decimal, PRIMARY KEY (d, ID))");
   ASSERT_TRUE(table);
-  EXPECT_EQ(table->name, "Hits");
+  EXPECT_EQ(table->name, "s.Hits");
   EXPECT_EQ(table->keys, (Keys{{1}, {0, 3}}));
   EXPECT_FALSE(table->columns[0].nullable);
   EXPECT_EQ(table->columns[1].name, "Name");
