@@ -1,6 +1,7 @@
 #include "rules/engine/Memo.h"
 
 #include "dialects/asap/coverage/SameRows.h"
+#include "rules/engine/Normalizer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -73,12 +74,7 @@ static void nameAfter(Value root, Value value) {
       pre::schemaOf(root).getFields().empty())
     return;
   read->setAttr("alias", pre::schemaOf(root).getFields().back().getColumn());
-  SmallVector<Type, 1> types;
-  if (succeeded(cast<InferTypeOpInterface>(read).inferReturnTypes(
-          read->getContext(), read->getLoc(), read->getOperands(),
-          read->getRawDictionaryAttrs(), read->getPropertiesStorage(), {},
-          types)))
-    value.setType(types[0]);
+  inferAgain(read);
 }
 
 tl::expected<void, std::string>

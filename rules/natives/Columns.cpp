@@ -259,13 +259,6 @@ SmallVector<Value> filterEach(Match &match, ValueRange inputs,
 
 } // namespace
 
-ExprAttr definitionOf(ColumnAttr column, ProjectOp project) {
-  for (auto [name, expr] : llvm::zip(project.getColumns(), project.getExprs()))
-    if (name == column)
-      return cast<ExprAttr>(expr);
-  return {};
-}
-
 std::vector<Native> columnNatives() {
   using enum Native::Kind;
   return {

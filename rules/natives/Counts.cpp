@@ -62,7 +62,7 @@ ArrayAttr withFlagCounts(Match &match, AggregateOp aggregate,
                          ProjectOp project) {
   return restateEach(match, aggregate, [&](MeasureAttr measure) -> MeasureAttr {
     ColumnAttr column = argumentOf(measure, "sum");
-    if (!isFlag(definitionOf(column, project)))
+    if (!isFlag(project.getExprOf(column)))
       return {};
     return countWhere(match, makeBinary(BinaryOperator::Eq, makeColumn(column),
                                         makeInteger(match.getContext(), 1)));

@@ -45,10 +45,10 @@ ExprAttr summandOf(Match &, AggregateOp aggregate, ProjectOp project) {
       aggregate.getMeasures().size() != 1)
     return {};
   for (ColumnAttr key : aggregate.getReduction().getKeys())
-    if (definitionOf(key, project) != makeColumn(key))
+    if (project.getExprOf(key) != makeColumn(key))
       return {};
   ExprAttr summand =
-      definitionOf(argumentOf(aggregate.getMeasure(), "sum"), project);
+      project.getExprOf(argumentOf(aggregate.getMeasure(), "sum"));
   return summand && typeIn(summand, schemaOf(project.getInput())).isF64()
              ? summand
              : nullptr;

@@ -6,7 +6,7 @@
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Syntax.h"
-#include "rules/natives/Define.h"
+#include "rules/natives/Relational.h"
 #include <cmath>
 
 using namespace mlir;
@@ -18,48 +18,34 @@ using pre::AggregateOp, pre::ColumnAttr, pre::MeasureAttr, pre::ReductionAttr,
     pre::ReductionKind;
 using Columns = SmallVector<ColumnAttr>;
 
-/// The only measure, if it takes every row.
-MeasureAttr plainMeasure(Attribute measures) {
-  auto list = dyn_cast<ArrayAttr>(measures);
-  auto measure =
-      list && list.size() == 1 ? dyn_cast<MeasureAttr>(list[0]) : nullptr;
-  return measure && !measure.getDistinct() && !measure.getFilter() ? measure
-                                                                   : nullptr;
-}
-
-bool isMeasure(Operation *op, ArrayRef<StringRef> names) {
-  auto aggregate = dyn_cast<AggregateOp>(op);
-  MeasureAttr measure =
-      aggregate ? plainMeasure(aggregate.getMeasures()) : nullptr;
+bool isMeasure(AggregateOp aggregate, ArrayRef<StringRef> names) {
+  MeasureAttr measure = plainMeasure(aggregate.getMeasures());
   return measure && llvm::is_contained(names, measure.getName());
 }
 
-bool hasMeasure(Match &, Operation *op, Attribute names) {
-  auto list = dyn_cast<ArrayAttr>(names);
-  return list && llvm::any_of(list, [&](Attribute name) {
-           auto text = dyn_cast<StringAttr>(name);
-           return text && isMeasure(op, text.getValue());
-         });
+bool hasMeasure(Match &match, AggregateOp aggregate, ArrayAttr names) {
+  MeasureAttr measure = plainMeasure(aggregate.getMeasures());
+  return measure &&
+         llvm::is_contained(names, match.getStringAttr(measure.getName()));
 }
 
 bool isPerSeries(AggregateOp aggregate) {
   return aggregate.getReduction().getKind() == ReductionKind::PerEntity;
 }
 
-bool combinesSeries(Match &, Operation *op) {
-  auto aggregate = dyn_cast<AggregateOp>(op);
-  return aggregate && !pre::isRelation(aggregate) && !isPerSeries(aggregate);
+bool combinesSeries(Match &, AggregateOp aggregate) {
+  return !pre::isRelation(aggregate) && !isPerSeries(aggregate);
 }
 
-bool sumsSeriesTotals(Match &match, Operation *op) {
-  if (!combinesSeries(match, op) || !isMeasure(op, {"sum"}))
+bool sumsSeriesTotals(Match &match, AggregateOp sum) {
+  if (!combinesSeries(match, sum) || !isMeasure(sum, {"sum"}))
     return false;
-  auto beneath = op->getOperand(0).getDefiningOp<AggregateOp>();
+  auto beneath = sum.getInput().getDefiningOp<AggregateOp>();
   return beneath && isPerSeries(beneath) &&
          isMeasure(beneath, {"sum", "count"});
 }
 
-Attribute onlyItemStatistic(Match &match, Attribute measures) {
+Attribute onlyItemStatistic(Match &match, ArrayAttr measures) {
   MeasureAttr measure = plainMeasure(measures);
   if (!measure ||
       !catalog::measure(measure.getName()).is(catalog::Measure::OfFrequencies))
@@ -68,8 +54,8 @@ Attribute onlyItemStatistic(Match &match, Attribute measures) {
                             match.getDenseF64ArrayAttr({}));
 }
 
-Attribute asDistinctCount(Match &match, Operation *op) {
-  return isMeasure(op, {"count"})
+Attribute asDistinctCount(Match &match, AggregateOp aggregate) {
+  return isMeasure(aggregate, {"count"})
              ? StatisticAttr::get(match.getContext(), "cardinality",
                                   match.getDenseF64ArrayAttr({}))
              : nullptr;
@@ -80,10 +66,8 @@ UpdateAttr countOf(Match &match, ArrayRef<ColumnAttr> item, bool isSeries) {
                          /*nonNegative=*/true, /*filter=*/{});
 }
 
-Attribute measuredItems(Match &match, Operation *op) {
-  auto aggregate = dyn_cast<AggregateOp>(op);
-  MeasureAttr measure =
-      aggregate ? plainMeasure(aggregate.getMeasures()) : nullptr;
+Attribute measuredItems(Match &match, AggregateOp aggregate) {
+  MeasureAttr measure = plainMeasure(aggregate.getMeasures());
   if (!measure || measure.getArguments().empty())
     return {};
   Columns item;
@@ -98,10 +82,11 @@ Attribute measuredItems(Match &match, Operation *op) {
   pre::SchemaType rows = pre::schemaOf(aggregate.getInput());
   for (ColumnAttr column : item)
     if (item.size() > 1 && rows.getField(column).getNullable()) {
-      if (!match.memo().budgetOf(op).isExact())
-        match.prune(op, "'" + pre::toString(pre::makeColumn(column)) +
-                            "' may be NULL, and a summary would count the "
-                            "tuples in which it is: declare it not null");
+      if (!match.memo().budgetOf(aggregate).isExact())
+        match.prune(aggregate,
+                    "'" + pre::toString(pre::makeColumn(column)) +
+                        "' may be NULL, and a summary would count the "
+                        "tuples in which it is: declare it not null");
       return {};
     }
   return countOf(match, pre::sortedColumns(item), /*isSeries=*/false);
@@ -123,11 +108,8 @@ struct Nesting {
   ColumnSet identity, group;
 };
 
-std::optional<Nesting> nestingOf(Operation *outerOp, Operation *innerOp) {
-  auto outer = dyn_cast<AggregateOp>(outerOp),
-       inner = dyn_cast<AggregateOp>(innerOp);
-  if (!outer || !inner || outer.getInput() != inner.getResult() ||
-      isPerSeries(outer))
+std::optional<Nesting> nestingOf(AggregateOp outer, AggregateOp inner) {
+  if (outer.getInput() != inner.getResult() || isPerSeries(outer))
     return std::nullopt;
   auto setOf = [](ReductionAttr reduction) {
     return ColumnSet{reduction.getKind() != ReductionKind::By,
@@ -160,7 +142,7 @@ std::optional<Nesting> nestingOf(Operation *outerOp, Operation *innerOp) {
   return Nesting{identity, group};
 }
 
-Attribute keysBeneath(Match &match, Operation *outer, Operation *inner) {
+Attribute keysBeneath(Match &match, AggregateOp outer, AggregateOp inner) {
   std::optional<Nesting> nesting = nestingOf(outer, inner);
   if (!nesting)
     return {};
@@ -170,7 +152,7 @@ Attribute keysBeneath(Match &match, Operation *outer, Operation *inner) {
                             nesting->group.listed);
 }
 
-Attribute itemsBeneath(Match &match, Operation *outer, Operation *inner) {
+Attribute itemsBeneath(Match &match, AggregateOp outer, AggregateOp inner) {
   std::optional<Nesting> nesting = nestingOf(outer, inner);
   if (!nesting)
     return {};
@@ -181,12 +163,10 @@ Attribute itemsBeneath(Match &match, Operation *outer, Operation *inner) {
   return isSeries || !item.empty() ? countOf(match, item, isSeries) : nullptr;
 }
 
-Attribute topKOf(Match &match, Operation *root, Operation *totals) {
-  if (!isMeasure(root, {"topk"}) || !isMeasure(totals, {"sum", "count"}))
+Attribute topKOf(Match &match, AggregateOp root, AggregateOp ranked) {
+  if (!isMeasure(root, {"topk"}) || !isMeasure(ranked, {"sum", "count"}))
     return {};
-  ArrayRef<pre::ExprAttr> arguments =
-      cast<AggregateOp>(root).getMeasure().getArguments();
-  auto ranked = cast<AggregateOp>(totals);
+  ArrayRef<pre::ExprAttr> arguments = root.getMeasure().getArguments();
   double k = arguments[1].asNumber().value_or(0);
   if (!std::isfinite(k) || k < 1 || k != std::floor(k) ||
       (pre::isRelation(ranked) &&
@@ -198,24 +178,16 @@ Attribute topKOf(Match &match, Operation *root, Operation *totals) {
 
 /// Whether an estimate, which may stray below zero, may come to feed `rows`.
 bool mayBeEstimated(Match &match, Value rows) {
-  llvm::SmallPtrSet<Operation *, 16> seen;
-  bool found = false;
-  visitInputsFirst(
-      rows.getDefiningOp(), [&](Operation *op) { return seen.contains(op); },
-      [&](Operation *op) {
-        seen.insert(op);
-        found |= !match.memo().budgetOf(op).isExact();
-      });
-  return found;
+  return anyUpstream(rows, [&](Operation *op) {
+    return !match.memo().budgetOf(op).isExact();
+  });
 }
 
-Attribute weightedAs(Match &match, Operation *root, Attribute attr,
-                     Operation *op) {
-  auto items = dyn_cast<UpdateAttr>(attr);
-  if (!items || !isMeasure(op, {"sum", "count"}) ||
+Attribute weightedAs(Match &match, Operation *root, UpdateAttr items,
+                     AggregateOp totals) {
+  if (!isMeasure(totals, {"sum", "count"}) ||
       match.memo().budgetOf(root).isExact())
     return {};
-  auto totals = cast<AggregateOp>(op);
   MeasureAttr measure = totals.getMeasure();
   if (measure.getArguments().empty())
     return items;
@@ -236,13 +208,10 @@ Attribute weightedAs(Match &match, Operation *root, Attribute attr,
       items.getFilter());
 }
 
-Attribute eachItemFamily(Match &match, Operation *root, Attribute statisticAttr,
-                         Value rows, Attribute keysAttr, Attribute updateAttr) {
-  auto statistic = dyn_cast<StatisticAttr>(statisticAttr);
-  auto keys = dyn_cast<ReductionAttr>(keysAttr);
-  auto update = dyn_cast<UpdateAttr>(updateAttr);
+Attribute eachItemFamily(Match &match, Operation *root, StatisticAttr statistic,
+                         Value rows, ReductionAttr keys, UpdateAttr update) {
   pre::AccuracyAttr budget = match.memo().budgetOf(root);
-  if (!statistic || !keys || !update || budget.isExact())
+  if (budget.isExact())
     return {};
   return match.slot([&] {
     SmallVector<Attribute> sized;

@@ -12,24 +12,21 @@ namespace {
 
 using pre::ExprAttr;
 
-Attribute eachLookup(Match &match, Operation *op) {
-  auto count = dyn_cast<pre::AggregateOp>(op);
-  if (!count)
-    return {};
+Attribute eachLookup(Match &match, pre::AggregateOp count) {
   return match.slot(
       [&] { return llvm::to_vector_of<Attribute>(lookupsOf(count)); });
 }
 
-Attribute frequencyOf(Match &match, Attribute lookup) {
-  if (!lookedUpIn(dyn_cast<ExprAttr>(lookup)))
+Attribute frequencyOf(Match &match, ExprAttr lookup) {
+  if (!lookedUpIn(lookup))
     return {};
   return StatisticAttr::get(match.getContext(), "frequency",
                             match.getDenseF64ArrayAttr({}),
-                            cast<ExprAttr>(lookup).getOperands().drop_front());
+                            lookup.getOperands().drop_front());
 }
 
-Attribute itemOf(Match &match, Attribute lookup) {
-  pre::ColumnAttr column = lookedUpIn(dyn_cast<ExprAttr>(lookup));
+Attribute itemOf(Match &match, ExprAttr lookup) {
+  pre::ColumnAttr column = lookedUpIn(lookup);
   if (!column)
     return {};
   return UpdateAttr::get(match.getContext(), /*weight=*/{}, column,

@@ -1,6 +1,6 @@
 #include "dialects/asap/Items.h"
 #include "dialects/pre/Syntax.h"
-#include "rules/natives/Define.h"
+#include "rules/natives/Relational.h"
 #include <cmath>
 
 using namespace mlir;
@@ -8,18 +8,13 @@ using namespace mlir;
 namespace asap {
 namespace {
 
-pre::MeasureAttr onlyMeasure(Attribute measures) {
-  auto list = dyn_cast<ArrayAttr>(measures);
-  auto measure =
-      list && list.size() == 1 ? dyn_cast<pre::MeasureAttr>(list[0]) : nullptr;
+pre::MeasureAttr onlyMeasure(ArrayAttr measures) {
+  pre::MeasureAttr measure = plainMeasure(measures);
   // A build takes every row, and at most one column.
-  return measure && !measure.getDistinct() && !measure.getFilter() &&
-                 !measure.picksRows()
-             ? measure
-             : nullptr;
+  return measure && !measure.picksRows() ? measure : nullptr;
 }
 
-Attribute onlyStatistic(Match &match, Attribute measures) {
+Attribute onlyStatistic(Match &match, ArrayAttr measures) {
   pre::MeasureAttr measure = onlyMeasure(measures);
   if (!measure)
     return {};
@@ -33,21 +28,21 @@ Attribute onlyStatistic(Match &match, Attribute measures) {
                             match.getDenseF64ArrayAttr(arguments));
 }
 
-Attribute onlyQuantile(Match &match, Attribute measures) {
+Attribute onlyQuantile(Match &match, ArrayAttr measures) {
   pre::MeasureAttr measure = onlyMeasure(measures);
   return measure && measure.getName() == "quantile"
              ? onlyStatistic(match, measures)
              : nullptr;
 }
 
-pre::ColumnAttr columnOf(Attribute measures) {
+pre::ColumnAttr columnOf(ArrayAttr measures) {
   pre::MeasureAttr measure = onlyMeasure(measures);
   return measure && !measure.getArguments().empty()
              ? measure.getArguments()[0].asColumn()
              : nullptr;
 }
 
-Attribute updateOf(Match &match, Attribute measures) {
+Attribute updateOf(Match &match, ArrayAttr measures) {
   if (pre::MeasureAttr measure = onlyMeasure(measures);
       measure && measure.getArguments().empty())
     return UpdateAttr::get(match.getContext(), /*weight=*/{}, /*item=*/{},
@@ -72,20 +67,21 @@ SmallVector<const Family *> familiesAnswering(StatisticAttr statistic,
   return families;
 }
 
-/// Those families, each at the size that `budget` needs for the rows of `root`.
-Attribute eachSizedFamily(Match &match, Operation *root, Attribute attr,
-                          bool exact) {
-  auto aggregate = dyn_cast<pre::AggregateOp>(root);
-  auto statistic = dyn_cast<StatisticAttr>(attr);
-  pre::AccuracyAttr budget = match.memo().budgetOf(root);
-  if (!aggregate || !statistic || (!exact && budget.isExact()))
+/// Those families, each at the size that `budget` needs for the rows of
+/// `aggregate`.
+template <bool exact>
+Attribute eachFamily(Match &match, pre::AggregateOp aggregate,
+                     StatisticAttr statistic) {
+  pre::AccuracyAttr budget = match.memo().budgetOf(aggregate);
+  if (!exact && budget.isExact())
     return {};
   return match.slot([&] {
     SmallVector<Attribute> sized;
     if (!exact && !lastTypeOf(aggregate.getType()).isF64()) {
-      match.prune(root, "its answer is " +
-                            pre::spellType(lastTypeOf(aggregate.getType())) +
-                            ", and an estimate is a double");
+      match.prune(aggregate,
+                  "its answer is " +
+                      pre::spellType(lastTypeOf(aggregate.getType())) +
+                      ", and an estimate is a double");
       return sized;
     }
     pre::ColumnAttr column = columnOf(aggregate.getMeasures());
@@ -110,18 +106,10 @@ Attribute eachSizedFamily(Match &match, Operation *root, Attribute attr,
               budget))
         llvm::append_range(sized, *sizes);
       else
-        match.prune(root, sizes.error());
+        match.prune(aggregate, sizes.error());
     }
     return sized;
   });
-}
-
-Attribute eachExactFamily(Match &match, Operation *root, Attribute statistic) {
-  return eachSizedFamily(match, root, statistic, /*exact=*/true);
-}
-
-Attribute eachFamily(Match &match, Operation *root, Attribute statistic) {
-  return eachSizedFamily(match, root, statistic, /*exact=*/false);
 }
 
 } // namespace
@@ -132,8 +120,8 @@ std::vector<Native> measureNatives() {
       define("OnlyStatistic", Constraint, onlyStatistic),
       define("OnlyQuantile", Constraint, onlyQuantile),
       define("UpdateOf", Constraint, updateOf),
-      define("EachExactFamily", Constraint, eachExactFamily),
-      define("EachFamily", Constraint, eachFamily),
+      define("EachExactFamily", Constraint, eachFamily</*exact=*/true>),
+      define("EachFamily", Constraint, eachFamily</*exact=*/false>),
   };
 }
 

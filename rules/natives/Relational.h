@@ -24,9 +24,6 @@ inline bool canFail(pre::ProjectOp project) {
                       [&](pre::ExprAttr expr) { return canFail(expr, row); });
 }
 
-/// The expression that gives `column` in `project`, or null.
-pre::ExprAttr definitionOf(pre::ColumnAttr column, pre::ProjectOp project);
-
 inline bool isCall(pre::ExprAttr expr, llvm::StringRef function) {
   return expr.getKind() == pre::ExprKind::Call &&
          expr.getFunction() == function;
@@ -34,6 +31,15 @@ inline bool isCall(pre::ExprAttr expr, llvm::StringRef function) {
 
 inline bool isBinary(pre::ExprAttr expr, pre::BinaryOperator op) {
   return expr.getKind() == pre::ExprKind::Binary && expr.getOperator() == op;
+}
+
+/// The only one of `measures`, if it has no DISTINCT or filter. Otherwise null.
+inline pre::MeasureAttr plainMeasure(mlir::ArrayAttr measures) {
+  auto measure = measures.size() == 1
+                     ? llvm::dyn_cast<pre::MeasureAttr>(measures[0])
+                     : nullptr;
+  return measure && !measure.getDistinct() && !measure.getFilter() ? measure
+                                                                   : nullptr;
 }
 
 /// The x of a `measure` that is `name(x)` with no DISTINCT or filter, or null.
