@@ -22,18 +22,6 @@ public:
   }
 
 private:
-  /// Items up to `closer`, with a comma after each but perhaps the last.
-  template <typename Item>
-  void parseList(std::string_view closer, Item parseItem) {
-    while (!peek().is(closer)) {
-      parseItem();
-      if (!accept(","))
-        break;
-    }
-    if (!accept(closer))
-      failExpecting("',' or " + quote(closer));
-  }
-
   std::string parseName(const std::string &expected) {
     if (peek().kind != Token::Word)
       failExpecting(expected);
@@ -191,11 +179,7 @@ private:
     matcher.label = parseName("a label name or '}'");
     Expr value{Expr::List, matcher.position};
     if (!peek().is(",") && !peek().is("}")) {
-      matcher.regex = peek().is("=~") || peek().is("!~");
-      matcher.negated = peek().is("!=") || peek().is("!~");
-      if (!matcher.regex && !matcher.negated && !peek().is("="))
-        failExpecting("'=', '!=', '=~' or '!~'");
-      take();
+      parseMatchOperator(matcher);
       // Strings and templates of strings, to be joined.
       do {
         const Token &part = peek();

@@ -34,15 +34,8 @@ Expr Grammar::parseSelector() {
     selector.matchers.push_back({.label = std::string(nameLabel),
                                  .value = std::string(take().text),
                                  .position = position});
-  if (accept("{")) {
-    while (!peek().is("}")) {
-      selector.matchers.push_back(parseMatcher());
-      if (!accept(","))
-        break;
-    }
-    if (!accept("}"))
-      failExpecting("',' or '}'");
-  }
+  if (accept("{"))
+    parseList("}", [&] { selector.matchers.push_back(parseMatcher()); });
   return {std::move(selector), position};
 }
 
@@ -61,11 +54,7 @@ Matcher Grammar::parseMatcher() {
   }
   checkLabel(name.position, matcher.label);
 
-  matcher.regex = peek().is("=~") || peek().is("!~");
-  matcher.negated = peek().is("!=") || peek().is("!~");
-  if (!matcher.regex && !matcher.negated && !peek().is("="))
-    failExpecting("'=', '!=', '=~' or '!~'");
-  take();
+  parseMatchOperator(matcher);
   if (peek().kind != Token::String)
     failExpecting("a string in quotes");
   const Token &value = take();
@@ -83,22 +72,16 @@ Matcher Grammar::parseMatcher() {
 std::vector<std::string> Grammar::parseLabels() {
   std::vector<std::string> labels;
   expect("(");
-  while (!peek().is(")")) {
+  parseList(")", [&] {
     const Token &token = peek();
     if (token.kind == Token::String)
       labels.push_back(take().string);
     else if (token.kind == Token::Word && !token.is("without"))
       labels.emplace_back(take().text);
-    else {
-      failExpecting("a label name or ')'");
-      break;
-    }
+    else
+      return failExpecting("a label name or ')'");
     checkLabel(token.position, labels.back());
-    if (!accept(","))
-      break;
-  }
-  if (!accept(")"))
-    failExpecting("',' or ')'");
+  });
   return labels;
 }
 

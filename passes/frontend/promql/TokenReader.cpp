@@ -29,6 +29,14 @@ void TokenReader::failExpecting(const std::string &expected) {
                                                      : quote(found.text)));
 }
 
+void TokenReader::parseMatchOperator(Matcher &matcher) {
+  matcher.regex = peek().is("=~") || peek().is("!~");
+  matcher.negated = peek().is("!=") || peek().is("!~");
+  if (!matcher.regex && !matcher.negated && !peek().is("="))
+    failExpecting("'=', '!=', '=~' or '!~'");
+  take();
+}
+
 bool TokenReader::checkDepth(size_t position, unsigned level) {
   if (level > maxDepth)
     fail(position, "the query nests or chains more than " +

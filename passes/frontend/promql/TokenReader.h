@@ -4,6 +4,7 @@
 #ifndef ASAP_PASSES_FRONTEND_PROMQL_TOKENREADER_H
 #define ASAP_PASSES_FRONTEND_PROMQL_TOKENREADER_H
 
+#include "passes/frontend/promql/AST.h"
 #include "passes/frontend/promql/Lexer.h"
 
 #include <optional>
@@ -29,6 +30,7 @@ protected:
   void expect(std::string_view spelling);
   void fail(size_t position, std::string message);
   void failExpecting(const std::string &expected);
+  void parseMatchOperator(Matcher &matcher);
   /// Fails, and returns false, if `level` is past the limit.
   bool checkDepth(size_t position, unsigned level);
 
@@ -43,6 +45,18 @@ protected:
     if (mistake)
       return tl::unexpected(*mistake);
     return root;
+  }
+
+  /// Items up to `closer`, with a comma after each but perhaps the last.
+  template <typename Item>
+  void parseList(std::string_view closer, Item parseItem) {
+    while (!peek().is(closer)) {
+      parseItem();
+      if (!accept(","))
+        break;
+    }
+    if (!accept(closer))
+      failExpecting("',' or '" + std::string(closer) + "'");
   }
 
   template <typename Tree>

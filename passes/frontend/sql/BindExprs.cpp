@@ -83,25 +83,6 @@ ExprAttr Binder::bindConstant(const Node &node, StringRef clause) {
   return constant;
 }
 
-static std::string describeUnsupported(const Node &node) {
-  switch (node.node_case) {
-  case PG_QUERY__NODE__NODE_ROW_EXPR:
-    return "a row as a value";
-  case PG_QUERY__NODE__NODE_A_ARRAY_EXPR:
-    return "ARRAY";
-  case PG_QUERY__NODE__NODE_A_INDIRECTION:
-    return "subscripts and fields";
-  case PG_QUERY__NODE__NODE_COLLATE_CLAUSE:
-    return "COLLATE";
-  case PG_QUERY__NODE__NODE_PARAM_REF:
-    return "a parameter";
-  case PG_QUERY__NODE__NODE_NAMED_ARG_EXPR:
-    return "a named argument";
-  default:
-    return {};
-  }
-}
-
 ExprAttr Binder::bindUnchecked(const Node &node, Select &select) {
   size_t position = tree.position(node, 0);
   switch (node.node_case) {
@@ -171,13 +152,22 @@ ExprAttr Binder::bindUnchecked(const Node &node, Select &select) {
         return column;
     break;
   }
+  case PG_QUERY__NODE__NODE_ROW_EXPR:
+    reject(position, "not supported: a row as a value");
+  case PG_QUERY__NODE__NODE_A_ARRAY_EXPR:
+    reject(position, "not supported: ARRAY");
+  case PG_QUERY__NODE__NODE_A_INDIRECTION:
+    reject(position, "not supported: subscripts and fields");
+  case PG_QUERY__NODE__NODE_COLLATE_CLAUSE:
+    reject(position, "not supported: COLLATE");
+  case PG_QUERY__NODE__NODE_PARAM_REF:
+    reject(position, "not supported: a parameter");
+  case PG_QUERY__NODE__NODE_NAMED_ARG_EXPR:
+    reject(position, "not supported: a named argument");
   default:
     break;
   }
-  std::string what = describeUnsupported(node);
-  reject(position,
-         "not supported: " +
-             (what.empty() ? tree.tokenAt(position).text.upper() : what));
+  reject(position, "not supported: " + tree.tokenAt(position).text.upper());
 }
 
 ExprAttr Scope::find(StringRef table, StringRef name, size_t position) const {

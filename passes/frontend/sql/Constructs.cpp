@@ -2,6 +2,7 @@
 
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
+#include "dialects/pre/SqlFailures.h"
 #include "passes/frontend/sql/Table.h"
 
 #include <cstring>
@@ -230,7 +231,7 @@ private:
         [&](MeasureAttr measure) {
           addIf(measure.getName() == "avg" &&
                     isa_and_present<DecimalType>(
-                        typeOf(measure.getArguments()[0])),
+                        typeIn(measure.getArguments()[0], row)),
                 "decimal_mean");
         },
         [&](SortKeyAttr key) {
@@ -240,15 +241,10 @@ private:
         });
   }
 
-  Type typeOf(ExprAttr expr) const {
-    Typed typed = sqlTypeOf(expr, row);
-    return typed ? typed->type : nullptr;
-  }
-
   void addExpr(ExprAttr expr) {
     auto hasOperand = [&](auto isType, std::optional<bool> isConstant = {}) {
       return llvm::any_of(expr.getOperands(), [&](ExprAttr operand) {
-        Type type = typeOf(operand);
+        Type type = typeIn(operand, row);
         return type && isType(type) &&
                isConstant.value_or(operand.isConstant()) ==
                    operand.isConstant();
