@@ -151,16 +151,16 @@ std::string Calibration::finish() const {
 class CalibrateCommand : public Command {
 public:
   void addFlags(Flags &flags) override { output.addFlag(flags); }
-  ExitStatus run() override;
+  LogicalResult run() override;
 
 private:
   Output output;
 };
 
-ExitStatus CalibrateCommand::run() {
+LogicalResult CalibrateCommand::run() {
   std::unique_ptr<Planner> planner = createPlanner();
   if (!planner)
-    return ExitStatus::Failure;
+    return failure();
 
   Calibration calibration;
   run::Progress progress;
@@ -177,7 +177,7 @@ ExitStatus CalibrateCommand::run() {
       written = planner->parse(deployment + probe, "probe");
       if (!written || failed(planner->lower(*written)) ||
           failed(planner->plan(*plans.emplace_back(written->clone()))))
-        return ExitStatus::Failure;
+        return failure();
       // Any other says no more than the query as written.
       if (plans.back()->getOps<MaterializeOp>().empty() &&
           plans.back()->getOps<SummaryEstimateOp>().empty())

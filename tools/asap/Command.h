@@ -6,13 +6,12 @@
 
 #include "tools/asap/Flags.h"
 
+#include "mlir/Support/LLVM.h"
 #include "llvm/ADT/Twine.h"
 
 #include <memory>
 
 namespace asap {
-
-enum class ExitStatus { Success = 0, Failure = 1, WrongUsage = 2 };
 
 class Command {
 public:
@@ -22,15 +21,18 @@ public:
   virtual void addFlags(Flags &flags) = 0;
   /// Checks the flags against each other, once all are parsed.
   virtual Usage checkUsage() const { return {}; }
-  virtual ExitStatus run() = 0;
+  /// Reports its own failure.
+  virtual mlir::LogicalResult run() = 0;
 };
 
 #define ASAP_COMMAND(Id, name, operands, summary)                              \
   std::unique_ptr<Command> create##Id##Command();
 #include "tools/asap/Commands.def"
 
-/// Prints an error that has no place in a file, and returns `Failure`.
-ExitStatus reportFailure(const llvm::Twine &message);
+/// Prints an error that has no place in a file, and fails.
+mlir::LogicalResult reportFailure(const llvm::Twine &message);
+/// The same for an error that already starts with its place.
+mlir::LogicalResult reportPlaced(const llvm::Twine &line);
 
 } // namespace asap
 

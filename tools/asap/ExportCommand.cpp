@@ -47,9 +47,9 @@ public:
     return session.checkUsage();
   }
 
-  ExitStatus run() override {
+  mlir::LogicalResult run() override {
     if (failed(session.load()))
-      return ExitStatus::Failure;
+      return mlir::failure();
     if (session.getTarget() == TargetKind::Embedded)
       return reportFailure(
           "name an engine with --target, or in the deployment: " +
@@ -62,14 +62,14 @@ public:
         isSql ? exportToSql(session.getModule(), scripts,
                             [&] { return session.plan(); })
               : exportToPrometheus();
-    if (failed(made) || session.finish() != ExitStatus::Success)
-      return ExitStatus::Failure;
+    if (failed(made) || failed(session.finish()))
+      return mlir::failure();
     if (auto written = writeExport(folder, made->files); !written)
       return reportFailure(written.error());
     llvm::outs() << made->report;
     if (isSql)
       llvm::outs() << "\nTo apply it, follow README.md in " << folder << ".\n";
-    return ExitStatus::Success;
+    return mlir::success();
   }
 
 private:

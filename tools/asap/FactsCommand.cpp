@@ -16,22 +16,11 @@ using namespace mlir;
 namespace asap::facts {
 namespace {
 
-LogicalResult fail(const Twine &message) {
-  reportFailure(message);
-  return failure();
-}
-
-/// For an error that already starts with its place.
-LogicalResult failAt(const std::string &line) {
-  llvm::errs() << line << '\n';
-  return failure();
-}
-
 class FactsCommand : public Command {
 public:
   void addFlags(Flags &flags) override;
   Usage checkUsage() const override;
-  ExitStatus run() override;
+  LogicalResult run() override;
 
 private:
   // Each of these reports its own failure.
@@ -127,12 +116,12 @@ LogicalResult FactsCommand::addMetrics() {
     PrometheusApi api(*url, headers);
     auto measured = measureServer(api, wanted, at);
     if (!measured)
-      return fail(measured.error());
+      return reportFailure(measured.error());
     sources = std::move(*measured);
   } else {
     auto data = readOpenMetrics(dataPath);
     if (!data)
-      return failAt(data.error());
+      return reportPlaced(data.error());
     sources = measureFiles(*data, wanted);
   }
   if (wanted)
@@ -145,7 +134,7 @@ LogicalResult FactsCommand::addTable(const input::TableFile &given) {
     return name.equals_insensitive(given.name);
   };
   if (llvm::any_of(sources, [&](Source &other) { return isNamed(other.name); }))
-    return fail(quote(given.name) + " is both a metric and a table");
+    return reportFailure(quote(given.name) + " is both a metric and a table");
 
   pre::SchemaType schema;
   // A second declaration would have to repeat the first one's keys and NULLs.
@@ -172,33 +161,33 @@ LogicalResult FactsCommand::addTable(const input::TableFile &given) {
                                 return file.createTable(given.name, schema);
                               });
   if (!loaded)
-    return failAt(loaded.error());
+    return reportPlaced(loaded.error());
   auto source = measureTable(*database, given.name, schema);
   if (!source)
-    return fail(source.error());
+    return reportFailure(source.error());
   if (!isDeclared)
     source->columns = spellColumns(schema);
   sources.push_back(std::move(*source));
   return success();
 }
 
-ExitStatus FactsCommand::run() {
+LogicalResult FactsCommand::run() {
   if (failed(session.hasInputs() ? session.load() : session.start()))
-    return ExitStatus::Failure;
+    return failure();
   if ((url || !dataPath.empty()) && failed(addMetrics()))
-    return ExitStatus::Failure;
+    return failure();
 
   input::Inputs files;
   session.getTableFiles().offerSchemas(files, session.getContext());
   for (const input::TableFile &file : files.tableFiles)
     if (failed(addTable(file)))
-      return ExitStatus::Failure;
+      return failure();
 
   if (sources.empty())
     return reportFailure("found no series to measure");
-  ExitStatus status = output.write(print(sources));
-  return status == ExitStatus::Success && session.hasInputs() ? session.finish()
-                                                              : status;
+  if (failed(output.write(print(sources))))
+    return failure();
+  return session.hasInputs() ? session.finish() : success();
 }
 
 } // namespace

@@ -146,7 +146,7 @@ public:
     return {};
   }
 
-  ExitStatus run() override {
+  mlir::LogicalResult run() override {
     if (!checked.empty())
       return check();
     auto registry = loadFamilies(plugins);
@@ -161,7 +161,7 @@ public:
 private:
   bool isCsv() const { return format == "csv"; }
 
-  ExitStatus check() const {
+  mlir::LogicalResult check() const {
     Registry registry;
     for (const std::string &path : checked) {
       auto added = llvm::sys::fs::is_directory(path)
@@ -191,11 +191,12 @@ private:
     auto [passed, failed, untested] = counts;
     text += llvm::formatv("{0} passed, {1} failed, {2} untested\n", passed,
                           failed, untested);
-    ExitStatus written = output.write(isCsv() ? formatCsv(table) : text);
-    return failed ? ExitStatus::Failure : written;
+    mlir::LogicalResult written =
+        output.write(isCsv() ? formatCsv(table) : text);
+    return failed ? mlir::failure() : written;
   }
 
-  ExitStatus compare(const Registry &registry) {
+  mlir::LogicalResult compare(const Registry &registry) {
     auto entrants = parseEntrants(compared, registry);
     if (!entrants)
       return reportFailure(entrants.error());
@@ -203,19 +204,16 @@ private:
       (entrant.family->takesItems() ? data.needsItems : data.needsValues) =
           true;
     auto file = readDataFile(data);
-    if (!file) {
-      llvm::errs() << file.error() << '\n';
-      return ExitStatus::Failure;
-    }
+    if (!file)
+      return reportPlaced(file.error());
     for (const std::string &warning : file->warnings)
       llvm::errs() << warning << '\n';
 
     auto result = compareFamilies(*entrants, file->data, statistic, options);
     if (!result)
       return reportFailure(result.error());
-    if (!modelPath.empty() &&
-        Output(modelPath).write(result->model) != ExitStatus::Success)
-      return ExitStatus::Failure;
+    if (!modelPath.empty() && failed(Output(modelPath).write(result->model)))
+      return mlir::failure();
     return output.write(isCsv() ? formatCsv(result->table)
                                 : formatAligned(transpose(result->table)) +
                                       "\n" + result->caption + "\n");

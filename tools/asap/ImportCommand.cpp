@@ -14,10 +14,9 @@ public:
 
   Usage checkUsage() const override { return session.checkUsage(); }
 
-  ExitStatus run() override {
-    if (failed(session.load()) ||
-        output.write(session.printModule()) != ExitStatus::Success)
-      return ExitStatus::Failure;
+  mlir::LogicalResult run() override {
+    if (failed(session.load()) || failed(output.write(session.printModule())))
+      return mlir::failure();
     return session.finish();
   }
 

@@ -11,12 +11,18 @@
 using namespace asap;
 using namespace llvm;
 
-ExitStatus asap::reportFailure(const Twine &message) {
-  errs() << "asap: error: " << message << '\n';
-  return ExitStatus::Failure;
+LogicalResult asap::reportPlaced(const Twine &line) {
+  errs() << line << '\n';
+  return failure();
+}
+
+LogicalResult asap::reportFailure(const Twine &message) {
+  return reportPlaced("asap: error: " + message);
 }
 
 namespace {
+enum class ExitStatus { Success = 0, Failure = 1, WrongUsage = 2 };
+
 struct CommandInfo {
   StringRef name, operands, summary;
   std::unique_ptr<Command> (*create)();
@@ -38,7 +44,7 @@ void printOverview(raw_ostream &os) {
 }
 
 ExitStatus reportUsage(const Twine &problem, const Twine &program) {
-  reportFailure(problem);
+  (void)reportFailure(problem);
   errs() << "See '" << program << " --help'.\n";
   return ExitStatus::WrongUsage;
 }
@@ -68,7 +74,7 @@ ExitStatus runCommand(const CommandInfo &info, ArrayRef<StringRef> arguments) {
       flags.parse(arguments).and_then([&] { return command->checkUsage(); });
   if (!usage)
     return reportUsage(usage.error(), "asap " + info.name);
-  return command->run();
+  return failed(command->run()) ? ExitStatus::Failure : ExitStatus::Success;
 }
 
 /// The last of `words` is the one being typed.
@@ -136,8 +142,9 @@ int main(int argc, char **argv) {
   ExitStatus status = dispatch(std::vector<StringRef>(argv + 1, argv + argc));
   outs().flush();
   if (outs().has_error()) {
-    status = reportFailure("cannot write to standard output: " +
-                           outs().error().message());
+    status = ExitStatus::Failure;
+    (void)reportFailure("cannot write to standard output: " +
+                        outs().error().message());
     outs().clear_error();
   }
   return static_cast<int>(status);

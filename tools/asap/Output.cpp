@@ -10,22 +10,22 @@ void Output::addFlag(Flags &flags) {
   flags.addText("-o", "FILE", "Write to FILE instead of standard output", path);
 }
 
-ExitStatus Output::write(StringRef text) const {
+LogicalResult Output::write(StringRef text) const {
   return stream([&](raw_ostream &os) {
     os << text;
-    return ExitStatus::Success;
+    return success();
   });
 }
 
-ExitStatus Output::stream(Writer writer) const {
+LogicalResult Output::stream(Writer writer) const {
   if (path == "-")
     return writer(outs());
-  ExitStatus status = ExitStatus::Success;
+  LogicalResult status = success();
   std::error_code error = writeFile(path, [&](raw_ostream &os) {
     status = writer(os);
-    return status == ExitStatus::Success;
+    return succeeded(status);
   });
-  if (error && status == ExitStatus::Success)
+  if (error && succeeded(status))
     return reportFailure("cannot write '" + path + "': " + error.message());
   return status;
 }

@@ -14,12 +14,12 @@ public:
   void addFlag(Flags &flags);
 
   /// A file is replaced whole or not at all. Reports its own failure.
-  ExitStatus write(llvm::StringRef text) const;
+  mlir::LogicalResult write(llvm::StringRef text) const;
 
   /// The same for a result too long to hold, which `writer` makes as it goes.
   /// If that fails, a file stays as it was.
-  using Writer = llvm::function_ref<ExitStatus(llvm::raw_ostream &)>;
-  ExitStatus stream(Writer writer) const;
+  using Writer = llvm::function_ref<mlir::LogicalResult(llvm::raw_ostream &)>;
+  mlir::LogicalResult stream(Writer writer) const;
 
 private:
   std::string path;

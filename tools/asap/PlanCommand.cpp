@@ -38,9 +38,9 @@ public:
     return session.checkUsage();
   }
 
-  ExitStatus run() override {
+  mlir::LogicalResult run() override {
     if (failed(session.load()))
-      return ExitStatus::Failure;
+      return mlir::failure();
     auto explained = findAsked();
     if (!explained)
       return reportFailure(explained.error());
@@ -50,9 +50,9 @@ public:
     if (failed(session.getTarget() == TargetKind::Prometheus
                    ? printForPrometheus(*explained, os)
                    : print(*explained, os)))
-      return ExitStatus::Failure;
-    if (output.write(text) != ExitStatus::Success)
-      return ExitStatus::Failure;
+      return mlir::failure();
+    if (failed(output.write(text)))
+      return mlir::failure();
     return session.finish();
   }
 
@@ -64,8 +64,9 @@ private:
 
   mlir::LogicalResult print(llvm::ArrayRef<pre::QueryOp> explained,
                             llvm::raw_ostream &os) {
+    std::vector<WeakerPlan> weaker;
     if (asked.empty() && (format == "text" || format == "html"))
-      tryWeakerMetrics(session.getModule(), session.getPlanner());
+      weaker = tryWeakerMetrics(session.getModule(), session.getPlanner());
     if (format == "html")
       prepareHtmlReport(session.getModule());
     if (failed(session.plan(getSearch())))
@@ -74,24 +75,24 @@ private:
     if (!explained.empty())
       printWhy(session.getModule(), explained, os);
     else if (format == "text")
-      printTextReport(session.getModule(), listsAll, os);
+      printTextReport(session.getModule(), weaker, listsAll, os);
     else if (format == "mlir")
       os << session.printModule();
     else if (format == "dot")
       printDot(PlanGraph(session.getModule()), os);
-    else if (failed(format == "html" ? printHtmlReport(session.getModule(), os)
-                                     : exportJson(session.getModule(), os)))
+    else if (failed(format == "html"
+                        ? printHtmlReport(session.getModule(), weaker, os)
+                        : exportJson(session.getModule(), os)))
       return mlir::failure();
     return mlir::success();
   }
 
   mlir::LogicalResult printForPrometheus(llvm::ArrayRef<pre::QueryOp> explained,
                                          llvm::raw_ostream &os) {
-    if (format != "text") {
-      reportFailure("a plan for Prometheus has no " + format +
-                    " form: it is the rule files that 'asap export' writes");
-      return mlir::failure();
-    }
+    if (format != "text")
+      return reportFailure(
+          "a plan for Prometheus has no " + format +
+          " form: it is the rule files that 'asap export' writes");
     auto outcome = session.planForPrometheus(getSearch());
     if (failed(outcome))
       return mlir::failure();

@@ -60,16 +60,11 @@ void warn(const llvm::Twine &message) {
   llvm::errs() << "asap: warning: " << message << '\n';
 }
 
-mlir::LogicalResult fail(const llvm::Twine &message) {
-  reportFailure(message);
-  return mlir::failure();
-}
-
 class RunCommand : public Command {
 public:
   void addFlags(Flags &flags) override;
   Usage checkUsage() const override;
-  ExitStatus run() override;
+  mlir::LogicalResult run() override;
 
 private:
   // Each of these reports its own failure.
@@ -185,7 +180,7 @@ mlir::LogicalResult RunCommand::loadWorkload() {
       query.setAccuracyAttr(query.getGuaranteeAttr());
   auto copy = copyAsWritten(session.getModule());
   if (!copy && (unplanned || compare))
-    return fail(copy.error());
+    return reportFailure(copy.error());
   if (failed(session.lower()))
     return mlir::failure();
   if (!copy)
@@ -232,19 +227,18 @@ mlir::LogicalResult RunCommand::synthesizeData() {
     return mlir::success();
   auto made = synthesize(module, schedule, seed.value_or(1));
   if (!made)
-    return fail(made.error());
+    return reportFailure(made.error());
   source = std::move(*made);
   return mlir::success();
 }
 
 mlir::LogicalResult RunCommand::loadSamples(LoadedData &samples) {
   if (dataPath.empty())
-    return fail("the PromQL queries have no samples: give --data PATH");
+    return reportFailure(
+        "the PromQL queries have no samples: give --data PATH");
   auto loaded = readOpenMetrics(dataPath);
-  if (!loaded) {
-    llvm::errs() << loaded.error() << '\n';
-    return mlir::failure();
-  }
+  if (!loaded)
+    return reportPlaced(loaded.error());
   samples = std::move(*loaded);
   return mlir::success();
 }
@@ -252,10 +246,8 @@ mlir::LogicalResult RunCommand::loadSamples(LoadedData &samples) {
 /// Comes after the schedule is set, which says what will be read.
 mlir::LogicalResult RunCommand::adoptSamples(LoadedData samples) {
   ModuleOp module = normalized ? *normalized : session.getModule();
-  if (Status marked = markStale(samples, nans, module, schedule); !marked) {
-    llvm::errs() << marked.error() << '\n';
-    return mlir::failure();
-  }
+  if (Status marked = markStale(samples, nans, module, schedule); !marked)
+    return reportPlaced(marked.error());
   source = std::move(samples.source);
   return mlir::success();
 }
@@ -425,30 +417,30 @@ void RunCommand::warnOfWhatDidNotRun() {
     warn(llvm::Twine(failures) + " of the evaluations failed");
 }
 
-ExitStatus RunCommand::run() {
+mlir::LogicalResult RunCommand::run() {
   if (failed(loadWorkload()) || failed(plan()))
-    return ExitStatus::Failure;
+    return mlir::failure();
   queries = llvm::to_vector(session.getModule().getOps<pre::QueryOp>());
   if (llvm::none_of(queries,
                     [](pre::QueryOp query) { return bool(query.getInput()); }))
     return session.finish();
   if (failed(loadData()) || failed(checkEffort(session.getModule(), schedule)))
-    return ExitStatus::Failure;
+    return mlir::failure();
   evaluated.resize(queries.size());
   warnOfTemplates();
 
-  ExitStatus status = output.stream([&](llvm::raw_ostream &os) {
+  mlir::LogicalResult status = output.stream([&](llvm::raw_ostream &os) {
     Status ran = compare ? replayBoth(os) : replayOne(os);
     progress.clear();
-    return ran ? ExitStatus::Success : reportFailure(ran.error());
+    return ran ? mlir::success() : reportFailure(ran.error());
   });
-  if (status != ExitStatus::Success)
+  if (failed(status))
     return status;
   llvm::outs().flush();
   warnOfWhatDidNotRun();
   for (const std::string &fault : faults)
-    reportFailure(fault);
-  return faults.empty() ? session.finish() : ExitStatus::Failure;
+    (void)reportFailure(fault);
+  return faults.empty() ? session.finish() : mlir::failure();
 }
 
 } // namespace

@@ -49,7 +49,7 @@ createPlanner(const std::vector<std::string> &familyPlugins,
               RuleOptions rules) {
   auto families = loadFamilies(familyPlugins);
   if (!families) {
-    reportFailure(families.error());
+    (void)reportFailure(families.error());
     return nullptr;
   }
   rules.shareFolder = shareFolder();
@@ -227,7 +227,7 @@ std::string Session::printModule() {
   return text;
 }
 
-ExitStatus Session::finish() {
+LogicalResult Session::finish() {
   auto total = llvm::range_size(module->getOps<pre::QueryOp>());
   if (rejected.size() == total)
     return reportFailure("no query can be planned");
@@ -236,7 +236,7 @@ ExitStatus Session::finish() {
                          " of " + Twine(total) + " queries cannot be planned");
   if (strict && skippedInput)
     return reportFailure("--strict is set, and a file was skipped");
-  return ExitStatus::Success;
+  return success();
 }
 
 } // namespace asap

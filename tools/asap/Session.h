@@ -71,9 +71,9 @@ public:
   /// The workload as asap-opt reads it, with the locations in the user's files.
   std::string printModule();
 
-  /// What to exit with once the result is written: a failure if no query is
-  /// left, or if anything was rejected or skipped under `--strict`.
-  ExitStatus finish();
+  /// Call once the result is written. It fails if no query is left, or if
+  /// anything was rejected or skipped under `--strict`.
+  mlir::LogicalResult finish();
 
 private:
   void warnOfUnknownFamilies();

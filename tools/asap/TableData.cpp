@@ -50,10 +50,8 @@ LogicalResult loadTables(ModuleOp module, TableFiles &files,
         "FROM {1} WHERE isfinite({0})",
         tables::quoteName(time.getName()),
         tables::quoteName(source.getSymName())));
-    if (!ends) {
-      reportFailure(ends.error());
-      return failure();
-    }
+    if (!ends)
+      return reportFailure(ends.error());
     const tables::Row &row = ends->rows[0];
     if (row[0].isNull())
       continue;
@@ -72,10 +70,8 @@ LogicalResult synthesizeTables(ModuleOp module,
   for (pre::SourceOp source : findScannedTables(module)) {
     auto calledFor =
         tables::synthesize(database, source, schedule, seed, mostRows);
-    if (!calledFor) {
-      reportFailure(calledFor.error());
-      return failure();
-    }
+    if (!calledFor)
+      return reportFailure(calledFor.error());
     noteGuessedTime(module, source);
     if (*calledFor > static_cast<double>(mostRows))
       llvm::errs() << llvm::formatv(

@@ -35,7 +35,7 @@ const tables::Database *TableFiles::getDatabase() {
   auto opened = tables::Database::open(/*threads=*/empty() ? 1 : 0);
   if (opened)
     return &database.emplace(*opened);
-  reportFailure(opened.error());
+  (void)reportFailure(opened.error());
   return nullptr;
 }
 
@@ -79,18 +79,14 @@ LogicalResult TableFiles::load(pre::SourceOp source) {
              sql::mayNameOneTable(
                  served.try_emplace(entry.first, name).first->second, name);
     });
-  if (given == paths.end()) {
-    reportFailure("the table '" + name + "' has no rows: give --table " + name +
-                  "=FILE");
-    return failure();
-  }
+  if (given == paths.end())
+    return reportFailure("the table '" + name + "' has no rows: give --table " +
+                         name + "=FILE");
   std::optional<tables::TableFile> file = open(given->second);
   if (!file)
     return failure();
   tables::Status loaded = file->load(source);
-  if (!loaded)
-    llvm::errs() << loaded.error() << '\n';
-  return success(loaded.has_value());
+  return loaded ? success() : reportPlaced(loaded.error());
 }
 
 } // namespace asap

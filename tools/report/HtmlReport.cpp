@@ -79,7 +79,8 @@ Html section(StringRef heading, const Html &content, StringRef classes = "") {
 
 class Page {
 public:
-  explicit Page(ModuleOp module) : module(module), plan(module) {
+  Page(ModuleOp module, ArrayRef<WeakerPlan> weaker)
+      : module(module), plan(module, weaker) {
     for (pre::QueryOp query : explorerOrder(plan))
       positions.try_emplace(query, positions.size());
   }
@@ -294,8 +295,9 @@ void prepareHtmlReport(ModuleOp workload) {
   workload->setAttr(whatIfAttrName, UnitAttr::get(workload.getContext()));
 }
 
-LogicalResult printHtmlReport(ModuleOp plan, raw_ostream &os) {
-  return Page(plan).print(os);
+LogicalResult printHtmlReport(ModuleOp plan, ArrayRef<WeakerPlan> weaker,
+                              raw_ostream &os) {
+  return Page(plan, weaker).print(os);
 }
 
 } // namespace asap

@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_REPORT_HTMLREPORT_H
 #define ASAP_TOOLS_REPORT_HTMLREPORT_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "tools/report/WeakerMetrics.h"
 
 namespace asap {
 
@@ -11,7 +11,9 @@ namespace asap {
 void prepareHtmlReport(mlir::ModuleOp workload);
 
 /// `plan` comes straight from selection. Fails if Graphviz does.
-mlir::LogicalResult printHtmlReport(mlir::ModuleOp plan, llvm::raw_ostream &os);
+mlir::LogicalResult printHtmlReport(mlir::ModuleOp plan,
+                                    llvm::ArrayRef<WeakerPlan> weaker,
+                                    llvm::raw_ostream &os);
 
 } // namespace asap
 

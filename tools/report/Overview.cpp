@@ -3,7 +3,6 @@
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "passes/select/Predictions.h"
 #include "rules/engine/Readers.h"
-#include "tools/report/WeakerMetrics.h"
 #include "tools/report/Words.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -202,12 +201,12 @@ Overview::Query describeQuery(pre::QueryOp query, SmallVector<std::string> read,
   return result;
 }
 
-void addWeakerMetrics(Overview &overview, ModuleOp module) {
-  for (const auto &[metric, cost, names] : weakerPlansOf(module)) {
+void addWeakerMetrics(Overview &overview, ArrayRef<WeakerPlan> weaker) {
+  for (const auto &[metric, cost, names] : weaker) {
     if (cost > (1 - notableSaving) * overview.cost)
       continue;
     std::string who = names.size() == 1
-                          ? cast<StringAttr>(names[0]).str()
+                          ? names[0].str()
                           : words::count(names.size(), "query", "queries");
     overview.weakerMetrics.push_back(
         formatv("With metric: {0} for {1}, the plan would cost {2}. {3}",
@@ -224,7 +223,8 @@ PlanCost::PlanCost(ModuleOp module) : facts(pre::Deployment::of(module)) {
   baseline = plan.getBaseline().convertToDouble();
 }
 
-Overview::Overview(ModuleOp module) : PlanCost(module) {
+Overview::Overview(ModuleOp module, ArrayRef<WeakerPlan> weaker)
+    : PlanCost(module) {
   PlanOp plan = *module.getOps<PlanOp>().begin();
   addResources(*this, plan);
   addStores(*this, module);
@@ -246,7 +246,7 @@ Overview::Overview(ModuleOp module) : PlanCost(module) {
   if (planned.empty())
     return;
   saving = savingOf(*this);
-  addWeakerMetrics(*this, module);
+  addWeakerMetrics(*this, weaker);
   if (double bound = plan.getLowerBound().convertToDouble();
       bound < cost * (1 - notableGap))
     gap = "The search stopped early: a plan may exist that is up to " +

@@ -3,8 +3,8 @@
 #ifndef ASAP_TOOLS_REPORT_OVERVIEW_H
 #define ASAP_TOOLS_REPORT_OVERVIEW_H
 
-#include "dialects/asap/Ops.h"
 #include "dialects/pre/Facts.h"
+#include "tools/report/WeakerMetrics.h"
 
 namespace asap {
 
@@ -20,7 +20,7 @@ struct PlanCost {
 };
 
 struct Overview : PlanCost {
-  explicit Overview(mlir::ModuleOp plan);
+  Overview(mlir::ModuleOp plan, llvm::ArrayRef<WeakerPlan> weaker);
 
   /// Sentences: how many queries were planned, what that saves, and how far
   /// from the best the plan may be, if that is worth saying.

@@ -20,8 +20,8 @@ constexpr size_t topQueries = 8, topStores = 4, topRemarks = 3;
 
 class Report {
 public:
-  Report(ModuleOp module, bool listsAll, raw_ostream &os)
-      : plan(module), listsAll(listsAll), os(os) {}
+  Report(Overview plan, bool listsAll, raw_ostream &os)
+      : plan(std::move(plan)), listsAll(listsAll), os(os) {}
 
   void print() {
     bool isShort = !listsAll && plan.planned.size() + plan.rejected.size() >
@@ -215,8 +215,9 @@ private:
 
 } // namespace
 
-void printTextReport(ModuleOp plan, bool listsAll, raw_ostream &os) {
-  Report(plan, listsAll, os).print();
+void printTextReport(ModuleOp plan, ArrayRef<WeakerPlan> weaker, bool listsAll,
+                     raw_ostream &os) {
+  Report(Overview(plan, weaker), listsAll, os).print();
 }
 
 } // namespace asap

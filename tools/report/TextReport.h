@@ -4,13 +4,14 @@
 #ifndef ASAP_TOOLS_REPORT_TEXTREPORT_H
 #define ASAP_TOOLS_REPORT_TEXTREPORT_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "tools/report/WeakerMetrics.h"
 
 namespace asap {
 
 /// `plan` comes straight from selection. Unless it `listsAll`, the report of a
 /// large workload keeps to one screen.
-void printTextReport(mlir::ModuleOp plan, bool listsAll, llvm::raw_ostream &os);
+void printTextReport(mlir::ModuleOp plan, llvm::ArrayRef<WeakerPlan> weaker,
+                     bool listsAll, llvm::raw_ostream &os);
 
 } // namespace asap
 

@@ -9,20 +9,18 @@
 
 namespace asap {
 
-/// Plans a copy of `workload`, which is lowered and not yet planned, for each
-/// metric that could help. The outcomes stay on the module for its reports.
-void tryWeakerMetrics(mlir::ModuleOp workload, const Planner &planner);
-
 struct WeakerPlan {
   ErrorMetric metric;
   /// Of the whole workload.
   double cost;
   /// The names of the queries that would be estimated in that metric.
-  mlir::ArrayAttr queries;
+  std::vector<llvm::StringRef> queries;
 };
 
-/// The outcomes of `tryWeakerMetrics`, cheapest first.
-llvm::SmallVector<WeakerPlan> weakerPlansOf(mlir::ModuleOp plan);
+/// Plans a copy of `workload`, which is lowered and not yet planned, for each
+/// metric that could help. The cheapest comes first.
+std::vector<WeakerPlan> tryWeakerMetrics(mlir::ModuleOp workload,
+                                         const Planner &planner);
 
 } // namespace asap
 

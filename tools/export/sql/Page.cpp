@@ -1,7 +1,7 @@
 #include "tools/export/sql/Page.h"
 
-#include "dialects/pre/Facts.h"
 #include "passes/select/Predictions.h"
+#include "tools/report/Overview.h"
 #include "tools/report/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,14 +22,10 @@ static std::string plain(StringRef text) {
   return escaped;
 }
 
-static double numberIn(Attribute attr) {
-  auto number = dyn_cast_or_null<FloatAttr>(attr);
-  return number ? number.getValueAsDouble() : 0;
-}
-
 static void printSaving(PlanOp plan, raw_ostream &os) {
   auto cpu = [](DictionaryAttr usage, StringRef key) {
-    return words::milliseconds(numberIn(usage.get(key)) * msPerMinute);
+    return words::milliseconds(usage.getAs<FloatAttr>(key).getValueAsDouble() *
+                               msPerMinute);
   };
   double cost = plan.getCost().convertToDouble(),
          baseline = plan.getBaseline().convertToDouble();
@@ -91,7 +87,7 @@ static void printTables(ArrayRef<StoredSource> sources, raw_ostream &os) {
                           pre::toString(panes.getReduction())),
                     plain(pre::SourceOp(source.table).getSymName()),
                     formatDuration(level.retention()),
-                    words::bytes(numberIn(level.op->getAttr(bytesAttrName))));
+                    words::bytes(predicted(level.op, bytesAttrName)));
     }
 }
 

@@ -122,7 +122,7 @@ FailureOr<Export> exportToSql(ModuleOp plan, const ScriptOptions &options,
   }
   made.files["README.md"] = writePage(plan, queries, *sources);
   llvm::raw_string_ostream report(made.report);
-  printTextReport(plan, /*listsAll=*/false, report);
+  printTextReport(plan, /*weaker=*/{}, /*listsAll=*/false, report);
   return made;
 }
 
