@@ -1,5 +1,6 @@
 // Lowers the ops of the `pre` dialect.
 
+#include "dialects/asap/Windows.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/BareSeries.h"
 #include "dialects/pre/Expr.h"
@@ -160,9 +161,9 @@ Node *Compiler::lower(pre::AggregateOp op) {
         filterRows(input, formula(pre::makeBool(op.getContext(), false), {})));
   Grouping grouping = groupingOf(op.getReduction());
   if (info.is(Measure::PicksRows))
-    return add(pickRows(context, input, grouping,
-                        name == "topk" ? Pick::Greatest : Pick::Least,
-                        arguments[0]));
+    return add(pickRows(
+        context, input, grouping, name == "topk" ? Pick::Greatest : Pick::Least,
+        arguments[0], /*sorts=*/op->hasAttr(algorithmAttrName)));
   if (name == "quantile")
     return add(quantileAcross(context, input, grouping, arguments[0]));
   if (name == "count_values")

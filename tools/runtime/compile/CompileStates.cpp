@@ -9,7 +9,6 @@
 #include "tools/runtime/compile/ItemUpdate.h"
 #include "tools/runtime/exec/Aggregates.h"
 #include "tools/runtime/exec/Populations.h"
-#include "tools/runtime/exec/Ranking.h"
 #include "tools/runtime/exec/Slice.h"
 #include "tools/runtime/exec/Summaries.h"
 #include "tools/runtime/math/EvaluationError.h"
@@ -167,16 +166,6 @@ Node *Compiler::lowerRead(Operation *op) {
   }));
 }
 
-Node *Compiler::lowerSorting(pre::AggregateOp op) {
-  pre::MeasureAttr measure = op.getMeasure();
-  VectorNode &rows = read<Vector>(op.getInput());
-  Formula k = formula(measure.getArguments()[1], op.getScalars());
-  return add(
-      pickRows(context, rows, groupingOf(op.getReduction()),
-               measure.getName() == "topk" ? Pick::Greatest : Pick::Least, k,
-               /*sorts=*/true));
-}
-
 void Compiler::visit(Operation *op) {
   unsigned depth = 1;
   for (Value operand : op->getOperands())
@@ -195,12 +184,6 @@ void Compiler::visit(Operation *op) {
                 MaterializeOp>([&](auto known) { return lower(known); })
           .Case<SummaryEstimateOp, FinalizeOp>(
               [&](auto) { return lowerRead(op); })
-          .Case([&](pre::AggregateOp aggregate) {
-            return op->hasAttr(algorithmAttrName) &&
-                           aggregate.getMeasure().picksRows()
-                       ? lowerSorting(aggregate)
-                       : lowerPre(op);
-          })
           .Default([&](Operation *other) { return lowerPre(other); });
   nodes[op->getResult(0)] = node;
 }

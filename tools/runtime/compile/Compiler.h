@@ -80,7 +80,6 @@ private:
   Node *lower(WindowMergeOp op);
   Node *lower(MaterializeOp op);
   Node *keepSteps(MaterializeOp op);
-  Node *lowerSorting(pre::AggregateOp op);
   Node *lowerItems(SummaryAggOp op);
   Node *lowerRead(mlir::Operation *op);
 
