@@ -187,39 +187,12 @@ void JsonWriter::writeLiteral(ExprAttr literal) {
 }
 
 static StringRef nameOf(ExprKind kind) {
-  switch (kind) {
-  case ExprKind::Column:
-    return "column";
-  case ExprKind::Literal:
-    return "literal";
-  case ExprKind::Scalar:
-    return "scalar";
-  case ExprKind::Negate:
-    return "negate";
-  case ExprKind::Binary:
-    return "binary";
-  case ExprKind::Not:
-    return "not";
-  case ExprKind::And:
-    return "and";
-  case ExprKind::Or:
-    return "or";
-  case ExprKind::In:
-    return "in";
-  case ExprKind::Matches:
-    return "matches";
-  case ExprKind::Call:
-    return "call";
-  case ExprKind::Cast:
-    return "cast";
-  case ExprKind::TryCast:
-    return "try_cast";
-  case ExprKind::Exists:
-    return "exists";
-  case ExprKind::InSubquery:
-    return "in_subquery";
-  }
-  llvm_unreachable("every kind returns");
+  static constexpr StringRef names[] = {
+      "column", "literal", "scalar",   "negate", "binary",
+      "not",    "and",     "or",       "in",     "matches",
+      "call",   "cast",    "try_cast", "exists", "in_subquery"};
+  static_assert(std::size(names) == size_t(ExprKind::InSubquery) + 1);
+  return names[size_t(kind)];
 }
 
 void JsonWriter::writeTree(ExprAttr expr) {
