@@ -12,11 +12,11 @@ namespace asap {
 
 std::unique_ptr<Planner> Planner::create(Registry families,
                                          const RuleOptions &rules,
-                                         DiagnosticSink sink) {
+                                         const DiagnosticSink &sink) {
   std::unique_ptr<Planner> planner(new Planner(std::move(families)));
   MLIRContext &context = planner->context;
   context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(std::move(sink));
+  context.getDiagEngine().registerHandler(sink);
   DialectRegistry dialects;
   registerDialects(dialects, planner->families);
   context.appendDialectRegistry(dialects);

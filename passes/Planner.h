@@ -18,8 +18,9 @@ public:
   using DiagnosticSink = std::function<void(mlir::Diagnostic &)>;
 
   /// Null if the rules cannot be loaded. The planner must outlive its modules.
-  static std::unique_ptr<Planner>
-  create(Registry families, const RuleOptions &rules, DiagnosticSink sink);
+  static std::unique_ptr<Planner> create(Registry families,
+                                         const RuleOptions &rules,
+                                         const DiagnosticSink &sink);
 
   mlir::MLIRContext &getContext() { return context; }
   const Registry &getFamilies() const { return families; }

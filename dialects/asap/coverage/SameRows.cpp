@@ -12,7 +12,7 @@ using namespace mlir;
 namespace asap {
 namespace {
 
-using pre::ColumnAttr, pre::ExprAttr, pre::ExprKind;
+using pre::ColumnAttr, pre::ExprAttr;
 using Ops = llvm::SmallSetVector<Operation *, 16>;
 
 /// Nested self-joins double the routes at each level.
