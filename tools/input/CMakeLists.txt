@@ -8,4 +8,4 @@ asap_add_library(ASAPInput
        ASAPToolSupport yaml-cpp)
 
 asap_add_library(ASAPImporter MLIR SOURCES Importer.cpp Merge.cpp
-  LINK ASAPFrontend ASAPInput ASAPSQL MLIRParser)
+  LINK ASAPDialect ASAPFrontend ASAPInput ASAPSQL MLIRParser)
