@@ -15,7 +15,7 @@
 
 namespace asap {
 
-/// Nothing, or what is wrong with the usage.
+/// Success, or a message that says what is wrong with the command line.
 using Usage = tl::expected<void, std::string>;
 
 /// What a shell may offer for a word that is being typed.
@@ -27,7 +27,8 @@ struct Completions {
   bool files = false;
 };
 
-/// Names are given with their dashes. Targets must outlive the parse.
+/// A flag's name includes its dashes. Each `target` receives the flag's value,
+/// and must outlive `parse`.
 class Flags {
 public:
   using Handler = std::function<Usage(llvm::StringRef)>;
@@ -56,7 +57,8 @@ public:
     });
   }
 
-  /// Adds the flags of `others`, and names in `given` the last that is used.
+  /// Adds the flags of `others`. `given` receives the name of the last of them
+  /// on the command line.
   void addAll(const Flags &others, std::string &given);
 
   /// Where the arguments that are not flags go. Without this they are errors.
@@ -66,7 +68,7 @@ public:
   Usage parse(llvm::ArrayRef<llvm::StringRef> arguments) const;
   void printHelp(llvm::raw_ostream &os) const;
 
-  /// What `word` may become, where it follows `before`.
+  /// The completions of `word`, which follows the arguments `before`.
   Completions complete(llvm::ArrayRef<llvm::StringRef> before,
                        llvm::StringRef word) const;
 

@@ -17,8 +17,8 @@
 
 namespace asap {
 
-/// A planner with the installed families and rules and these further ones,
-/// which prints its diagnostics. Null if it has printed why there is none.
+/// A planner that prints its diagnostics, with the installed families and rules
+/// plus those given. Null after a printed error.
 std::unique_ptr<Planner>
 createPlanner(const std::vector<std::string> &familyPlugins = {},
               RuleOptions rules = {});
@@ -27,7 +27,7 @@ createPlanner(const std::vector<std::string> &familyPlugins = {},
 class Session {
 public:
   void addFlags(Flags &flags);
-  /// For a command that can call `planForPrometheus`.
+  /// Adds the flags that only `planForPrometheus` reads.
   void addPrometheusFlags(Flags &flags);
   Usage checkUsage() const;
   bool hasInputs() const {

@@ -29,7 +29,7 @@ private:
 
   /// Each table's name and file.
   std::vector<std::pair<std::string, std::string>> paths;
-  /// For a name in `paths`, the table of another name that its file was for.
+  /// For a name in `paths`, the table that it stood for, where the two differ.
   llvm::StringMap<std::string> served;
   std::optional<tables::Database> database;
 };

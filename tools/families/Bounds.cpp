@@ -217,8 +217,9 @@ std::vector<Oracle> oraclesFor(const Dataset &data, const Family &family) {
 
 } // namespace
 
-Setting chooseSetting(const Family &family, const Family::Statistic &statistic,
-                      Shape shape, const TrialOptions &options, bool coarse) {
+TrialSize chooseTrialSize(const Family &family,
+                          const Family::Statistic &statistic, Shape shape,
+                          const TrialOptions &options, bool coarse) {
   constexpr double dearUpdateNs = 1000, buildNs = 300'000;
   size_t rows = options.rows.value_or(defaultRows);
   Dataset sample = generate(shape == Shape::Short ? Shape::Uniform : shape,
@@ -270,9 +271,9 @@ std::vector<Finding> checkBounds(const Family &family,
   std::mt19937_64 seeds(options.seed);
   std::vector<Finding> findings;
   for (Shape shape : shapes) {
-    Setting setting;
+    TrialSize trialSize;
     try {
-      setting = chooseSetting(family, statistic, shape, options, coarse);
+      trialSize = chooseTrialSize(family, statistic, shape, options, coarse);
     } catch (const FamilyError &error) {
       findings.push_back({Verdict::Untested,
                           statistic.name + " on " + nameOf(shape) + " data",
@@ -280,11 +281,11 @@ std::vector<Finding> checkBounds(const Family &family,
       continue;
     }
     for (size_t i = 0; i < datasets; ++i) {
-      size_t rows = setting.rows - setting.rows * i / (datasets + 1);
+      size_t rows = trialSize.rows - trialSize.rows * i / (datasets + 1);
       Dataset data = generate(shape, rows, family, seeds());
       std::vector<Oracle> oracles = oraclesFor(data, family);
       for (Record &record : records)
-        record.run(data, shape, setting.params, oracles,
+        record.run(data, shape, trialSize.params, oracles,
                    (trials + datasets - 1 - i) / datasets, seeds);
     }
   }

@@ -16,9 +16,10 @@ namespace {
 /// Parameters and rows of one shape, with the reads that they were sized for.
 class Case {
 public:
-  Case(const Family &family, const Setting &setting, Shape shape, uint64_t seed)
-      : family(family), params(setting.params), seed(seed),
-        data(generate(shape, setting.rows, family, seed)), oracle(data),
+  Case(const Family &family, const TrialSize &trialSize, Shape shape,
+       uint64_t seed)
+      : family(family), params(trialSize.params), seed(seed),
+        data(generate(shape, trialSize.rows, family, seed)), oracle(data),
         where(describe(family, params) + " on " + nameOf(shape) + " data") {}
 
   bool has(const Params &other) const { return params == other; }
@@ -181,18 +182,18 @@ std::vector<Case> casesFor(const Family &family, const TrialOptions &options) {
   for (Shape shape : shapes) {
     auto first = ptrdiff_t(cases.size());
     for (const Family::Statistic &statistic : family.statistics()) {
-      Setting setting;
+      TrialSize trialSize;
       try {
-        setting = chooseSetting(family, statistic, shape, options);
+        trialSize = chooseTrialSize(family, statistic, shape, options);
       } catch (const FamilyError &) {
         continue; // checkBounds reports it.
       }
       auto same = std::find_if(
           cases.begin() + first, cases.end(),
-          [&](const Case &each) { return each.has(setting.params); });
+          [&](const Case &each) { return each.has(trialSize.params); });
       (same != cases.end()
            ? *same
-           : cases.emplace_back(family, setting, shape, options.seed))
+           : cases.emplace_back(family, trialSize, shape, options.seed))
           .addReads(statistic);
     }
   }

@@ -1,4 +1,5 @@
-// Tests what a family claims, knowing it only by its declarations.
+// `asap families --check`: tests the laws and error bounds that a family
+// declares, with no other knowledge of the family.
 
 #ifndef ASAP_TOOLS_FAMILIES_CHECK_H
 #define ASAP_TOOLS_FAMILIES_CHECK_H
@@ -7,7 +8,8 @@
 
 namespace asap::trials {
 
-/// What `--check` and `--compare` are told. Each has its own defaults.
+/// The flags that `--check` and `--compare` share. Each mode has its own
+/// default for an absent one.
 struct TrialOptions {
   std::optional<double> error;
   double failure = 0.01;
@@ -22,23 +24,24 @@ struct Finding {
   std::string claim, detail;
 };
 
-/// A family that crashes fails.
+/// Gives a finding for each claim. A crash in the family is a failed finding.
 std::vector<Finding> checkFamily(const Family &family,
                                  const TrialOptions &options);
 
 /// The parameters and number of rows to try a statistic with.
-struct Setting {
+struct TrialSize {
   Params params;
   size_t rows;
 };
-/// Without options it is as fine and as long as is quick, by the family's own
-/// costs, or else `coarse` enough that it must err. Throws FamilyError if the
-/// family can meet no target.
-Setting chooseSetting(const Family &family, const Family::Statistic &statistic,
-                      Shape shape, const TrialOptions &options,
-                      bool coarse = false);
+/// Unless `options` state them, picks the smallest error and the most rows that
+/// the family's declared costs can run quickly. With `coarse`, picks a sketch
+/// so small that it must err. Throws FamilyError if no size meets any target.
+TrialSize chooseTrialSize(const Family &family,
+                          const Family::Statistic &statistic, Shape shape,
+                          const TrialOptions &options, bool coarse = false);
 
-/// Tests one statistic's bound by each route that the family claims.
+/// Tests one statistic's bound on states made by each `Route` that the family
+/// declares.
 std::vector<Finding> checkBounds(const Family &family,
                                  const Family::Statistic &statistic,
                                  const TrialOptions &options,

@@ -28,7 +28,7 @@ size_t trialsNeeded(double failure);
 struct Comparison {
   /// A row for each entrant.
   Table table;
-  /// What the table's figures are of.
+  /// Names the dataset and the target behind the figures.
   std::string caption;
   /// The measured accuracy model, as YAML.
   std::string model;

@@ -44,7 +44,7 @@ struct Dataset {
   }
   Dataset slice(size_t begin, size_t end) const;
 
-  /// The item of the rows from `row` on.
+  /// The items from `row` on, as the column that a family's kernel takes.
   AsapColumn itemColumn(size_t row = 0) const;
 };
 
@@ -56,7 +56,8 @@ struct Norms {
 };
 Norms normsOf(const std::vector<std::pair<int64_t, double>> &weights);
 
-/// The strongest promises that the rows keep, as `family` reads them.
+/// The tightest value range and distinct count that hold for the columns that
+/// `family` reads.
 Promises promisesOf(const Dataset &data, const Family &family);
 
 enum class Shape { Uniform, Skewed, Sorted, Signed, Short };

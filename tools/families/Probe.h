@@ -1,5 +1,5 @@
-// The statistics whose meaning is known: which reads to make of a state, their
-// true answers, and the error of an estimate in each metric.
+// The ground truth for a family's trials: which statistics to read from a
+// state, their true values, and an estimate's error in each metric.
 
 #ifndef ASAP_TOOLS_FAMILIES_PROBE_H
 #define ASAP_TOOLS_FAMILIES_PROBE_H
@@ -24,10 +24,11 @@ struct Probe {
 /// The true answers over a dataset, which must have rows.
 class Oracle {
 public:
-  /// Given a group, it judges that group's rows of a state that holds all.
+  /// With `group`, the truth is that of one group's rows, for a family whose
+  /// one state holds all groups.
   explicit Oracle(const Dataset &all, std::optional<int64_t> group = {});
 
-  /// None if the statistic's meaning is unknown or it is undefined here.
+  /// Empty for a statistic that the oracle cannot compute on these rows.
   std::vector<Probe> probes(const Family &family,
                             const Family::Statistic &statistic) const;
 

@@ -1,5 +1,5 @@
-// A family under trial, and the routes by which it claims that a state of given
-// rows can be made.
+// A family under trial, and the routes to a state of given rows: by updates
+// alone, or through merges, subtraction or deletion.
 
 #ifndef ASAP_TOOLS_FAMILIES_SUBJECT_H
 #define ASAP_TOOLS_FAMILIES_SUBJECT_H
@@ -33,7 +33,7 @@ enum class Route {
   Deleted     ///< Earlier rows were put in, and taken out.
 };
 
-/// Those that the family claims.
+/// The routes that the family declares support for.
 std::vector<Route> routesOf(const Family &family);
 /// Whether the bound to ask for is that of a merged state.
 bool countsAsMerged(Route route);
@@ -46,7 +46,8 @@ struct Pieces {
   std::vector<Dataset> parts;
 };
 
-/// Every method throws FamilyError. States come in arrays of one.
+/// A family at fixed parameters. Any method may throw FamilyError. `build`
+/// gives an array that holds one state.
 class Subject {
 public:
   Subject(const Family &family, const Params &params, uint64_t seed);

@@ -7,12 +7,13 @@
 
 namespace asap::trials {
 
-// Each gives nanoseconds: the least of several timings, each of as many
-// repeats as outlast the clock's own cost.
+// Each function gives nanoseconds, as the least of several timings. A timing
+// repeats the operation until the cost of reading the clock is negligible.
 
-/// For each row, when a new state takes all in one batch.
+/// The time per row to add all rows to a new state in one batch.
 double timeUpdate(const Subject &subject, const Dataset &data);
-/// To merge the state of the later half of the rows into that of the earlier.
+/// The time to merge the state of the later half of the rows into that of the
+/// earlier.
 double timeMerge(const Subject &subject, const Dataset &data);
 double timeEstimate(const StateArray &state, const Oracle &oracle,
                     const Probe &probe);

@@ -48,7 +48,8 @@ public:
 
   /// Checks the query's settings against each other. Its name may be empty.
   void addQuery(Query query);
-  /// The same, for a query that has only the variables that are given.
+  /// The same for a query outside a dashboard, whose variables come from
+  /// `--var`.
   void addWrittenQuery(Query query);
   /// Calls `read`, and takes back its queries if it reports an error, which
   /// becomes a warning.
@@ -68,7 +69,7 @@ private:
   Messages &messages;
   Workload workload;
   GivenValues given;
-  /// Those of its sources that are tables, by their name in lower case.
+  /// The workload's tables, by their name in lower case.
   llvm::StringMap<Source *> tables;
   UniqueNames groups;
   std::map<const void *, Position> firstStated;

@@ -1,4 +1,5 @@
-// Works out what kind of input a file is, and parses it that far.
+// Works out what kind of input a file is, and parses it into documents or
+// statements. No query is parsed yet.
 
 #ifndef ASAP_TOOLS_INPUT_CONTENTS_H
 #define ASAP_TOOLS_INPUT_CONTENTS_H

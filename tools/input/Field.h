@@ -23,10 +23,10 @@ Parsed<double> parseCost(llvm::StringRef text);
 Parsed<double> parseProbability(llvm::StringRef text);
 /// The version of a file's format, which must be 1.
 Parsed<int> parseVersion(llvm::StringRef text);
-/// A whole number from 0, and one from 1.
+/// A whole number: at least 0, and at least 1.
 Parsed<int64_t> parseWhole(llvm::StringRef text);
 Parsed<int64_t> parseCount(llvm::StringRef text);
-/// A duration from 0, and one above it.
+/// A duration in milliseconds: at least 0, and more than 0.
 Parsed<int64_t> parseOffset(llvm::StringRef text);
 Parsed<int64_t> parsePeriod(llvm::StringRef text);
 /// The index of `text` among `choices`.

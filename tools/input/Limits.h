@@ -1,4 +1,5 @@
-// How much input is read. docs/reference/limits.md states the same figures.
+// The limits on the size of the input. docs/reference/limits.md states the same
+// figures.
 
 #ifndef ASAP_TOOLS_INPUT_LIMITS_H
 #define ASAP_TOOLS_INPUT_LIMITS_H
@@ -7,21 +8,21 @@
 
 namespace asap::input {
 
-/// Of a YAML, JSON or SQL file.
+/// The size of a YAML, JSON or SQL file.
 inline constexpr size_t maxTextBytes = 16 * mebibyte;
 
-/// Of lists and mappings, and of includes.
+/// The depth of lists and mappings, and of includes.
 inline constexpr size_t maxNesting = 64;
 
-/// In one file, with each alias counted as a copy.
+/// The values and text in one file, with each alias counted as a copy.
 inline constexpr size_t maxValues = 2'000'000;
 inline constexpr size_t maxExpandedBytes = 64 * mebibyte;
 
-/// In one workload. The bytes are those of texts, names and labels.
+/// The queries in one workload, and the size of their texts, names and labels.
 inline constexpr size_t maxQueries = 100'000;
 inline constexpr size_t maxQueryBytes = 256 * mebibyte;
 
-/// Of one graph. Prometheus allows 11,000.
+/// The points of one graph. Prometheus allows 11,000.
 inline constexpr int64_t maxRangeSteps = 1'000'000;
 
 } // namespace asap::input

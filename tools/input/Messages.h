@@ -46,8 +46,8 @@ public:
   void error(const Position &at, const llvm::Twine &text) {
     add(Severity::Error, at, text);
   }
-  /// Calls `read`, and returns whether it reported no error. Otherwise all that
-  /// it reported gives way to one warning, that its input is skipped.
+  /// Calls `read`, and returns whether it reported no error. If it did, its
+  /// messages are replaced by one warning that says the input is skipped.
   bool tryOrSkip(llvm::function_ref<void()> read);
   unsigned getErrorCount() const { return errorCount; }
   std::vector<Message> take() { return std::move(messages); }

@@ -23,7 +23,7 @@ struct Inputs {
   std::vector<std::string> paths;
   /// Queries given as text, which follow those of the files.
   std::vector<std::pair<Language, std::string>> texts;
-  /// For what neither a query nor an include states.
+  /// The settings of a query that neither it nor its include states.
   Settings defaults;
   std::vector<TableFile> tableFiles;
   /// The values that are given for each dashboard variable.

@@ -12,7 +12,7 @@ namespace asap::input {
 struct Alteration {
   /// Without its schema.
   std::string table;
-  /// Otherwise it drops something, which may be a key or a NOT NULL.
+  /// If false, the statement drops something, such as a key or a NOT NULL.
   bool changesType;
   Position position;
 };
@@ -21,8 +21,8 @@ struct Alteration {
 std::optional<Alteration> findAlteration(llvm::ArrayRef<sql::Token> statement,
                                          const Position &position);
 
-/// Takes from `table` what may no longer hold. Returns false, with a warning,
-/// if the types of its columns are in doubt.
+/// Removes the constraints that may no longer hold. Returns false, with a
+/// warning, if the types of its columns are in doubt.
 bool applyAlterations(sql::Table &table, llvm::ArrayRef<Alteration> alterations,
                       Messages &messages);
 

@@ -1,4 +1,4 @@
-// Tells apart things that were given one name.
+// Makes repeated names unique, with a numbered suffix.
 
 #ifndef ASAP_TOOLS_INPUT_UNIQUENAMES_H
 #define ASAP_TOOLS_INPUT_UNIQUENAMES_H

@@ -112,7 +112,7 @@ struct Query {
   /// Unique across the workload.
   std::string name;
   std::string text;
-  /// Of the first character of `text`.
+  /// Where the first character of `text` is.
   Position position;
   /// Always has a language.
   Settings settings;
@@ -142,7 +142,8 @@ struct Source {
   std::map<std::string, std::pair<double, double>> range;
 };
 
-/// An error that all but `failure` of a deployment's trials stayed within.
+/// A family's measured error: at most the share `failure` of the trials passed
+/// it.
 struct Measurement {
   std::string family;
   std::map<std::string, double> params;
@@ -153,7 +154,7 @@ struct Measurement {
 };
 
 struct Deployment {
-  /// Where the first of it is stated. Absent if none of it is.
+  /// Where an input first states a key of the deployment, if any does.
   std::optional<Position> position;
   std::optional<Arrival> arrival;
   /// A bundled target's name, or a profile's path.

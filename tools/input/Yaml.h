@@ -22,7 +22,7 @@ struct Node {
   Kind kind;
   const std::string *file;
   unsigned line, column;
-  /// Of a scalar's first character, past any anchor, quote or block header.
+  /// Where a scalar's text starts, past any anchor, quote or block header.
   unsigned textLine, textColumn;
   /// A block's leading blank lines are left out.
   std::string text;

@@ -1,3 +1,3 @@
 target_sources(ASAPPasses PRIVATE
-  Choices.cpp GlobalView.cpp Names.cpp OpenSelectors.cpp Panes.cpp Plan.cpp Printer.cpp
-  PrometheusTarget.cpp Spans.cpp Values.cpp Ways.cpp Workload.cpp)
+  Alternatives.cpp Choices.cpp GlobalView.cpp Names.cpp OpenSelectors.cpp Panes.cpp Plan.cpp
+  Printer.cpp PrometheusTarget.cpp Spans.cpp Values.cpp Workload.cpp)

@@ -12,18 +12,18 @@ llvm::MapVector<NodeId, unsigned> Choices::recordingsBeneath(NodeId id) const {
   for (std::vector<NodeId> pending = {id}; !pending.empty();) {
     NodeId next = pending.back();
     pending.pop_back();
-    if (wayOf(next).kind != Way::Record || ++reads[next] == 1)
-      llvm::append_range(pending, wayOf(next).inputs);
+    if (pickedAt(next).kind != Alternative::Record || ++reads[next] == 1)
+      llvm::append_range(pending, pickedAt(next).inputs);
   }
   return reads;
 }
 
 double Choices::ownSamples(NodeId id) const {
-  const Way &way = wayOf(id);
-  double samples = way.samples;
+  const Alternative &node = pickedAt(id);
+  double samples = node.samples;
   // What these two read is another rule's work.
-  if (way.kind != Way::Read && way.kind != Way::Sum)
-    for (NodeId input : way.inputs)
+  if (node.kind != Alternative::Read && node.kind != Alternative::Sum)
+    for (NodeId input : node.inputs)
       samples += ownSamples(input);
   return samples;
 }
@@ -39,8 +39,9 @@ static FailureOr<std::vector<NodeId>> solve(const solver::Graph &graph,
 /// Finds each scope's best plan without panes and with them, and then which of
 /// the two to take. As one search, that choice would make the solver branch on
 /// all the others.
-static LogicalResult choosePanes(Ways &ways, solver::Graph both, Location at) {
-  for (Ways::Root root : ways.roots) {
+static LogicalResult choosePanes(Alternatives &alternatives, solver::Graph both,
+                                 Location at) {
+  for (Alternatives::Root root : alternatives.roots) {
     both.addRoot(root.exact);
     both.addRoot(root.observed);
   }
@@ -55,7 +56,7 @@ static LogicalResult choosePanes(Ways &ways, solver::Graph both, Location at) {
       if (!both.isOr(id) || child == (*picked)[id])
         either.addEdge(id, child);
   }
-  for (Ways::Root root : ways.roots) {
+  for (Alternatives::Root root : alternatives.roots) {
     NodeId choice = either.addOr();
     either.addEdge(choice, root.exact);
     either.addEdge(choice, root.observed);
@@ -64,35 +65,40 @@ static LogicalResult choosePanes(Ways &ways, solver::Graph both, Location at) {
   FailureOr<std::vector<NodeId>> taken = solve(either, at);
   if (failed(taken))
     return failure();
-  for (auto [root, choice] : llvm::zip_equal(ways.roots, either.roots()))
+  for (auto [root, choice] :
+       llvm::zip_equal(alternatives.roots, either.roots()))
     root.taken = (*taken)[choice];
   return success();
 }
 
-LogicalResult addRoots(Ways &ways, SearchSpace &space, Location at) {
-  for (Ways::Root &root : ways.roots)
+LogicalResult addRoots(Alternatives &alternatives, SearchSpace &space,
+                       Location at) {
+  for (Alternatives::Root &root : alternatives.roots)
     root.taken = root.exact;
-  if (llvm::any_of(
-          ways.roots,
-          [](Ways::Root root) { return root.observed != root.exact; }) &&
-      failed(choosePanes(ways, space.graph, at)))
+  if (llvm::any_of(alternatives.roots,
+                   [](Alternatives::Root root) {
+                     return root.observed != root.exact;
+                   }) &&
+      failed(choosePanes(alternatives, space.graph, at)))
     return failure();
-  for (Ways::Root root : ways.roots)
-    for (NodeId id : ways.nodes[root.taken].inputs) {
-      space.roots.emplace_back(ways.written[space.roots.size()].first, id);
+  for (Alternatives::Root root : alternatives.roots)
+    for (NodeId id : alternatives.nodes[root.taken].inputs) {
+      space.roots.emplace_back(alternatives.written[space.roots.size()].first,
+                               id);
       space.graph.addRoot(id);
     }
   return success();
 }
 
-bool Choices::ration(Rations &rations) const {
+bool Choices::limitRecordings(AllowedRecordings &allowedRecordings) const {
   bool isCrowded = false;
   for (auto [index, scope] : llvm::enumerate(workload.scopes)) {
     // A server that already runs a longer group has no such limit.
     if (scope.kind != Scope::Group || scope.members.size() > maxRulesInGroup)
       continue;
     size_t room = maxRulesInGroup - scope.members.size();
-    auto recordings = recordingsBeneath(ways.roots[index].taken).takeVector();
+    auto recordings =
+        recordingsBeneath(alternatives.roots[index].taken).takeVector();
     if (recordings.size() <= room)
       continue;
     isCrowded = true;
@@ -102,12 +108,12 @@ bool Choices::ration(Rations &rations) const {
     llvm::sort(recordings, [&](auto a, auto b) {
       return std::pair(-saving(a), a.first) < std::pair(-saving(b), b.first);
     });
-    // One value may be recorded twice, so a ration can itself be too large.
-    auto [allowed, isFirst] = rations.try_emplace(index);
+    // One value may be recorded twice, so an allowance can itself be too large.
+    auto [allowed, isFirst] = allowedRecordings.try_emplace(index);
     recordings.resize(isFirst ? room : allowed->second.size() - 1);
     allowed->second.clear();
     for (NodeId id : llvm::make_first_range(recordings))
-      allowed->second.insert(wayOf(id).value);
+      allowed->second.insert(pickedAt(id).value);
   }
   return isCrowded;
 }

@@ -1,26 +1,30 @@
-// The way to each value that selection picked, and the two limits that tie a
-// rule group's choices together: all or no panes, and its number of rules.
+// The alternatives that selection picked, and the two constraints that span a
+// rule group: all of its long windows read panes or none does, and it has at
+// most `maxRulesInGroup` rules.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_CHOICES_H
 #define ASAP_PASSES_TARGET_PROMETHEUS_CHOICES_H
 
-#include "passes/target/prometheus/Ways.h"
+#include "passes/target/prometheus/Alternatives.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace asap::prometheus {
 
 /// Settles whether each scope reads panes, and makes its queries the roots of
 /// `space` in that form.
-mlir::LogicalResult addRoots(Ways &ways, SearchSpace &space, mlir::Location at);
+mlir::LogicalResult addRoots(Alternatives &alternatives, SearchSpace &space,
+                             mlir::Location at);
 
 struct Choices {
   const Workload &workload;
-  const Ways &ways;
+  const Alternatives &alternatives;
   const std::vector<NodeId> &picked;
 
-  /// Never an `Any`.
-  const Way &wayOf(NodeId id) const {
-    return ways.nodes[ways.nodes[id].kind == Way::Any ? picked[id] : id];
+  /// The node `id`, or for an `Any` the input that was picked.
+  const Alternative &pickedAt(NodeId id) const {
+    return alternatives
+        .nodes[alternatives.nodes[id].kind == Alternative::Any ? picked[id]
+                                                               : id];
   }
   /// The `Record`s beneath `id`, each with the number of its reads.
   llvm::MapVector<NodeId, unsigned> recordingsBeneath(NodeId id) const;
@@ -29,7 +33,7 @@ struct Choices {
 
   /// Allows each group that would pass `maxRulesInGroup` only the recordings
   /// that save the most. Returns whether there was such a group.
-  bool ration(Rations &rations) const;
+  bool limitRecordings(AllowedRecordings &allowedRecordings) const;
 };
 
 } // namespace asap::prometheus

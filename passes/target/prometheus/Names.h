@@ -18,7 +18,7 @@ struct NewMetric {
   /// `operations` replaces the ones that `value` suggests.
   static NewMetric of(mlir::Value value, pre::ReductionAttr labels,
                       llvm::StringRef operations = "");
-  /// The origin of a selector that could match it, or null.
+  /// Where a selector that could match this metric is written, or null.
   const std::string *findMatchIn(const OpenSelectors &selectors) const;
 };
 

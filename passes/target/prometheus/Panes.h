@@ -34,7 +34,7 @@ struct SummedWindow {
   bool isRate;
   /// Between two samples of a series, as declared or assumed.
   int64_t interval;
-  /// What the panes hold.
+  /// The series and labels that the panes hold.
   Selection selection;
 
   /// `candidate` is one that a rule of `rules/export` offered. Nothing if the
@@ -45,12 +45,12 @@ struct SummedWindow {
   /// counter or be named as one.
   bool isOfCounter(mlir::SymbolTable &sources) const;
 
-  /// The most by which the window that is read ends before the evaluation.
+  /// The longest time from the end of the last pane read to the evaluation.
   int64_t delay() const;
   /// How often a pane looks at each series. Of two samples within one step it
   /// sees only the later, which matters if the counter was reset between them.
   int64_t step() const;
-  /// What writing one of the finest panes reads of each series.
+  /// The samples of each series that are read to write one finest pane.
   double samplesToWrite() const;
 
   /// The rule for the finest panes.

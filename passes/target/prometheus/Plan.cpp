@@ -19,35 +19,35 @@ StringRef ranValueOf(StringRef name) {
   return name.take_back(Names::hashDigits);
 }
 
-/// Spells the ways that the solver picked.
+/// Spells the alternatives that the solver picked.
 class PlanWriter {
 public:
   PlanWriter(ModuleOp memo, const Choices &choices)
-      : choices(choices), ways(choices.ways),
+      : choices(choices), alternatives(choices.alternatives),
         names(memo, choices.workload.openSelectors) {}
 
   Plan write(const solver::Graph &graph) {
     for (auto [each, root] :
-         llvm::zip_equal(choices.workload.scopes, ways.roots)) {
+         llvm::zip_equal(choices.workload.scopes, alternatives.roots)) {
       scope = &each;
-      for (NodeId id : ways.nodes[root.taken].inputs) {
-        auto [query, written] = ways.written[plan.queries.size()];
+      for (NodeId id : alternatives.nodes[root.taken].inputs) {
+        auto [query, written] = alternatives.written[plan.queries.size()];
         plan.queries.push_back({query, written, choices.ownSamples(id)});
         plan.writtenSamples += written;
         rewrite(query, id);
       }
     }
     std::vector<bool> reached = solver::reachedNodes(graph, choices.picked);
-    for (auto [id, way] : llvm::enumerate(ways.nodes))
+    for (auto [id, node] : llvm::enumerate(alternatives.nodes))
       if (reached[id]) {
-        plan.samples += way.samples;
-        plan.series += way.series;
+        plan.samples += node.samples;
+        plan.series += node.series;
       }
     // The alerts read one sample of each pane.
     for (const PaneRule &rule : plan.panes)
       plan.samples += double(rule.longest) / double(rule.width);
-    plan.withoutPanes = ways.withoutPanes;
-    plan.unrecorded = ways.unrecorded;
+    plan.withoutPanes = alternatives.withoutPanes;
+    plan.unrecorded = alternatives.unrecorded;
     return std::move(plan);
   }
 
@@ -58,14 +58,15 @@ private:
     int64_t delay = 0;
   };
 
-  const Way &wayOf(NodeId id) const { return choices.wayOf(id); }
+  const Alternative &pickedAt(NodeId id) const { return choices.pickedAt(id); }
 
   /// The outermost parts of a query that are not computed as written.
   void findReplaced(NodeId id, std::vector<NodeId> &found) const {
-    const Way &way = wayOf(id);
-    if (way.kind != Way::Compute || way.value != ways.nodes[id].value)
+    const Alternative &node = pickedAt(id);
+    if (node.kind != Alternative::Compute ||
+        node.value != alternatives.nodes[id].value)
       return found.push_back(id);
-    for (NodeId input : way.inputs)
+    for (NodeId input : node.inputs)
       findReplaced(input, found);
   }
 
@@ -75,7 +76,8 @@ private:
     if (replaced.empty())
       return;
     llvm::sort(replaced, [&](NodeId a, NodeId b) {
-      return ways.nodes[a].span->begin < ways.nodes[b].span->begin;
+      return alternatives.nodes[a].span->begin <
+             alternatives.nodes[b].span->begin;
     });
 
     if (scope->kind == Scope::Panels)
@@ -88,7 +90,7 @@ private:
       std::string text;
       size_t copied = 0;
       for (NodeId id : replaced) {
-        const Span &span = *ways.nodes[id].span;
+        const Span &span = *alternatives.nodes[id].span;
         text += written.slice(copied, span.begin);
         // It needs no parentheses, but may start a word.
         if (!text.empty() && llvm::isAlnum(text.back()))
@@ -126,26 +128,27 @@ private:
   /// `reader` is the aggregate of it, if there is one.
   Printed spell(NodeId id, Phase phase, Needs &needs,
                 pre::AggregateOp reader = {}) {
-    const Way &way = wayOf(id);
-    if (way.kind == Way::Read)
-      return {spellRead(way, needs, reader)};
-    if (way.kind == Way::Sum)
-      return {spellSum(way, phase, needs)};
+    const Alternative &node = pickedAt(id);
+    if (node.kind == Alternative::Read)
+      return {spellRead(node, needs, reader)};
+    if (node.kind == Alternative::Sum)
+      return {spellSum(node, phase, needs)};
     SmallVector<Printed> inputs;
-    for (NodeId input : way.inputs)
+    for (NodeId input : node.inputs)
       inputs.push_back(spell(input, phase, needs,
-                             way.value.getDefiningOp<pre::AggregateOp>()));
-    return *printOp(way.value.getDefiningOp(), inputs);
+                             node.value.getDefiningOp<pre::AggregateOp>()));
+    return *printOp(node.value.getDefiningOp(), inputs);
   }
 
-  std::string spellRead(const Way &way, Needs &needs, pre::AggregateOp reader) {
-    auto [index, delay] = record(way.inputs[0]);
+  std::string spellRead(const Alternative &node, Needs &needs,
+                        pre::AggregateOp reader) {
+    auto [index, delay] = record(node.inputs[0]);
     if (!llvm::is_contained(needs.recordings, index))
       needs.recordings.push_back(index);
     needs.delay = std::max(needs.delay, delay);
     StringRef name = plan.recordings[index].name;
-    std::vector<std::string> slice = *spellMatchers(way.slice);
-    if (const auto &partial = wayOf(way.inputs[0]).partial)
+    std::vector<std::string> slice = *spellMatchers(node.slice);
+    if (const auto &partial = pickedAt(node.inputs[0]).partial)
       return reader && partial->isMergedBy(reader)
                  ? partial->spellPartials(name, slice)
                  : partial->spellMerge(name, slice);
@@ -164,25 +167,25 @@ private:
     bool dropsName = reader && !reader.getMeasure().picksRows() &&
                      reader.getReduction().getKind() == pre::ReductionKind::By;
     return dropsName ? fresh
-                     : spellAggregation("sum", labelsOf(way.value), fresh);
+                     : spellAggregation("sum", labelsOf(node.value), fresh);
   }
 
   std::pair<size_t, int64_t> record(NodeId id) {
-    const Way &way = ways.nodes[id];
-    std::pair key(id, way.partial ? panelGroup : 0);
+    const Alternative &node = alternatives.nodes[id];
+    std::pair key(id, node.partial ? panelGroup : 0);
     if (auto known = recordings.find(key); known != recordings.end())
       return known->second;
     Needs needs;
-    plan.recordings.push_back(way.partial ? recordForPanels(id)
-                                          : recordInGroup(way, needs));
+    plan.recordings.push_back(node.partial ? recordForPanels(id)
+                                           : recordInGroup(node, needs));
     return recordings[key] = {plan.recordings.size() - 1, needs.delay};
   }
 
-  Recording recordInGroup(const Way &way, Needs &needs) {
-    std::string name =
-        names.take(way.metric, scope->identity + "\n" + print(way.value)->text);
+  Recording recordInGroup(const Alternative &node, Needs &needs) {
+    std::string name = names.take(node.metric, scope->identity + "\n" +
+                                                   print(node.value)->text);
     auto spellIn = [&](Phase phase) {
-      return spell(way.inputs[0], phase, needs).text + " or " +
+      return spell(node.inputs[0], phase, needs).text + " or " +
              spellWithLabel("vector(time())", ranLabel, ranValueOf(name));
     };
     Expression expr = {spellIn(Phase::WarmUp), spellIn(Phase::Steady)};
@@ -190,23 +193,23 @@ private:
   }
 
   Recording recordForPanels(NodeId id) {
-    const Way &way = ways.nodes[id];
+    const Alternative &node = alternatives.nodes[id];
     // The solver counted one copy, and each further group has its own.
     if (!recordedForPanels.insert(id).second) {
       plan.samples += choices.ownSamples(id);
-      plan.series += way.series;
+      plan.series += node.series;
     }
     ++panelGroupSizes[panelGroup];
-    std::string expr = way.partial->spellRecording();
-    return {.name = names.take(way.metric, scope->identity + "\n" + expr),
+    std::string expr = node.partial->spellRecording();
+    return {.name = names.take(node.metric, scope->identity + "\n" + expr),
             .expr = {expr, expr},
             .panelGroup = panelGroup};
   }
 
-  std::string spellSum(const Way &way, Phase phase, Needs &needs) {
-    const SummedWindow &window = *way.window;
+  std::string spellSum(const Alternative &node, Phase phase, Needs &needs) {
+    const SummedWindow &window = *node.window;
     needs.delay = std::max(needs.delay, window.delay());
-    size_t index = recordPanes(way.inputs[0]);
+    size_t index = recordPanes(node.inputs[0]);
     PaneRule &rule = plan.panes[index];
     if (window.length > rule.longest) {
       rule.longest = window.length;
@@ -214,32 +217,32 @@ private:
       rule.warmedUp = window.spellWarmedUp(rule.name);
     }
     return window.spellRead(
-        rule.name, phase == Phase::WarmUp ? print(way.value)->text : "");
+        rule.name, phase == Phase::WarmUp ? print(node.value)->text : "");
   }
 
   size_t recordPanes(NodeId id) {
     if (auto known = panes.find(id); known != panes.end())
       return known->second;
-    const Way &way = ways.nodes[id];
-    const SummedWindow &window = *way.window;
+    const Alternative &node = alternatives.nodes[id];
+    const SummedWindow &window = *node.window;
     PaneRule rule = {.width = finestPane,
                      .step = window.step(),
                      .finest = plan.panes.size()};
-    if (way.inputs.empty()) {
+    if (node.inputs.empty()) {
       rule.expr = window.spellFinest();
     } else {
-      rule.finest = recordPanes(way.inputs[0]);
+      rule.finest = recordPanes(node.inputs[0]);
       rule.width = window.paneWidth;
       rule.expr = window.spellWider(plan.panes[rule.finest].name);
     }
     rule.backfill = window.spellBackfill(rule.width);
-    rule.name = names.take(way.metric, rule.expr);
+    rule.name = names.take(node.metric, rule.expr);
     plan.panes.push_back(std::move(rule));
     return panes[id] = plan.panes.size() - 1;
   }
 
   const Choices &choices;
-  const Ways &ways;
+  const Alternatives &alternatives;
   Names names;
   const Scope *scope = nullptr;
   /// Where each rule is in the plan. A recording also has its delay, and is

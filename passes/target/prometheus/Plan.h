@@ -8,7 +8,9 @@
 namespace asap::prometheus {
 
 /// PromQL cannot skip one side of an `or`, so an expression that can fall back
-/// to raw samples always reads them. What reads panes has two forms for that.
+/// to raw samples always reads them. A reader of panes therefore has two
+/// forms: one with the fallback, and one without it for once the panes are
+/// full.
 enum class Phase { WarmUp, Steady };
 
 struct Expression {
@@ -34,8 +36,8 @@ struct Rewrite {
   Expression expr;
   /// The recordings that it reads.
   std::vector<size_t> reads;
-  /// Those that nothing before it needs, in order. In a group they go just
-  /// before it.
+  /// The recordings that this query is the first to need, in order. In a group
+  /// they go just before it.
   std::vector<size_t> introduces;
   /// How long before the evaluation a window from panes may end. 0 without any.
   int64_t delay = 0;
@@ -46,12 +48,13 @@ struct PaneRule {
   /// The same from raw samples alone.
   std::string backfill;
   int64_t width, step;
-  /// The finest panes that it is made of, or itself, by their place in the
-  /// plan.
+  /// The index in `Plan::panes` of the finest panes that this rule sums, or its
+  /// own index.
   size_t finest;
   /// The longest window that reads it directly, if any does.
   int64_t longest = 0;
-  /// Queries for how much of that window is there, and whether all should be.
+  /// PromQL for the alert on missing panes: the share of that window that is
+  /// recorded, and whether recording began over a window ago.
   std::string coverage, warmedUp;
 };
 

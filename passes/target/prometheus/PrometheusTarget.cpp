@@ -46,7 +46,7 @@ PrometheusTarget::buildSpace(ModuleOp memo, const CostModel &costs,
                              SearchSpace::Contents contents) {
   SearchSpace space;
   if (contents == SearchSpace::Baseline) {
-    for (auto [query, samples] : ways.written) {
+    for (auto [query, samples] : alternatives.written) {
       space.nodes.push_back({.usage = {.sampleReads = samples}});
       space.roots.emplace_back(query, space.graph.addAnd(samples));
       space.graph.addRoot(space.roots.back().second);
@@ -57,8 +57,9 @@ PrometheusTarget::buildSpace(ModuleOp memo, const CostModel &costs,
   if (failed(stored))
     return failure();
   workload = std::move(*stored);
-  ways = Ways::build(memo, costs, workload, rations, space);
-  if (failed(addRoots(ways, space, memo.getLoc())))
+  alternatives =
+      Alternatives::build(memo, costs, workload, allowedRecordings, space);
+  if (failed(addRoots(alternatives, space, memo.getLoc())))
     return failure();
   return space;
 }
@@ -66,7 +67,7 @@ PrometheusTarget::buildSpace(ModuleOp memo, const CostModel &costs,
 QueryFaults PrometheusTarget::extract(const SearchSpace &space,
                                       const std::vector<NodeId> &picked,
                                       const CostModel &costs, ModuleOp memo) {
-  plan = Plan::spell(memo, {workload, ways, picked}, space.graph);
+  plan = Plan::spell(memo, {workload, alternatives, picked}, space.graph);
   plan.assumptions = costs.estimates().assumptions();
   for (auto query : memo.getOps<pre::QueryOp>())
     if (query.getInput())

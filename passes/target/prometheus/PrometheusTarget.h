@@ -22,7 +22,8 @@ public:
   buildSpace(mlir::ModuleOp memo, const CostModel &costs,
              SearchSpace::Contents contents) override;
   bool tighten(const std::vector<NodeId> &picked) override {
-    return Choices{workload, ways, picked}.ration(rations);
+    return Choices{workload, alternatives, picked}.limitRecordings(
+        allowedRecordings);
   }
   QueryFaults extract(const SearchSpace &space,
                       const std::vector<NodeId> &picked, const CostModel &costs,
@@ -32,8 +33,8 @@ public:
 
 private:
   Workload workload;
-  Rations rations;
-  Ways ways;
+  AllowedRecordings allowedRecordings;
+  Alternatives alternatives;
   Plan plan;
 };
 

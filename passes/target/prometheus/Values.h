@@ -1,5 +1,5 @@
-// What the search for recordings asks about the values of a memo. All that it
-// takes and gives are plain ops' results, never choices.
+// Facts about each value of a memo that decide whether it can be recorded. A
+// value here is never a ChoiceOp's result.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_VALUES_H
 #define ASAP_PASSES_TARGET_PROMETHEUS_VALUES_H
@@ -30,7 +30,7 @@ public:
 
   const Facts &of(mlir::Value value) const { return facts.at(value); }
   double seriesOf(mlir::Value value) const { return estimates.of(value).count; }
-  /// What the op itself reads in one evaluation.
+  /// The samples that the op itself reads in one evaluation.
   double samplesOf(mlir::Value value) const;
   /// How often its inputs are evaluated for each evaluation of it.
   double stepsOf(mlir::Value value) const;

@@ -21,12 +21,13 @@ struct Scope {
   };
   struct Member {
     pre::QueryOp query;
-    /// If not, it stays as written, though a rule still writes its metric.
+    /// If false, the query stays as written. Later rules may still read its
+    /// metric.
     bool isEditable;
   };
 
   Kind kind;
-  /// Tells its recordings from those of any other scope.
+  /// Goes into the hash in its recordings' names, to keep scopes apart.
   std::string identity;
   /// In the order in which they run.
   std::vector<Member> members;

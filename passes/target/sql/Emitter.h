@@ -21,7 +21,7 @@ struct Span {
 /// A table that holds the result of an `asap.materialize`. Its columns are
 /// those of the schema, but panes have their start just before their state.
 struct Stored {
-  /// As SQL.
+  /// The table's name, already quoted.
   std::string table;
   /// If it holds panes, it has all those within this span.
   Span panes;
@@ -36,18 +36,18 @@ struct Environment {
   const Profile &profile;
   /// In microseconds. `now()` is this, and a table's later rows are not read.
   int64_t now = 0;
-  /// What is not here is computed when it is read.
+  /// The values that are in tables. Any other is computed when it is read.
   llvm::DenseMap<mlir::Value, Stored> stored = decltype(stored)();
   /// The name under which each family's kernel is registered.
   llvm::DenseMap<FamilyAttr, std::string> kernels = decltype(kernels)();
-  /// Makes each limit give every row that it might, however ties fall.
+  /// Makes each LIMIT also return the rows that tie with its last.
   bool keepsTies = false;
   /// The statement is for the user's own engine, to be run at any time: it
   /// ignores `now` and reads the clock, and sees every row of a table.
   bool isExported = false;
   /// In an export, the table or view that says which panes a level has.
   llvm::DenseMap<mlir::Value, std::string> coverage = decltype(coverage)();
-  /// Is added to the name of every table that is read.
+  /// A suffix for the name of every table that is read.
   std::string tableSuffix;
   /// If not null, a scan names only these columns, so that the statement
   /// outlives a change to any other.
@@ -96,7 +96,7 @@ struct Filling {
 /// For an export, a SELECT of the panes of `level`. It has no WITH clause.
 Emitted emitLevel(MaterializeOp level, const Filling &filling,
                   const Environment &environment);
-/// Its columns that, with `pane` and any `tag`, tell its rows apart.
+/// The key columns of the level's table, besides `pane` and any `tag`.
 llvm::SmallVector<std::string> keysOfLevel(MaterializeOp level,
                                            const Profile &profile);
 

@@ -10,7 +10,8 @@ namespace asap::sql {
 
 using Names = llvm::SmallVector<std::string>;
 
-/// What an expression may read, and how each thing is written.
+/// The columns and subqueries that an expression may read, with the SQL of
+/// each.
 struct RowScope {
   std::string operator[](pre::ColumnAttr column) const {
     return columns.lookup(column);
@@ -28,7 +29,8 @@ struct RowScope {
   llvm::SmallVector<mlir::Type> readTypes;
 };
 
-/// What the engine lacks is written as nothing, and sets `refusal`.
+/// If the engine lacks a function or type, a method returns an empty string and
+/// sets `refusal`.
 class ExpressionWriter {
 public:
   /// With no `now`, the statement reads the engine's clock.
@@ -40,7 +42,7 @@ public:
                     llvm::ArrayRef<Placeholder> placeholders = {});
   std::string type(mlir::Type type);
   std::string cast(const std::string &value, mlir::Type to);
-  /// `value` as the type `to` that it has in common with others.
+  /// Casts `value` to `to`, the common type of a comparison's or union's sides.
   std::string widen(const std::string &value, mlir::Type from, mlir::Type to);
   std::string number(double value);
   std::string instant(int64_t microseconds);

@@ -24,7 +24,7 @@ struct Reads {
   void add(pre::QueryOp query);
   void add(MaterializeOp level);
 
-  /// Those of the table's own, in its order.
+  /// The columns of `table` that are read, in the table's order.
   llvm::SmallVector<pre::FieldAttr> fieldsOf(pre::SourceOp table) const;
 
   /// A condition that is true, or else fails because the zone of the session or
@@ -35,7 +35,7 @@ struct Reads {
                          const sql::Profile &profile) const;
 
   llvm::SetVector<pre::SourceOp> tables;
-  /// Of any table, and computed ones too.
+  /// The columns that are read, of all tables, computed ones included.
   llvm::DenseSet<pre::ColumnAttr> columns;
   std::set<ZoneNeed> zoneNeeds;
 };

@@ -26,7 +26,7 @@ struct StoredSource {
   pre::SourceOp table;
   /// What filling the panes reads.
   Reads reads;
-  /// Names what records how far the panes are complete.
+  /// The name of the table or view that records how far the panes are complete.
   std::string coverage;
   /// Each comes after its `finer`.
   std::vector<StoredLevel> levels;

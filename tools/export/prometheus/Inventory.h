@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_EXPORT_PROMETHEUS_INVENTORY_H
 #define ASAP_TOOLS_EXPORT_PROMETHEUS_INVENTORY_H
 
-#include "passes/target/prometheus/Ways.h"
+#include "passes/target/prometheus/Alternatives.h"
 #include "tools/export/prometheus/YamlText.h"
 
 namespace asap::prometheus {

@@ -17,7 +17,7 @@ std::string formatInterval(int64_t interval);
 int64_t divideSpan(int64_t span, int64_t points);
 
 struct TimeRange {
-  /// Of a range such as "today so far", the longest that it gets.
+  /// The length. For a range that grows, such as "today so far", its longest.
   int64_t span;
   bool isRelative, endsNow;
 };

@@ -33,8 +33,8 @@ public:
   /// For text that is not a query. A reference with no value stays.
   std::string fill(llvm::StringRef text, const LocalValues &local);
 
-  /// What a panel that repeats by this variable is shown for. Empty if that is
-  /// not known.
+  /// The values for which a panel that repeats by this variable is shown. Empty
+  /// if they are unknown.
   std::vector<std::string> getSelection(llvm::StringRef name);
   /// The type of data source that a variable of this name picks, or empty.
   llvm::StringRef getDatasourceType(llvm::StringRef name) const;
@@ -56,7 +56,7 @@ private:
     std::string allValue;
     std::vector<std::string> options;
     std::string datasourceType;
-    /// Of `getValues`, with a separator for each.
+    /// The size of `getValues`, with a separator for each.
     size_t bytes = 0;
 
     void select(std::vector<std::string> values);
@@ -66,13 +66,14 @@ private:
   };
 
   void read(const Field &saved, int64_t span);
-  /// With what is given and what is local. Null if it is not a variable. A
-  /// local one is valid until the next call.
+  /// Looks in `local`, `--var` and the dashboard. Null if `name` is no
+  /// variable. The pointer to a local one is valid until the next call.
   const Variable *find(llvm::StringRef name, const LocalValues &local);
   Parsed<std::optional<std::string>> write(const Variable &variable,
                                            const promql::Reference &reference,
                                            const LocalValues &local);
-  /// With the variables in it filled in. Nothing if one has no value.
+  /// A custom "All" value, with its own variables filled in. Nothing if one has
+  /// no value.
   Parsed<std::optional<std::string>> writeAllValue(llvm::StringRef text,
                                                    const LocalValues &local);
 

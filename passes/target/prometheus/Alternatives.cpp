@@ -1,4 +1,4 @@
-#include "passes/target/prometheus/Ways.h"
+#include "passes/target/prometheus/Alternatives.h"
 
 #include "passes/frontend/Origin.h"
 #include "passes/frontend/PromQLSpelling.h"
@@ -25,51 +25,56 @@ struct Place {
   bool mayReadRaw = true;
 };
 
-class WayBuilder {
+class AlternativeBuilder {
 public:
-  WayBuilder(ModuleOp memo, const CostModel &costs, const Workload &workload,
-             const Rations &rations, SearchSpace &space)
+  AlternativeBuilder(ModuleOp memo, const CostModel &costs,
+                     const Workload &workload,
+                     const AllowedRecordings &allowedRecordings,
+                     SearchSpace &space)
       : workload(workload), values(memo, costs.estimates()),
-        options(workload.options), rations(rations),
+        options(workload.options), allowedRecordings(allowedRecordings),
         horizon(costs.deployment().horizon), space(space),
         explains(llvm::any_of(memo.getOps<pre::QueryOp>(), wantsExplanation)) {}
 
-  Ways build() {
+  Alternatives build() {
     for (const Scope &each : workload.scopes)
       addScope(each);
-    return std::move(ways);
+    return std::move(alternatives);
   }
 
 private:
-  NodeId add(Way way, double writesPerMinute = 0) {
-    double cost = way.samples + samplesPerWrite * way.series * writesPerMinute;
-    bool isOr = way.kind == Way::Any || way.kind == Way::Refused;
+  NodeId add(Alternative node, double writesPerMinute = 0) {
+    double cost =
+        node.samples + samplesPerWrite * node.series * writesPerMinute;
+    bool isOr =
+        node.kind == Alternative::Any || node.kind == Alternative::Refused;
     NodeId id = isOr ? space.graph.addOr() : space.graph.addAnd(cost);
-    for (NodeId input : way.inputs)
+    for (NodeId input : node.inputs)
       space.graph.addEdge(id, input);
     space.nodes.push_back({.isOr = isOr,
-                           .children = {way.inputs.begin(), way.inputs.end()},
+                           .children = {node.inputs.begin(), node.inputs.end()},
                            .usage = {.sampleReads = cost}});
     if (explains)
-      space.labels.push_back(labelOf(way));
-    ways.nodes.push_back(std::move(way));
+      space.labels.push_back(labelOf(node));
+    alternatives.nodes.push_back(std::move(node));
     return id;
   }
 
-  std::string labelOf(const Way &way) const {
-    switch (way.kind) {
-    case Way::Any:
-      return words::computation(way.value);
-    case Way::Compute:
-      if (way.inputs.empty() || ways.nodes[way.inputs[0]].kind != Way::Read)
+  std::string labelOf(const Alternative &node) const {
+    switch (node.kind) {
+    case Alternative::Any:
+      return words::computation(node.value);
+    case Alternative::Compute:
+      if (node.inputs.empty() ||
+          alternatives.nodes[node.inputs[0]].kind != Alternative::Read)
         return "computed at each run";
-      return words::operation(way.value.getDefiningOp()) + " of " +
-             space.labels[way.inputs[0]];
-    case Way::Read:
-      return (way.slice ? "a slice of a recording of " : "a recording of ") +
-             words::computation(way.value);
-    case Way::Sum:
-      return "the sum of recorded " + formatDuration(way.window->paneWidth) +
+      return words::operation(node.value.getDefiningOp()) + " of " +
+             space.labels[node.inputs[0]];
+    case Alternative::Read:
+      return (node.slice ? "a slice of a recording of " : "a recording of ") +
+             words::computation(node.value);
+    case Alternative::Sum:
+      return "the sum of recorded " + formatDuration(node.window->paneWidth) +
              " panes";
     default:
       return "";
@@ -83,7 +88,7 @@ private:
   }
 
   NodeId refuse(StringRef why) {
-    NodeId id = add({Way::Refused});
+    NodeId id = add({Alternative::Refused});
     space.refusals.try_emplace(id, why);
     return id;
   }
@@ -119,8 +124,8 @@ private:
         Place place = {countEvaluations(),
                        member.isEditable && mayEdit(root) && site.matches(root),
                        false};
-        ways.written.emplace_back(query,
-                                  place.evaluations * samplesAsWritten(root));
+        alternatives.written.emplace_back(query, place.evaluations *
+                                                     samplesAsWritten(root));
         if (!place.isEditable)
           site = {};
         bool isObserved = place.isEditable && canObserve(root, site);
@@ -134,11 +139,12 @@ private:
       if (query.getAlert())
         writers["ALERTS"] = writers["ALERTS_FOR_STATE"] = position + 1;
     }
-    Ways::Root root = {add({.kind = Way::All, .inputs = exact})};
+    Alternatives::Root root = {
+        add({.kind = Alternative::All, .inputs = exact})};
     root.observed = observed == exact
                         ? root.exact
-                        : add({.kind = Way::All, .inputs = observed});
-    ways.roots.push_back(root);
+                        : add({.kind = Alternative::All, .inputs = observed});
+    alternatives.roots.push_back(root);
   }
 
   /// All that a panel reads must fit in one group.
@@ -218,7 +224,7 @@ private:
     if (queryOffsetOf(query) > scrapeTime)
       why = "its group waits longer for late samples than a pane does";
     if (why) {
-      ways.withoutPanes.emplace_back(query, *why);
+      alternatives.withoutPanes.emplace_back(query, *why);
       whyRaw = *why;
       return false;
     }
@@ -232,21 +238,21 @@ private:
   /// ratio of the two could pass 100%. So it reads all of one or of the other.
   NodeId wholeQuery(Value root, Place place, Site site) {
     if (scope->kind != Scope::Panels || !place.isEditable)
-      return anyWay(root, place, site);
+      return addAny(root, place, site);
     place.mayReadRaw = false;
-    NodeId recorded = anyWay(root, place, site);
+    NodeId recorded = addAny(root, place, site);
     NodeId raw = relabel(compute(root, {place.evaluations, false, false}, {}),
                          "computed from raw samples");
-    Way either = ways.nodes[recorded];
+    Alternative either = alternatives.nodes[recorded];
     either.inputs.insert(either.inputs.begin(), raw);
     return add(std::move(either));
   }
 
   /// `site` is the same op in the query as written, and null in a recording.
-  NodeId anyWay(Value value, const Place &place, Site site,
+  NodeId addAny(Value value, const Place &place, Site site,
                 bool isRecorded = false) {
     const Values::Facts &facts = values.of(value);
-    Way any = {Way::Any, value};
+    Alternative any = {Alternative::Any, value};
     if (!place.mayReadRaw && value.getDefiningOp<pre::ScanOp>())
       return refuse("a panel reads only recordings or none");
     bool isReplaceable = place.isEditable && facts.isNameless;
@@ -274,14 +280,14 @@ private:
   }
 
   NodeId compute(Value value, Place place, Site site) {
-    Way way = {.kind = Way::Compute,
-               .value = value,
-               .samples = place.evaluations * values.samplesOf(value)};
+    Alternative node = {.kind = Alternative::Compute,
+                        .value = value,
+                        .samples = place.evaluations * values.samplesOf(value)};
     place.evaluations *= values.stepsOf(value);
     place.isEditable &= !value.getDefiningOp<pre::SubqueryOp>();
     for (auto [index, input] : llvm::enumerate(inputsOf(value)))
-      way.inputs.push_back(anyWay(input, place, site.input(index)));
-    NodeId id = add(std::move(way));
+      node.inputs.push_back(addAny(input, place, site.input(index)));
+    NodeId id = add(std::move(node));
     return place.mayReadRaw
                ? id
                : relabel(id, "computed from recordings of its parts");
@@ -302,7 +308,7 @@ private:
     if (input.getDefiningOp<pre::FilterOp>())
       addDerived(input, place, reads);
     for (NodeId read : reads)
-      found.push_back(add({Way::Compute, value, {read}}));
+      found.push_back(add({Alternative::Compute, value, {read}}));
   }
 
   /// `filter` is null, or a slice of `value`.
@@ -320,12 +326,12 @@ private:
         filter ? values.seriesOf(filter) / values.seriesOf(value) : 1;
     // A group's guard reads each series a second time.
     double reads = scope->kind == Scope::Group ? 2 : 1;
-    found.push_back(add({.kind = Way::Read,
+    found.push_back(add({.kind = Alternative::Read,
                          .value = value,
                          .inputs = {rule},
                          .slice = slice,
                          .samples = place.evaluations * reads * share *
-                                    ways.nodes[rule].series}));
+                                    alternatives.nodes[rule].series}));
   }
 
   NodeId record(Value value, Place place) {
@@ -357,15 +363,17 @@ private:
     std::string why;
     if (const std::string *origin = metric.findMatchIn(workload.openSelectors))
       why = sayMatched(*origin);
-    else if (auto allowed = rations.find(scope - workload.scopes.data());
-             allowed != rations.end() && !allowed->second.contains(value))
+    else if (auto allowed =
+                 allowedRecordings.find(scope - workload.scopes.data());
+             allowed != allowedRecordings.end() &&
+             !allowed->second.contains(value))
       why = llvm::formatv("its group would have more than {0} rules",
                           maxRulesInGroup);
     else
       return true;
-    if (std::pair reason(query, why);
-        ways.unrecorded.empty() || ways.unrecorded.back() != reason)
-      ways.unrecorded.push_back(std::move(reason));
+    if (std::pair reason(query, why); alternatives.unrecorded.empty() ||
+                                      alternatives.unrecorded.back() != reason)
+      alternatives.unrecorded.push_back(std::move(reason));
     return false;
   }
 
@@ -373,11 +381,11 @@ private:
     NewMetric metric = NewMetric::of(value, labelsOf(value));
     if (!mayRecord(value, metric))
       return solver::noNode;
-    NodeId input = anyWay(value, place, {}, /*isRecorded=*/true);
+    NodeId input = addAny(value, place, {}, /*isRecorded=*/true);
     if (explains)
       space.labels[input].insert(0, "the recording of ");
     // One more series says when the rule ran.
-    return add({.kind = Way::Record,
+    return add({.kind = Alternative::Record,
                 .value = value,
                 .inputs = {input},
                 .metric = std::move(metric),
@@ -403,7 +411,7 @@ private:
     double runs = double(msPerMinute) / panelRecordingInterval;
     unsigned parts = partial->countParts();
     NodeId input = compute(value, {runs * parts, false, false}, {});
-    return add({.kind = Way::Record,
+    return add({.kind = Alternative::Record,
                 .value = value,
                 .inputs = {input},
                 .partial = partial,
@@ -417,43 +425,44 @@ private:
     if (auto known = panes.find(key); known != panes.end())
       return known->second;
     // One more series counts the minutes.
-    Way way = {.kind = Way::Panes,
-               .value = value,
-               .window = window,
-               .metric = metricOfPanes(value, window, width),
-               .series = seriesOf(value, window.selection) + 1};
+    Alternative node = {.kind = Alternative::Panes,
+                        .value = value,
+                        .window = window,
+                        .metric = metricOfPanes(value, window, width),
+                        .series = seriesOf(value, window.selection) + 1};
     if (width == finestPane) {
-      way.samples = values.seriesOf(way.window->scan) * window.samplesToWrite();
+      node.samples =
+          values.seriesOf(node.window->scan) * window.samplesToWrite();
     } else {
       // It reads the marker twice.
-      way.samples = (way.series + 1) * width / finestPane;
-      way.inputs = {panesOf(value, window, finestPane)};
+      node.samples = (node.series + 1) * width / finestPane;
+      node.inputs = {panesOf(value, window, finestPane)};
     }
-    return panes[key] = add(std::move(way), /*writesPerMinute=*/1);
+    return panes[key] = add(std::move(node), /*writesPerMinute=*/1);
   }
 
   NodeId sumOfPanes(Value value, const Place &place) {
     SummedWindow window = windowOf(value);
     NodeId rule = panesOf(value, window, window.paneWidth);
-    return add({.kind = Way::Sum,
+    return add({.kind = Alternative::Sum,
                 .value = value,
                 .inputs = {rule},
                 .window = window,
-                .samples = place.evaluations * ways.nodes[rule].series *
+                .samples = place.evaluations * alternatives.nodes[rule].series *
                            window.length / window.paneWidth});
   }
 
   const Workload &workload;
   Values values;
   Options options;
-  const Rations &rations;
+  const AllowedRecordings &allowedRecordings;
   int64_t horizon;
   SearchSpace &space;
-  /// Whether the space gets labels, and the ways that are refused.
+  /// Whether the space gets labels, and the alternatives that are refused.
   bool explains;
   /// By the rule of their finest panes, and their width.
   std::map<std::pair<std::string, int64_t>, NodeId> panes;
-  Ways ways;
+  Alternatives alternatives;
 
   const Scope *scope = nullptr;
   /// Of the member that is being added.
@@ -467,10 +476,12 @@ private:
 };
 } // namespace
 
-Ways Ways::build(ModuleOp memo, const CostModel &costs,
-                 const Workload &workload, const Rations &rations,
-                 SearchSpace &space) {
-  return WayBuilder(memo, costs, workload, rations, space).build();
+Alternatives Alternatives::build(ModuleOp memo, const CostModel &costs,
+                                 const Workload &workload,
+                                 const AllowedRecordings &allowedRecordings,
+                                 SearchSpace &space) {
+  return AlternativeBuilder(memo, costs, workload, allowedRecordings, space)
+      .build();
 }
 
 } // namespace asap::prometheus

@@ -1,9 +1,9 @@
-// The ways in which Prometheus can get each value of a workload, as a search
-// space: compute it, read a recording of it or of a value that Pass 2
+// The alternatives by which Prometheus can get each value of a workload, as a
+// search space: compute it, read a recording of it or of a value that Pass 2
 // derives it from, or sum its panes. Costs are samples a minute.
 
-#ifndef ASAP_PASSES_TARGET_PROMETHEUS_WAYS_H
-#define ASAP_PASSES_TARGET_PROMETHEUS_WAYS_H
+#ifndef ASAP_PASSES_TARGET_PROMETHEUS_ALTERNATIVES_H
+#define ASAP_PASSES_TARGET_PROMETHEUS_ALTERNATIVES_H
 
 #include "passes/select/solver/Graph.h"
 #include "passes/target/prometheus/Names.h"
@@ -28,20 +28,20 @@ inline constexpr double samplesPerWrite = 20;
 /// Mimir and Grafana Cloud refuse a longer rule group by default.
 inline constexpr size_t maxRulesInGroup = 20;
 
-/// The only values that a group may record if it is short of room, by its
-/// position among the scopes.
-using Rations = std::map<size_t, llvm::DenseSet<mlir::Value>>;
+/// For a group that would have too many rules, the only values that it may
+/// record. The key is the group's index among the scopes.
+using AllowedRecordings = std::map<size_t, llvm::DenseSet<mlir::Value>>;
 
-/// Queries, each with a sentence.
+/// Queries, each with a reason for the report.
 using Reasons = std::vector<std::pair<pre::QueryOp, std::string>>;
 
-struct Way {
+struct Alternative {
   enum Kind {
     /// Any one of its inputs.
     Any,
     /// All of its inputs, which stand for the members of a scope.
     All,
-    /// A way that is not open, and is there to be explained.
+    /// An alternative that cannot be picked, kept so that `--why` can list it.
     Refused,
     /// The op of `value`, over an input for each operand.
     Compute,
@@ -61,25 +61,27 @@ struct Way {
   mlir::Value value;
   std::vector<NodeId> inputs;
   pre::ExprAttr slice;
-  /// Of a `Sum` or a `Panes`.
+  /// Set on a `Sum` or a `Panes`.
   std::optional<SummedWindow> window;
-  /// Of a `Record` for panels.
+  /// Set on a `Record` for panels.
   std::optional<PartialAggregate> partial;
-  /// Of a `Record` or a `Panes`.
+  /// The metric that a `Record` or a `Panes` writes.
   NewMetric metric;
-  /// Of an `Any`, the text that it stands for.
+  /// The part of the query's text that an `Any` may replace.
   std::optional<Span> span;
-  /// What it reads in a minute, and the series that it adds.
+  /// The samples that it reads in a minute, and the series that it adds.
   double samples = 0, series = 0;
 };
 
-struct Ways {
-  /// Adds a node to `space` for each way, under the same id, but no root.
-  static Ways build(mlir::ModuleOp memo, const CostModel &costs,
-                    const Workload &workload, const Rations &rations,
-                    SearchSpace &space);
+struct Alternatives {
+  /// Adds a node to `space` for each alternative, under the same id, but no
+  /// root.
+  static Alternatives build(mlir::ModuleOp memo, const CostModel &costs,
+                            const Workload &workload,
+                            const AllowedRecordings &allowedRecordings,
+                            SearchSpace &space);
 
-  std::vector<Way> nodes;
+  std::vector<Alternative> nodes;
   /// For each scope, an `All` without panes and one with them, which may be the
   /// same. `taken` is the one that `addRoots` has settled on.
   struct Root {
@@ -97,4 +99,4 @@ struct Ways {
 
 } // namespace asap::prometheus
 
-#endif // ASAP_PASSES_TARGET_PROMETHEUS_WAYS_H
+#endif // ASAP_PASSES_TARGET_PROMETHEUS_ALTERNATIVES_H
