@@ -59,7 +59,7 @@ SmallVector<const Family *> familiesAnswering(StatisticAttr statistic,
     const Family::Statistic *answer =
         family->findStatistic(statistic.getName());
     // What an approximate family knows exactly, an exact one does for less.
-    if (family->isExact() == exact && answer &&
+    if (family->isExact() == exact && answer && !family->takesItems() &&
         (exact || answer->metric != ErrorMetric::Exact) &&
         answer->argumentCount == statistic.getArguments().size())
       families.push_back(family);
@@ -77,6 +77,9 @@ Attribute eachFamily(Match &match, pre::AggregateOp aggregate,
     return {};
   return match.slot([&] {
     SmallVector<Attribute> sized;
+    SmallVector<const Family *> families = familiesAnswering(statistic, exact);
+    if (families.empty())
+      return sized;
     if (!exact && !lastTypeOf(aggregate.getType()).isF64()) {
       match.prune(aggregate,
                   "its answer is " +
@@ -91,11 +94,10 @@ Attribute eachFamily(Match &match, pre::AggregateOp aggregate,
         lastTypeOf(aggregate.getType()).isF64() &&
         !isa<FloatType>(pre::schemaOf(aggregate.getInput()).lookup(column)))
       return sized;
-    for (const Family *family : familiesAnswering(statistic, exact)) {
+    for (const Family *family : families) {
       bool isGrouped =
           aggregate.getReduction().getKind() != pre::ReductionKind::PerEntity;
       if ((isGrouped && family->mergeRule() == MergeRule::Ordered) ||
-          family->takesItems() ||
           !suitsGrouping(*family, pre::schemaOf(aggregate.getInput()),
                          aggregate.getReduction()) ||
           (!exact && !match.deployment().allowsFamily(family->name())))
