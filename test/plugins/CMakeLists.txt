@@ -16,3 +16,6 @@ foreach(variant sound wrong-version no-entry no-families no-merge duplicate
   target_compile_options(ASAPFamily-${variant} PRIVATE -std=c99 -pedantic-errors)
   add_dependencies(FamilyTest ASAPFamily-${variant})
 endforeach()
+
+asap_add_family(maximum SOURCES WholeMaximum.cpp DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(FamilyTest ASAPFamily-maximum)
