@@ -24,6 +24,8 @@ struct Estimate {
   double bucketMs = 0;
   /// The rows that a table's scan reads, divided by the rows that it keeps.
   double readEach = 1;
+  /// How many different values a relation's columns have, where facts tell.
+  llvm::SmallDenseMap<pre::ColumnAttr, double, 1> values;
 
   double rows() const { return count * rowsEach; }
 };

@@ -78,6 +78,8 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     A row arrives at the time in its table's `time` column. With `guessed_time`
     the user did not declare that column, so it may cut panes but never hides a row.
     `path` holds the parts of a table's name in its engine, such as `["prod", "events"]`.
+    The engine orders rows by the columns of `sort_key`, and files them apart by those of
+    `partition_key`, with `partition_width` of time in each. These decide only cost.
 
     ```mlir
     pre.source @latency_ms type gauge series 200 interval 100ms
@@ -100,6 +102,9 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
     UnitAttr:$steady,
     UnitAttr:$append_only,
     UnitAttr:$guessed_time,
+    OptionalAttr<StrArrayAttr>:$sort_key,
+    OptionalAttr<StrArrayAttr>:$partition_key,
+    OptionalAttr<Pre_DurationAttr>:$partition_width,
     OptionalAttr<StrArrayAttr>:$path);
   let assemblyFormat = [{
     $sym_name oilist(`table` $table | `type` $metric_type | `series` $series
@@ -109,6 +114,8 @@ def Pre_SourceOp : Pre_WorkloadOp<"source", [Symbol]> {
       | `max_distinct` custom<Counts>($max_distinct)
       | `range` custom<Ranges>($range) | `steady` $steady
       | `append_only` $append_only | `guessed_time` $guessed_time
+      | `sort_key` $sort_key | `partition_key` $partition_key
+      | `partition_width` custom<Duration>($partition_width)
       | `path` $path) attr-dict
   }];
 }
@@ -162,6 +169,10 @@ def Pre_QueryOp : Pre_WorkloadOp<"query", [ReadsEarlierOps]> {
     OptionalAttr<Pre_AccuracyAttr>:$guarantee,
     // Why candidates were pruned or refused.
     OptionalAttr<StrArrayAttr>:$notes,
+    // What keeps a SQL query from stored state, and what would change that.
+    OptionalAttr<StrArrayAttr>:$obstacles,
+    // The values of `$1`, `$2`... in a run of SQL text.
+    OptionalAttr<StrArrayAttr>:$parameters,
     // What a relation's columns are called in the result. Names may repeat.
     OptionalAttr<StrArrayAttr>:$columns);
   let assemblyFormat = [{
@@ -175,6 +186,7 @@ def Pre_QueryOp : Pre_WorkloadOp<"query", [ReadsEarlierOps]> {
       | `keep_firing_for` custom<Duration>($keep_firing_for) | `labels` $labels
       | `limit` $limit | `text` custom<QueryText>($language, $text)
       | `rejected` $rejected | `guarantee` custom<Bare>($guarantee) | `notes` $notes
+      | `obstacles` $obstacles | `parameters` $parameters
       | `columns` $columns)
     attr-dict (`:` qualified(type($input))^)?
   }];

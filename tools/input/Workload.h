@@ -121,6 +121,8 @@ struct Query {
   std::string rejected;
   /// The values of the dashboard variables in `text`.
   promql::Bindings variables;
+  /// The values of `$1`, `$2`... in SQL text.
+  std::vector<std::string> parameters;
   /// Where a dashboard's file has `text`, as a JSON string.
   std::optional<std::pair<size_t, size_t>> savedBytes;
 };
@@ -133,6 +135,9 @@ struct Source {
   std::optional<int64_t> rows;
   std::optional<double> rowsPerSecond;
   std::optional<bool> appendOnly;
+  std::optional<std::vector<std::string>> sortKey, partitionKey;
+  /// The time in each partition, if `partitionKey` has a time.
+  std::optional<int64_t> partitionWidth;
   std::optional<MetricType> type;
   std::optional<int64_t> series;
   std::optional<int64_t> interval;
