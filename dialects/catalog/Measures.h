@@ -48,6 +48,10 @@ struct Measure {
     /// The rollup `metricsql_X` reads only its window, and so equals X.
     AsInPromQL = 1 << 22,
     KeepsNameInMetricsQL = 1 << 23,
+
+    // What it does with native histograms. With neither, it skips them.
+    GivesHistograms = 1 << 29, ///< Its result for them is one too.
+    SeesHistograms = 1 << 30,  ///< They count towards a float result.
   };
 
   /// The work for each value, from least to most. The cost model prices it.

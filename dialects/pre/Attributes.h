@@ -47,6 +47,9 @@ inline bool isEndless(WindowEnds ends) { return ends >= WindowEnds::Since; }
 inline bool isComparison(BinaryOperator op) {
   return op >= BinaryOperator::Eq && op <= BinaryOperator::Ge;
 }
+inline bool isTrim(BinaryOperator op) {
+  return op == BinaryOperator::TrimUpper || op == BinaryOperator::TrimLower;
+}
 inline bool isSetOperator(BinaryOperator op) {
   return op >= BinaryOperator::And;
 }

@@ -21,6 +21,7 @@ def Pre_BinaryOperator : Pre_Enum<"BinaryOperator", "binary operator", [
   ["Add", "add"], ["Sub", "sub"], ["Mul", "mul"], ["Div", "div"], ["Mod", "mod"],
   ["Pow", "pow"], ["Atan2", "atan2"],
   ["Eq", "eq"], ["Ne", "ne"], ["Lt", "lt"], ["Le", "le"], ["Gt", "gt"], ["Ge", "ge"],
+  ["TrimUpper", "trim_upper"], ["TrimLower", "trim_lower"],
   ["And", "and"], ["Or", "or"], ["Unless", "unless"]]>;
 
 def Pre_ReductionKind : Pre_Enum<"ReductionKind", "kind of reduction", [
@@ -34,7 +35,7 @@ def Pre_ManySide : Pre_Enum<"ManySide", "side with many matches", [
 def Pre_SampleKind : Pre_Enum<"SampleKind", "way to sample series", [
   ["LimitK", "limitk"], ["LimitRatio", "limit_ratio"]]>;
 def Pre_MetricType : Pre_Enum<"MetricType", "type of metric", [
-  ["Counter", "counter"], ["Gauge", "gauge"]]>;
+  ["Counter", "counter"], ["Gauge", "gauge"], ["NativeHistogram", "native_histogram"]]>;
 def Pre_QueryLanguage : Pre_Enum<"QueryLanguage", "query language", [
   ["PromQL", "promql"], ["MetricsQL", "metricsql"], ["SQL", "sql"]]>;
 def Pre_Arrival : Pre_Enum<"Arrival", "how data arrives", [

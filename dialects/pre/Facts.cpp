@@ -20,6 +20,7 @@ Deployment Deployment::of(ModuleOp module) {
   result.keepsQueryState = !op.getNoQueryState();
   result.lookback = op.getLookback().value_or(result.lookback);
   result.subqueryStep = op.getSubqueryStep().value_or(result.subqueryStep);
+  result.prometheusVersion = op.getPrometheusVersion().value_or("");
   result.horizon = op.getHorizon().value_or(result.horizon);
   price(op.getCpuSecondAttr(), result.cpuSecond);
   // Unless it has a price of its own, ingestion runs on the same CPUs.

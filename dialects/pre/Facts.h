@@ -18,6 +18,8 @@ struct Deployment {
   bool keepsQueryState = true;
   int64_t lookback = 5 * msPerMinute;
   int64_t subqueryStep = msPerMinute;
+  /// Empty for the newest. `Semantics::of` says what it means.
+  llvm::StringRef prometheusVersion;
   double cpuSecond = 1;
   double ingestCpuSecond = 1;
   double memoryGbSecond = 0.125;

@@ -67,6 +67,7 @@ def Pre_TimeRangeOp : Pre_Op<"time_range", OwnRows, Scanning, NoBound,
   let description = [{
     `range` keeps them all but stale markers. `instant` keeps each series' latest,
     unless it is a stale marker; its `timestamp` column is that sample's own.
+    With `ends closed`, as in Prometheus 2, the window also holds its start.
 
     Of a relation, `range` keeps the rows whose time column lies between
     t - offset - length and t - offset, with the given `ends`. `since` and `after`
@@ -89,13 +90,16 @@ def Pre_SubqueryOp : Pre_Op<"subquery", OwnRows, PerOutputRow, OwnError,
     [OnlyPicksRows, KeepsValues, CutsRows, LiftsConditions, Described]> {
   let summary = "Its input at each multiple of `step` in (t - length, t]";
   let description = [{
+    With `ends closed`, as in Prometheus 2, t - length is such a time too.
+
     ```mlir
     %w = pre.subquery %rates range 1h step 1m : !instant
     ```
   }];
-  let arguments = (ins Pre_SchemaType:$input, Pre_DurationAttr:$length, Pre_DurationAttr:$step);
+  let arguments = (ins Pre_SchemaType:$input, Pre_DurationAttr:$length, Pre_DurationAttr:$step,
+                       Pre_EndsAttr:$ends);
   let assemblyFormat = [{
-    $input `range` custom<Duration>($length) `step` custom<Duration>($step) attr-dict
+    $input `range` custom<Duration>($length) `step` custom<Duration>($step) (`ends` $ends^)? attr-dict
   }] # inputType;
 }
 
@@ -164,7 +168,8 @@ def Pre_BinaryOp : Pre_Op<"binary_op", OwnRows, Streaming, OwnError, [Described]
   let description = [{
     Series match when `matching` puts them in one group: `by` is PromQL's `on`,
     and `without` its `ignoring`. `many` names the side that may match many times,
-    and `copy` the labels that it takes from the other.
+    and `copy` the labels that it takes from the other. `trim_upper` and `trim_lower`
+    are `</` and `>/`, which cut a native histogram at a bound.
 
     A division that stands in for another computation can be guarded.
     `checked_finite` fails the evaluation unless both operands and the quotient are

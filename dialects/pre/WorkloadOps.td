@@ -46,12 +46,15 @@ def Pre_DeploymentOp : Pre_WorkloadOp<"deployment"> {
     OptionalAttr<F64Attr>:$max_memory_gb,
     OptionalAttr<F64Attr>:$max_disk_gb,
     OptionalAttr<DictionaryAttr>:$calibration,
-    OptionalAttr<DictionaryAttr>:$target);
+    OptionalAttr<DictionaryAttr>:$target,
+    // The release whose PromQL the queries are in, such as "2.42".
+    OptionalAttr<StrAttr>:$prometheus_version);
   let assemblyFormat = [{
     oilist(`arrival` $arrival | `families` $families | `windows` $windows
       | `no_raw_data` $no_raw_data | `no_query_state` $no_query_state
       | `lookback` custom<Duration>($lookback)
       | `subquery_step` custom<Duration>($subquery_step)
+      | `prometheus_version` $prometheus_version
       | `cpu_second` custom<Number>($cpu_second)
       | `ingest_cpu_second` custom<Number>($ingest_cpu_second)
       | `memory_gb_second` custom<Number>($memory_gb_second)

@@ -251,7 +251,8 @@ StateArray::Status StateArray::read(const EstimateRequest &request,
                  count,
                  request.time.value_or(request.window.end),
                  request.item.data(),
-                 request.item.size()};
+                 request.item.size(),
+                 request.extrapolation};
   return check(abi().estimate(kernel->handle, storage.data(), &asked,
                               appendResults, &out));
 }

@@ -48,6 +48,7 @@ struct EstimateRequest {
   std::optional<int64_t> time;
   /// The one row of the item that `frequency` asks about, without any group.
   std::span<const AsapColumn> item;
+  int32_t extrapolation = AsapExtrapolationCurrent;
 };
 
 /// One field of the items that result rows name. Only the vector of its type is

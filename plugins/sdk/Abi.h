@@ -171,6 +171,11 @@ typedef struct AsapWindow {
   int32_t startClosed, endClosed;
 } AsapWindow;
 
+/// How `rate` and `increase` treat the gap before a counter's first sample: as
+/// Prometheus has since 2.52, or as before, when the gap was cut to where the
+/// counter was zero before it was judged to be too long.
+enum { AsapExtrapolationCurrent, AsapExtrapolationZeroFirst };
+
 typedef struct AsapRead {
   size_t size;
   uint32_t statistic;
@@ -184,6 +189,7 @@ typedef struct AsapRead {
   /// The one row of the item that `frequency` asks about, without any group.
   const AsapColumn *item;
   size_t itemColumnCount;
+  int32_t extrapolation;
 } AsapRead;
 
 /// Some result rows. A state may give none, one or several. All the rows of one
