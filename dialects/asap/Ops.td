@@ -337,11 +337,12 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge", OwnRows, OwnWork, NoBound,
 }
 
 def Asap_RangeMergeOp : Asap_Op<"range_merge", OwnRows, OwnWork, NoBound, [MergesPanes]> {
-  let summary = "The state of a table's rows between two fixed times, from panes";
+  let summary = "The state of a table's rows in any range of time, from panes";
   let description = [{
-    The condition of the scan `input` bounds the time column on both sides. The
-    `levels` are panes of a scan that differs from it only in wider bounds. They
-    tile the range as in `asap.window_merge`.
+    The condition of the scan `input` may bound the time column by expressions of
+    `now()` and constants, on both sides, one or none. The `levels` are panes of a
+    scan that differs from it only in wider bounds, or in having none. They tile the
+    range as in `asap.window_merge`.
 
     ```mlir
     %march = asap.range_merge %inMarch [%days] : !flows, !panes1d
