@@ -24,12 +24,27 @@ bool castCanFail(Type from, Type to) {
          !(isInteger(from) && to.isInteger(128));
 }
 
+/// Whether `call` narrows an integer that fits whatever the row: one made from
+/// a boolean, or a part of a date.
+bool alwaysFits(ExprAttr call, SchemaType row) {
+  StringRef type = call.getFunction();
+  if (!type.ends_with("int") && !type.ends_with("integer"))
+    return false;
+  ExprAttr value = call.getOperands()[0];
+  if (value.getKind() == ExprKind::Call)
+    return value.getFunction() == "date_part" && type == "integer";
+  Type from = value.getKind() == ExprKind::Cast
+                  ? typeIn(value.getOperands()[0], row)
+                  : nullptr;
+  return from && (from.isInteger(1) || isa<NullType>(from));
+}
+
 bool callCanFail(ExprAttr call, SchemaType row) {
   using enum catalog::Function::Failure;
   ArrayRef<ExprAttr> arguments = call.getOperands();
   switch (catalog::function(call.getFunction()).failsOn) {
   case AnyArgument:
-    return true;
+    return !alwaysFits(call, row);
   case NoArgument:
     return false;
   case FirstArgument:

@@ -8,6 +8,8 @@ namespace asap {
 static constexpr StringLiteral variablesName = "pre.variables";
 static constexpr StringLiteral placeName = "pre.saved";
 static constexpr StringLiteral offsetName = "pre.query_offset";
+static constexpr StringLiteral externalName = "pre.external_labels";
+static constexpr StringLiteral measuredName = "pre.measured_seconds";
 
 promql::Bindings bindingsOf(pre::QueryOp query) {
   promql::Bindings bindings;
@@ -62,6 +64,37 @@ void setQueryOffset(pre::QueryOp query, int64_t offset) {
   if (offset != 0)
     query->setAttr(offsetName,
                    Builder(query.getContext()).getI64IntegerAttr(offset));
+}
+
+ExternalLabels externalLabelsOf(pre::QueryOp query) {
+  auto stated = query->getAttrOfType<DictionaryAttr>(externalName);
+  if (!stated)
+    return std::nullopt;
+  ExternalLabels labels(std::in_place);
+  for (NamedAttribute label : stated)
+    if (auto value = dyn_cast<StringAttr>(label.getValue()))
+      labels->emplace(label.getName().str(), value.str());
+  return labels;
+}
+
+void setExternalLabels(pre::QueryOp query, const ExternalLabels &labels) {
+  if (!labels)
+    return;
+  Builder builder(query.getContext());
+  NamedAttrList stated;
+  for (const auto &[name, value] : *labels)
+    stated.append(name, builder.getStringAttr(value));
+  query->setAttr(externalName, builder.getDictionaryAttr(stated));
+}
+
+std::optional<double> measuredSecondsOf(pre::QueryOp query) {
+  auto seconds = query->getAttrOfType<FloatAttr>(measuredName);
+  return seconds ? std::optional(seconds.getValueAsDouble()) : std::nullopt;
+}
+
+void setMeasuredSeconds(pre::QueryOp query, double seconds) {
+  query->setAttr(measuredName,
+                 Builder(query.getContext()).getF64FloatAttr(seconds));
 }
 
 } // namespace asap

@@ -30,6 +30,16 @@ void setSavedPlace(pre::QueryOp query, const SavedPlace &place);
 int64_t queryOffsetOf(pre::QueryOp query);
 void setQueryOffset(pre::QueryOp query, int64_t offset);
 
+/// The external labels of the server that evaluates an alert, for its
+/// templates. Nothing if no input states them.
+using ExternalLabels = std::optional<std::map<std::string, std::string>>;
+ExternalLabels externalLabelsOf(pre::QueryOp query);
+void setExternalLabels(pre::QueryOp query, const ExternalLabels &labels);
+
+/// The mean time in seconds that its server took for one run, if an input says.
+std::optional<double> measuredSecondsOf(pre::QueryOp query);
+void setMeasuredSeconds(pre::QueryOp query, double seconds);
+
 } // namespace asap
 
 #endif // ASAP_PASSES_FRONTEND_ORIGIN_H

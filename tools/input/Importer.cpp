@@ -110,7 +110,7 @@ public:
           builder.getContext(), *source.table, source.time.value_or(""));
       op.setTable(schema);
       op.setGuessedTime(schema.getTime() && !source.time);
-      sql::noteNarrowColumns(op, *source.table);
+      sql::noteColumnTypes(op, *source.table);
     }
     op.setRowsAttr(getAttr(source.rows));
     op.setRowsPerSecondAttr(getAttr(source.rowsPerSecond));

@@ -123,20 +123,6 @@ void Binder::unify(MutableArrayRef<ExprAttr> exprs, size_t position) {
       expr = coerce(expr, common, position);
 }
 
-/// Whether `narrow` holds `operand`, of type `from`, whatever the row.
-static bool alwaysFits(ExprAttr operand, Type from,
-                       const NarrowInteger &narrow) {
-  if (std::optional<int64_t> constant = operand.asInteger())
-    return narrow.holds(*constant);
-  if (int64_t constant = 0; operand.asText())
-    return !operand.asText().getValue().getAsInteger(10, constant) &&
-           narrow.holds(constant);
-  bool isDatePart = operand.getKind() == pre::ExprKind::Call &&
-                    operand.getFunction() == "date_part";
-  return from.isInteger(1) || isa<pre::NullType>(from) ||
-         (isDatePart && narrow.name == "integer");
-}
-
 ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   const PgQuery__TypeName &name = *cast.type_name;
   size_t position = at(name.location);
@@ -163,9 +149,9 @@ ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
     if (target.dimensions > 0)
       reject(position,
              "not supported: a cast to a list of narrow or unsigned integers");
-    if (!alwaysFits(operand, from, *narrow))
-      return call(narrow->name,
-                  from == type ? operand : pre::makeCast(operand, type));
+    // Even a value that fits gives its width to the arithmetic around it.
+    return call(narrow->name,
+                from == type ? operand : pre::makeCast(operand, type));
   }
   if (operand.asText() && !isTry && !isa<pre::TextType>(type))
     return coerce(operand, type, tree.position(*cast.arg, position));
@@ -174,7 +160,7 @@ ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   // Any other cast to the same type may still widen what the engine holds, and
   // a string that is cast no longer takes its type from its place.
   if (from == type && (type.isF64() || isa<pre::TextType>(type)) &&
-      !operand.asText())
+      !operand.asText() && !plans.isOpaque(operand))
     return operand;
   return pre::makeCast(operand, type, isTry);
 }

@@ -8,5 +8,5 @@ asap_add_library(ASAPSQL MLIR
   SOURCES BindCalls.cpp BindExprs.cpp BindFrom.cpp BindGroups.cpp
           BindLiterals.cpp BindQuery.cpp BindSubqueries.cpp BindWindows.cpp
           Catalog.cpp Constructs.cpp Decorrelate.cpp Emit.cpp Lower.cpp
-          Plan.cpp Schema.cpp
+          OpaqueColumns.cpp Plan.cpp Schema.cpp
   LINK ASAPPreDialect ASAPSQLSyntax)

@@ -112,6 +112,7 @@ const Plan *Plans::add(Plan plan) {
   if (plans.size() == maxPlanSteps)
     reject(plan.position,
            "the query needs more than " + Twine(maxPlanSteps) + " steps");
+  opaque.follow(plan);
   plan.index = plans.size();
   plan.columns.clear();
   plan.reads = readsOf(plan.predicate);

@@ -7,6 +7,7 @@
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Ops.h"
 #include "dialects/pre/SqlTypes.h"
+#include "passes/frontend/sql/OpaqueColumns.h"
 #include "passes/frontend/sql/Tokens.h"
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -140,6 +141,7 @@ public:
   pre::Typed check(MeasureAttr measure, bool inWindow) const;
   /// `expr` must have passed `check`.
   pre::SqlType typeOf(ExprAttr expr) const { return *check(expr); }
+  bool isOpaque(ExprAttr expr) const { return opaque.contains(expr); }
 
   const Plan *add(Plan plan);
   /// The same step over other inputs.
@@ -161,6 +163,7 @@ private:
   std::deque<Plan> plans;
   std::vector<pre::FieldAttr> fields;
   llvm::DenseMap<ColumnAttr, unsigned> numbers;
+  OpaqueColumns opaque;
 };
 
 } // namespace asap::sql

@@ -66,14 +66,19 @@ pre::SchemaType toSchema(MLIRContext *context, const Table &table,
       context, fields, times.size() == 1 ? times.front() : nullptr, keys);
 }
 
-void noteNarrowColumns(Operation *source, const Table &table) {
+void noteColumnTypes(Operation *source, const Table &table) {
   MLIRContext *context = source->getContext();
-  NamedAttrList types;
-  for (const auto &[name, type, nullable] : table.columns)
+  NamedAttrList narrow, opaque;
+  for (const auto &[name, type, nullable] : table.columns) {
     if (type.narrow && type.dimensions == 0)
-      types.set(name, StringAttr::get(context, type.narrow->name));
-  if (!types.empty())
-    source->setAttr(narrowAttrName, types.getDictionary(context));
+      narrow.set(name, StringAttr::get(context, type.narrow->name));
+    if (!type.opaque.empty())
+      opaque.set(name, StringAttr::get(context, type.opaque));
+  }
+  if (!narrow.empty())
+    source->setAttr(narrowAttrName, narrow.getDictionary(context));
+  if (!opaque.empty())
+    source->setAttr(opaqueAttrName, opaque.getDictionary(context));
 }
 
 } // namespace asap::sql

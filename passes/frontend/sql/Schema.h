@@ -21,8 +21,13 @@ pre::SchemaType toSchema(mlir::MLIRContext *context, const Table &table,
 /// A schema has i64 or i128 for every integer. This attribute of a `pre.source`
 /// names the type of each column that holds less: `{narrow = {v = "tinyint"}}`.
 inline constexpr llvm::StringLiteral narrowAttrName = "narrow";
-/// Gives `source` that attribute, if `table` has such a column.
-void noteNarrowColumns(mlir::Operation *source, const Table &table);
+/// This one names the type of each opaque column: `{opaque = {body = "json"}}`.
+inline constexpr llvm::StringLiteral opaqueAttrName = "opaque";
+/// The "type" of a file's column that looks like numbers or dates, but is read
+/// as text.
+inline constexpr llvm::StringLiteral unparsedType = "unparsed";
+/// Gives `source` each of those attributes for which `table` has a column.
+void noteColumnTypes(mlir::Operation *source, const Table &table);
 
 } // namespace asap::sql
 

@@ -48,7 +48,8 @@ Result<DataType> readType(const Tree &tree, const PgQuery__TypeName &name) {
                 "a list nests more than " + Twine(maxDimensions) + " deep");
   DataType type{.kind = *kind,
                 .dimensions = static_cast<unsigned>(name.n_array_bounds),
-                .narrow = findNarrowInteger(word.lower())};
+                .narrow = findNarrowInteger(word.lower()),
+                .opaque = word.starts_with_insensitive("json") ? "json" : ""};
 
   // A bare FLOAT has eight bytes to the grammar, and four to DuckDB.
   ArrayRef<Token> tokens = tree.tokensFrom(name.location);

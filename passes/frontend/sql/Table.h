@@ -30,6 +30,9 @@ struct DataType {
   unsigned dimensions = 0;
   /// Set for an integer type narrower than `kind`, such as TINYINT.
   const NarrowInteger *narrow = nullptr;
+  /// Set for text that stands for values of another type, which it names, such
+  /// as "json". See OpaqueColumns.h.
+  llvm::StringRef opaque;
 };
 
 /// The type that DuckDB means by `name`.

@@ -35,6 +35,18 @@ static std::string declarationOf(StringRef type) {
   return "text";
 }
 
+/// What such a column holds, if `declarationOf` only approximates it as text.
+static StringRef opaqueTypeOf(StringRef type) {
+  if (declarationOf(type) != "text" || type == "VARCHAR" || type == R"("NULL")")
+    return "";
+  if (type.ends_with("]"))
+    return "list";
+  for (StringRef name : {"time", "json", "struct", "map"})
+    if (type.starts_with_insensitive(name))
+      return name;
+  return "blob";
+}
+
 tl::expected<std::string, std::string>
 TableFile::editFooter(const char *pattern, const std::string &replacement) {
   auto file = llvm::MemoryBuffer::getFile(onDisk, /*IsText=*/false,
@@ -100,6 +112,7 @@ Status TableFile::openParquet() {
             : "CAST(" + field + " AS VARCHAR)";
     Column &added = columns.emplace_back(
         Column{column[0].text, field, text, declarationOf(type)});
+    added.opaque = opaqueTypeOf(type);
     if (type == "TIMESTAMP_NS") {
       added.isTooFine =
           formatv("isfinite({0}) AND epoch_ns({0}) % 1000 <> 0", field);

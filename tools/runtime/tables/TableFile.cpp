@@ -255,18 +255,19 @@ tl::expected<Row, std::string> TableFile::aggregateEach(
   return results;
 }
 
-tl::expected<std::vector<std::string>, std::string>
+tl::expected<std::vector<sql::DataType>, std::string>
 TableFile::inferTypes(MLIRContext *context,
                       std::vector<std::string> &warnings) const {
   // The columns that are still undecided. Those that never are stay text.
   auto open = llvm::to_vector(llvm::seq(columns.size()));
-  std::vector<std::string> types(columns.size(), "text");
+  std::vector<sql::DataType> types(columns.size(), dataTypeOf("text"));
   auto findFirst = [&](function_ref<std::string(const Column &)> condition) {
     return aggregateEach(open, "min", [&](const Column &column) {
       return "CASE WHEN " + condition(column) + " THEN record END";
     });
   };
   auto warn = [&](size_t i, const Value &record, const char *why) {
+    types[i].opaque = sql::unparsedType;
     auto found = query(formatv("SELECT {0} FROM {1} WHERE record = {2} LIMIT 1",
                                columns[i].text, numberedRows(),
                                static_cast<uint64_t>(record.number)));
@@ -281,6 +282,19 @@ TableFile::inferTypes(MLIRContext *context,
   if (!filled)
     return tl::unexpected(filled.error());
   llvm::erase_if(open, [&](size_t i) { return (*filled)[i].isNull(); });
+
+  if (format == Format::Json) {
+    auto nested = findFirst([](const Column &c) {
+      return "left(" + c.stored + ", 1) IN ('{', '[')";
+    });
+    if (!nested)
+      return tl::unexpected(nested.error());
+    llvm::erase_if(open, [&](size_t i) {
+      if (!(*nested)[i].isNull())
+        types[i].opaque = "json";
+      return !(*nested)[i].isNull();
+    });
+  }
 
   if (hasSemicolons) {
     auto points = findFirst(
@@ -312,7 +326,7 @@ TableFile::inferTypes(MLIRContext *context,
     llvm::erase_if(open, [&](size_t i) {
       const Value &misfit = (*misfits)[i];
       if (misfit.isNull())
-        types[i] = guesses[round].declaration;
+        types[i] = dataTypeOf(guesses[round].declaration.str());
       else if (obstacles[i].isNull() || obstacles[i].number < misfit.number)
         obstacles[i] = misfit;
       return misfit.isNull();
@@ -324,12 +338,20 @@ TableFile::inferTypes(MLIRContext *context,
   });
   if (!shares)
     return tl::unexpected(shares.error());
-  for (size_t i : open)
-    if ((*shares)[i].number >= 0.5)
-      warn(i, obstacles[i],
-           "of {0}; numbers are written as 1234.5, dates as 2024-05-31, times "
-           "in whole microseconds, and "
-           "NULL as nothing");
+  llvm::erase_if(open, [&](size_t i) { return (*shares)[i].number < 0.5; });
+  auto beyondDigits = findFirst([](const Column &c) {
+    return "NOT regexp_full_match(" + c.text + R"(, '\s*\d+\s*'))";
+  });
+  if (!beyondDigits)
+    return tl::unexpected(beyondDigits.error());
+  for (size_t i : open) {
+    warn(i, obstacles[i],
+         "of {0}; numbers are written as 1234.5, dates as 2024-05-31, times in "
+         "whole microseconds, and NULL as nothing");
+    // Digits alone are a code, such as 01234, which has the order of its text.
+    if ((*beyondDigits)[i].isNull())
+      types[i].opaque = "";
+  }
   return types;
 }
 
@@ -345,17 +367,18 @@ TableFile::inferSchema(MLIRContext *context,
               "the first line must name the columns, but field {0} is empty: "
               "remove any title above the header, or name that column",
               i + 1));
-  auto inferred = format == Format::Parquet ? std::vector<std::string>()
+  auto inferred = format == Format::Parquet ? std::vector<sql::DataType>()
                                             : inferTypes(context, warnings);
   if (!inferred)
     return tl::unexpected(inferred.error());
   sql::Table table;
-  for (auto [index, column] : llvm::enumerate(columns))
+  for (auto [index, column] : llvm::enumerate(columns)) {
+    if (format == Format::Parquet)
+      inferred->emplace_back(dataTypeOf(column.declaration)).opaque =
+          column.opaque;
     table.columns.push_back(
-        {column.name,
-         dataTypeOf(format == Format::Parquet ? column.declaration
-                                              : (*inferred)[index]),
-         /*nullable=*/true});
+        {column.name, (*inferred)[index], /*nullable=*/true});
+  }
   // Without a header, or under a title, the rows would be off by one or more.
   for (auto [index, column] : llvm::enumerate(columns))
     if (format == Format::Csv &&

@@ -54,6 +54,8 @@ private:
     bool isTooWide = false;
     /// Otherwise `name` is made up from its position.
     bool isNamed = true;
+    /// As in `sql::DataType`, for a column that nobody declares.
+    llvm::StringRef opaque;
   };
   static constexpr size_t maxColumns = 2000;
 
@@ -86,7 +88,7 @@ private:
   /// only once DuckDB has rounded it to a double.
   Status checkJsonDigits(const Column &column, mlir::Type type) const;
   /// How to declare each column.
-  tl::expected<std::vector<std::string>, std::string>
+  tl::expected<std::vector<sql::DataType>, std::string>
   inferTypes(mlir::MLIRContext *context,
              std::vector<std::string> &warnings) const;
   /// Computes an aggregate for each of the columns `among`, over the rows in
