@@ -11,6 +11,7 @@ asap_add_library(ASAPDialect MLIR
           accuracy/Guarantee.cpp
           accuracy/Promises.cpp
           accuracy/Rescoring.cpp
+          ServeOps.cpp
           FixedRange.cpp Items.cpp
           coverage/Checks.cpp coverage/Conditions.cpp coverage/Coverage.cpp
           coverage/Domain.cpp coverage/Lifting.cpp coverage/Prover.cpp

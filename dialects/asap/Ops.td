@@ -394,6 +394,38 @@ def Asap_MaterializeOp : Asap_Op<"materialize", SameRows, OwnWork, SameError,
   }] # inputType;
 }
 
+def Asap_UpstreamOp : Asap_Op<"upstream", SameRows, NoWork, SameError,
+    [KeepsSchema, OnlyPicksRows, KeepsValues, Described]> {
+  let summary = "Its input, as the Prometheus behind `asap serve` computes it";
+  let description = [{
+    The input is an instant vector. It and all that it reads are sent as one
+    PromQL query, so the server holds none of their samples. Only the `serve`
+    target offers this op, and prices it in the upstream's CPU.
+
+    ```mlir
+    %asked = asap.upstream %total : !instant
+    ```
+  }];
+  let arguments = (ins Pre_SchemaType:$input);
+  let assemblyFormat = "$input" # inputType;
+}
+
+def Asap_InputOp : Asap_Op<"input", OneRow, NoWork, NoBound> {
+  let summary = "An instant vector that the runtime's caller supplies";
+  let description = [{
+    `asap serve` cuts a plan into programs, and this op stands where one of them
+    reads another's result, kept steps or the upstream's answer. The caller knows
+    it by its `index`. No rule makes it.
+
+    ```mlir
+    %given = asap.input 0 of !instant
+    ```
+  }];
+  let arguments = (ins ConfinedAttr<I64Attr, [IntNonNegative]>:$index,
+                       TypeAttrOf<Pre_SchemaType>:$schema);
+  let assemblyFormat = "$index `of` $schema attr-dict";
+}
+
 def Asap_PlanOp : Op<Asap_Dialect, "plan", [HasParent<"::mlir::ModuleOp">]> {
   let summary = "Marks a finished plan, with its predicted cost";
   let description = [{
