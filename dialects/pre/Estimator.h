@@ -25,7 +25,7 @@ struct Estimate {
   /// The rows that a table's scan reads, divided by the rows that it keeps.
   double readEach = 1;
   /// How many different values a relation's columns have, where facts tell.
-  llvm::SmallDenseMap<pre::ColumnAttr, double, 1> values;
+  llvm::SmallDenseMap<pre::ColumnAttr, double, 1> values{0U};
 
   double rows() const { return count * rowsEach; }
 };
