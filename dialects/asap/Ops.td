@@ -336,6 +336,27 @@ def Asap_WindowMergeOp : Asap_Op<"window_merge", OwnRows, OwnWork, NoBound,
   }] # inputType # "`,` qualified(type($levels))";
 }
 
+def Asap_CounterWindowOp : Asap_Op<"counter_window", OwnRows, OwnWork, NoBound,
+    [KeepsLabels, Described]> {
+  let summary = "A measure of each series' window, from its ends and its resets";
+  let description = [{
+    It equals `pre.aggregate per_entity` over the window (t - offset - length, t - offset]
+    of the scan `input`, at any evaluation time. The measure is one that depends only on the
+    samples at the window's ends, on how many lie between, and on the counter's resets.
+    Storage lists the resets beside the samples, so the work does not grow with the window.
+
+    ```mlir
+    %rate = asap.counter_window %m rate(value) range 30d offset 0s : !samples
+    ```
+  }];
+  let arguments = (ins Pre_SchemaType:$input, Pre_MeasureAttr:$measure, Pre_DurationAttr:$length,
+                       ConfinedAttr<Pre_OffsetAttr, [IntNonNegative]>:$offset, Pre_EndsAttr:$ends);
+  let assemblyFormat = [{
+    $input custom<Bare>($measure) `range` custom<Duration>($length)
+    `offset` custom<Duration>($offset) (`ends` $ends^)?
+  }] # inputType;
+}
+
 def Asap_RangeMergeOp : Asap_Op<"range_merge", OwnRows, OwnWork, NoBound, [MergesPanes]> {
   let summary = "The state of a table's rows in any range of time, from panes";
   let description = [{

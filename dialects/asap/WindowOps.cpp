@@ -2,7 +2,10 @@
 
 #include "dialects/asap/OpSupport.h"
 #include "dialects/asap/Windows.h"
+#include "dialects/catalog/Measures.h"
 #include "dialects/pre/Duration.h"
+#include "dialects/pre/Estimator.h"
+#include "dialects/pre/Expr.h"
 
 using namespace mlir;
 
@@ -86,6 +89,42 @@ LogicalResult ExponentialHistogramOp::verify() {
            << maxBucketsPerSize << " buckets of each size";
   return failure(failed(expectTumbling(*this, getInput())) ||
                  failed(expectSeries(*this)));
+}
+
+pre::SchemaType CounterWindowOp::deriveSchema(MLIRContext *context,
+                                              Adaptor op) {
+  return pre::reduceSchema(
+      pre::schemaOf(op.getInput()),
+      pre::ReductionAttr::get(context, pre::ReductionKind::PerEntity));
+}
+
+LogicalResult CounterWindowOp::verify() {
+  auto scan = getInput().getDefiningOp<pre::ScanOp>();
+  if (!scan || scan.getTable())
+    return emitOpError("needs a scan of series as its input");
+  const catalog::Measure &row = catalog::measure(getMeasure().getName());
+  if (!row.is(catalog::Measure::FromEnds))
+    return emitOpError("cannot compute '")
+           << getMeasure().getName() << "' from a window's ends and resets";
+  ArrayRef<pre::ExprAttr> arguments = getMeasure().getArguments();
+  if (arguments.size() != row.signature.size() ||
+      arguments[0].asColumn() != pre::ColumnAttr::getValue(getContext()))
+    return emitOpError("needs 'value' and ")
+           << row.signature.size() - 1 << " more arguments for '"
+           << getMeasure().getName() << "'";
+  for (pre::ExprAttr argument : arguments.drop_front())
+    if (failed(pre::expectType(argument, 'n', {{}, 0},
+                               [&] { return emitOpError(); })))
+      return failure();
+  return success();
+}
+
+void CounterWindowOp::estimate(Estimate &out, Estimator &) { out.rowsEach = 1; }
+
+std::string CounterWindowOp::describe() {
+  return getMeasure().getName().str() + " of last " +
+         formatDuration(getLength()) + pre::offsetSuffix(getOffset()) +
+         ", from its ends";
 }
 
 } // namespace asap

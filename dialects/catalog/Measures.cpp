@@ -105,8 +105,9 @@ constexpr Measure rows[] = {
     {"frequency", Adds, AnySign, HasNormError},
     {"total", Adds, AnySign, HasNormError},
 
-    {"rate", Scans, OfInput, OverTime | OfCounter | AddsFloats, "v", "rate"},
-    {"increase", Scans, OfInput, OverTime | OfCounter | AddsFloats,
+    {"rate", Scans, OfInput, OverTime | OfCounter | AddsFloats | FromEnds,
+     "v", "rate"},
+    {"increase", Scans, OfInput, OverTime | OfCounter | AddsFloats | FromEnds,
      "v", "increase"},
     {"delta", Scans, AnySign, OverTime, "v", "delta"},
     {"irate", ReadsEnds, OfInput, OverTime | OfCounter, "v", "irate"},

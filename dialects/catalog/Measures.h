@@ -49,6 +49,10 @@ struct Measure {
     AsInPromQL = 1 << 22,
     KeepsNameInMetricsQL = 1 << 23,
 
+    /// It needs only the samples at the window's ends, their count, and the
+    /// counter's resets.
+    FromEnds = 1 << 28,
+
     // What it does with native histograms. With neither, it skips them.
     GivesHistograms = 1 << 29, ///< Its result for them is one too.
     SeesHistograms = 1 << 30,  ///< They count towards a float result.

@@ -23,7 +23,8 @@ LogicalResult DeploymentOp::verify() {
         "needs prices and limits that are finite and at least 0");
   if (getWindows())
     for (StringRef window : getWindows()->getAsValueRange<StringAttr>())
-      if (!llvm::is_contained({"tumbling", "sliding", "exponential"}, window))
+      if (!llvm::is_contained({"tumbling", "sliding", "exponential", "counter"},
+                              window))
         return emitOpError("allows the windows tumbling, sliding and "
                            "exponential, found '")
                << window << "'";

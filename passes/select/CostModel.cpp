@@ -237,6 +237,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
       [&](WindowMergeOp window) {
         return mergeNs(window, tilingOf(window, context));
       },
+      [&](CounterWindowOp) { return out.count * (unit.select + unit.item); },
       [&](RangeMergeOp range) { return mergeNs(range, tilingOf(range)); });
   return stepsOf(op) * unit.op + ns;
 }
