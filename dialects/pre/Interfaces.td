@@ -13,7 +13,7 @@ class RowRule<code statements> { code body = statements; }
 // With this rule, the op's .cpp file defines `estimate`.
 def OwnRows : RowRule<"">;
 def SameRows : RowRule<"// As many as its first input.">;
-def OneRow : RowRule<"out = {};">;
+def OneRow : RowRule<"out = ::asap::Estimate();">;
 def SumOfRows : RowRule<"out.count = estimator.totalCount((*this)->getOperands());">;
 def MatchingRows : RowRule<"estimator.filter(out, getPredicate());">;
 
