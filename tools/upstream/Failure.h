@@ -1,0 +1,40 @@
+// Why a request to the upstream gave nothing that may be used.
+
+#ifndef ASAP_TOOLS_UPSTREAM_FAILURE_H
+#define ASAP_TOOLS_UPSTREAM_FAILURE_H
+
+#include <string>
+
+namespace asap::upstream {
+
+struct Failure {
+  enum class Kind {
+    /// No connection, or no TLS.
+    Unreachable,
+    /// We or the upstream gave up waiting.
+    TimedOut,
+    /// The reply ended early.
+    Cut,
+    /// The reply is whole, but says that some data is missing from it.
+    Partial,
+    /// Past the upstream's limit on samples, or ours on bytes: ask for less.
+    TooLarge,
+    /// HTTP 401 or 403.
+    Denied,
+    /// Any other error of the upstream's, or a redirect.
+    Refused,
+    /// Not a reply of Prometheus's API.
+    Malformed,
+    /// We are stopping, or whoever asked has gone.
+    Interrupted,
+  };
+  Kind kind;
+  /// One printable line, with no secret of ours.
+  std::string message;
+  /// HTTP's, or 0 if there was no whole reply.
+  int status = 0;
+};
+
+} // namespace asap::upstream
+
+#endif // ASAP_TOOLS_UPSTREAM_FAILURE_H
