@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(runtime/histogram)
 add_subdirectory(runtime/data)
 add_subdirectory(runtime)
 add_subdirectory(runtime/tables)

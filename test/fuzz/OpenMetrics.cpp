@@ -46,7 +46,7 @@ tl::expected<LoadedData, std::string> readFiles(StringRef text) {
 std::string print(const MemorySource &source) {
   std::string text;
   for (auto [index, labels] : llvm::enumerate(source.series())) {
-    auto [times, values] = source.samples(index);
+    auto [times, values, histograms] = source.samples(index);
     require(!times.empty() && std::ranges::adjacent_find(
                                   times, std::greater_equal()) == times.end(),
             "the times of a series do not increase");

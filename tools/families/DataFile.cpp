@@ -168,7 +168,7 @@ DataFile readMetric(const DataRequest &request, const LoadedData &loaded) {
     metrics.insert(name->second);
     if (name->second != request.metric)
       continue;
-    auto [times, values] = loaded.source->samples(index);
+    auto [times, values, histograms] = loaded.source->samples(index);
     int64_t shift = file.data.size() && !times.empty()
                         ? file.data.times.back() + 1000 - times.front()
                         : 0;

@@ -1,4 +1,4 @@
 asap_add_library(ASAPData
-  SOURCES MemorySource.cpp OpenMetrics.cpp RegexExamples.cpp SeriesText.cpp
+  SOURCES DumpedHistograms.cpp MemorySource.cpp OpenMetrics.cpp RegexExamples.cpp SeriesText.cpp
           Synthetic.cpp SyntheticLabels.cpp
-  LINK ASAPDuration ASAPSupport PkgConfig::RE2)
+  LINK ASAPDuration ASAPHistogram ASAPSupport PkgConfig::RE2)

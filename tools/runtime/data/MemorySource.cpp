@@ -10,12 +10,13 @@ public:
       : source(source), next(source.series().size()) {}
 
   SampleRun pull(size_t series, int64_t until) override {
-    auto [times, values] = source.samples(series);
+    auto [times, values, histograms] = source.samples(series);
     size_t begin = next[series];
     std::span<const int64_t> rest = times.subspan(begin);
     size_t count = std::ranges::upper_bound(rest, until) - rest.begin();
     next[series] += count;
-    return {rest.first(count), values.subspan(begin, count)};
+    return {rest.first(count), values.subspan(begin, count),
+            histograms.empty() ? histograms : histograms.subspan(begin, count)};
   }
 
   void skip(size_t series, int64_t until) override { pull(series, until); }
@@ -35,25 +36,31 @@ size_t MemorySource::addSeries(const LabelSet &labels) {
   return entry->second;
 }
 
-void MemorySource::add(size_t series, int64_t time, double value) {
-  auto &[times, values] = columns[series];
-  if (times.empty() || time > times.back()) {
-    times.push_back(time);
-    values.push_back(value);
-    return;
+void MemorySource::add(size_t series, int64_t time, double value,
+                       HistogramPtr histogram) {
+  auto &[times, values, histograms] = columns[series];
+  bool hasHistograms = histogram || !histograms.empty();
+  if (hasHistograms)
+    histograms.resize(times.size());
+  auto index = times.empty() || time > times.back()
+                   ? std::ssize(times)
+                   : std::ranges::lower_bound(times, time) - times.begin();
+  if (index == std::ssize(times) || times[index] != time) {
+    times.insert(times.begin() + index, time);
+    values.emplace(values.begin() + index);
+    if (hasHistograms)
+      histograms.emplace(histograms.begin() + index);
   }
-  auto index = std::ranges::lower_bound(times, time) - times.begin();
-  if (times[index] == time) {
-    values[index] = value;
-    return;
-  }
-  times.insert(times.begin() + index, time);
-  values.insert(values.begin() + index, value);
+  values[index] = histogram ? histogramMarker() : value;
+  if (hasHistograms)
+    histograms[index] = std::move(histogram);
 }
 
 void MemorySource::assign(size_t series, std::vector<int64_t> times,
-                          std::vector<double> values) {
-  columns[series] = {std::move(times), std::move(values)};
+                          std::vector<double> values,
+                          std::vector<HistogramPtr> histograms) {
+  columns[series] = {std::move(times), std::move(values),
+                     std::move(histograms)};
 }
 
 TimeSpan MemorySource::span() const {

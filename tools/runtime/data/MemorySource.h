@@ -15,15 +15,18 @@ public:
   size_t addSeries(const LabelSet &labels);
 
   /// Adds a sample, replacing any at the same time. This takes constant time
-  /// only when it is the series' latest.
-  void add(size_t series, int64_t time, double value);
+  /// only when it is the series' latest. A `histogram` stands in for `value`.
+  void add(size_t series, int64_t time, double value,
+           HistogramPtr histogram = nullptr);
 
   /// Replaces all samples of a series. `times` must strictly increase.
   void assign(size_t series, std::vector<int64_t> times,
-              std::vector<double> values);
+              std::vector<double> values,
+              std::vector<HistogramPtr> histograms = {});
 
   SampleRun samples(size_t series) const {
-    return {columns[series].times, columns[series].values};
+    const auto &[times, values, histograms] = columns[series];
+    return {times, values, histograms};
   }
 
   const std::vector<LabelSet> &series() const override { return labelSets; }
@@ -34,6 +37,7 @@ private:
   struct Columns {
     std::vector<int64_t> times;
     std::vector<double> values;
+    std::vector<HistogramPtr> histograms;
   };
 
   std::vector<LabelSet> labelSets;

@@ -2,7 +2,9 @@
 
 #include "dialects/support/Text.h"
 #include "dialects/support/Time.h"
+#include "tools/runtime/data/DumpedHistograms.h"
 #include "tools/runtime/data/SeriesText.h"
+#include "tools/runtime/histogram/Text.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,11 +24,6 @@ using Status = tl::expected<void, std::string>;
 template <typename... Args>
 tl::unexpected<std::string> fail(const char *format, Args &&...args) {
   return tl::unexpected(formatv(format, std::forward<Args>(args)...).str());
-}
-
-tl::unexpected<std::string> refuseHistogram() {
-  return fail("native histograms are not supported: leave this series out, "
-              "or use its classic buckets");
 }
 
 bool isBlank(char c) { return c == ' ' || c == '\t'; }
@@ -53,8 +50,20 @@ struct Position {
 struct Sample {
   int64_t time = 0;
   double value = 0;
+  HistogramPtr histogram;
   Position position;
 };
+
+/// `promtool tsdb dump` gives the name as a label, and times in milliseconds.
+tl::expected<int64_t, std::string> parseTimestamp(StringRef text,
+                                                  StringRef series) {
+  auto time = parseUnixSeconds(text);
+  if (int64_t ms = 0; !time && series.starts_with("{") &&
+                      series.contains("__name__=") &&
+                      !text.getAsInteger(10, ms) && std::abs(double(ms)) < 1e14)
+    return ms;
+  return time;
+}
 
 class Reader {
 public:
@@ -68,6 +77,7 @@ public:
 private:
   struct SeriesState {
     Sample previous;
+    Position firstHistogram;
     /// Samples that are not after all those of earlier files.
     std::vector<Sample> late;
   };
@@ -77,9 +87,11 @@ private:
   void readComment(StringRef text);
   Status readSample(StringRef line);
   Status takeSeries(StringRef &line);
+  Status takeValue(StringRef &line, Sample &sample) const;
   Status add(const Sample &sample);
   Status mergeLate(size_t series);
-  Status checkRepeat(size_t series, const Sample &sample, double earlier) const;
+  Status checkRepeat(size_t series, const Sample &sample,
+                     const Sample &earlier) const;
   std::string locate(Position at) const {
     return formatv("{0}:{1}", files[at.file], at.line);
   }
@@ -110,6 +122,13 @@ Status Reader::readFiles() {
   for (size_t series = 0; series < states.size(); ++series)
     if (Status status = mergeLate(series); !status)
       return failHere(status.error());
+  if (std::optional<size_t> unclear = settleDumpedLayouts(*source)) {
+    position = states[*unclear].firstHistogram;
+    return failHere("every bucket of this metric ends at a power of 2, which "
+                    "fits both exponential and custom buckets: write its "
+                    "samples with their schema, as in {{schema:0 count:3 "
+                    "sum:4.5 buckets:[1 2]}}");
+  }
   return {};
 }
 
@@ -176,8 +195,6 @@ Status Reader::takeSeries(StringRef &line) {
     StringRef text = line.take_front(seriesTextLength(line));
     auto [entry, isNew] = spellings.try_emplace(text);
     if (isNew) {
-      if (text.contains("{count:") && !text.contains('"'))
-        return refuseHistogram();
       auto labels = parseSeries(text);
       if (!labels)
         return tl::unexpected(labels.error());
@@ -197,23 +214,40 @@ Status Reader::takeSeries(StringRef &line) {
   return {};
 }
 
+Status Reader::takeValue(StringRef &line, Sample &sample) const {
+  if (line.starts_with("{")) {
+    std::string_view rest = line;
+    auto histogram = takeHistogram(rest);
+    if (!histogram)
+      return fail("in the histogram of {0}: {1}", quote(currentSpelling),
+                  histogram.error());
+    sample.value = histogramMarker();
+    sample.histogram = shareHistogram(std::move(*histogram));
+    line = dropBlanks(rest);
+    return {};
+  }
+  StringRef text = takeWord(line);
+  std::optional<double> value = parseSampleValue(text);
+  if (!value)
+    return fail("expected a number as the value of {0}, found {1}",
+                quote(currentSpelling), quote(text));
+  sample.value = *value;
+  return {};
+}
+
 Status Reader::readSample(StringRef line) {
   if (Status status = takeSeries(line); !status)
     return status;
-  if (line.starts_with("{"))
-    return refuseHistogram();
   if (line.empty())
     return fail("expected a value and a timestamp after {0}",
                 quote(currentSpelling));
-  StringRef valueText = takeWord(line);
-  std::optional<double> value = parseSampleValue(valueText);
-  if (!value)
-    return fail("expected a number as the value of {0}, found {1}",
-                quote(currentSpelling), quote(valueText));
+  Sample sample{.position = position};
+  if (Status status = takeValue(line, sample); !status)
+    return status;
   if (line.empty() || line.front() == '#')
     return fail("the sample has no timestamp: each needs one in Unix seconds, "
                 "as `promtool tsdb dump-openmetrics` writes it");
-  auto time = parseUnixSeconds(takeWord(line));
+  auto time = parseTimestamp(takeWord(line), currentSpelling);
   if (!time)
     return fail("the timestamp {0}", time.error());
   // An exemplar follows `#`, and a start timestamp `st@`. Queries read neither.
@@ -222,7 +256,8 @@ Status Reader::readSample(StringRef line) {
   if (!line.empty() && line.front() != '#')
     return fail("expected the end of the line after the timestamp, found {0}",
                 quote(line));
-  return add({*time, *value, position});
+  sample.time = *time;
+  return add(sample);
 }
 
 Status Reader::add(const Sample &sample) {
@@ -230,7 +265,7 @@ Status Reader::add(const Sample &sample) {
   const Sample &previous = state.previous;
   if (previous.position.line != 0 && previous.position.file == position.file) {
     if (sample.time == previous.time)
-      return checkRepeat(current, sample, previous.value);
+      return checkRepeat(current, sample, previous);
     if (sample.time < previous.time)
       return fail("the sample is out of order: {0} is at {1} here, and at {2} "
                   "on line {3}",
@@ -240,26 +275,33 @@ Status Reader::add(const Sample &sample) {
   }
   if (++samples > limits.samples)
     return fail("there are more samples than the limit of {0}", limits.samples);
-  if (std::isnan(sample.value) && !isStaleMarker(sample.value))
+  if (sample.histogram && state.firstHistogram.line == 0)
+    state.firstHistogram = position;
+  if (std::isnan(sample.value) && !isStaleMarker(sample.value) &&
+      !sample.histogram)
     nans.push_back({current, sample.time, position.file, position.line});
 
   state.previous = sample;
   std::span<const int64_t> times = source->samples(current).times;
   if (times.empty() || sample.time > times.back())
-    source->add(current, sample.time, sample.value);
+    source->add(current, sample.time, sample.value, sample.histogram);
   else
     state.late.push_back(sample);
   return {};
 }
 
 Status Reader::checkRepeat(size_t series, const Sample &sample,
-                           double earlier) const {
-  if (std::bit_cast<uint64_t>(sample.value) == std::bit_cast<uint64_t>(earlier))
+                           const Sample &earlier) const {
+  if (sample.histogram && earlier.histogram
+          ? *sample.histogram == *earlier.histogram
+          : std::bit_cast<uint64_t>(sample.value) ==
+                std::bit_cast<uint64_t>(earlier.value))
     return {};
   return fail("{0} has two values at {1}: {2} and {3}",
               formatSeries(source->series()[series]),
-              formatUnixSeconds(sample.time), formatSampleValue(earlier),
-              formatSampleValue(sample.value));
+              formatUnixSeconds(sample.time),
+              formatSampleValue(earlier.value, earlier.histogram),
+              formatSampleValue(sample.value, sample.histogram));
 }
 
 Status Reader::mergeLate(size_t series) {
@@ -272,26 +314,32 @@ Status Reader::mergeLate(size_t series) {
   SampleRun held = source->samples(series);
   std::vector<int64_t> times;
   std::vector<double> values;
+  std::vector<HistogramPtr> histograms;
+  Sample last;
+  auto append = [&](const Sample &sample) {
+    times.push_back(sample.time);
+    values.push_back(sample.value);
+    if (states[series].firstHistogram.line != 0)
+      histograms.push_back(sample.histogram);
+    last = sample;
+  };
   size_t next = 0;
   auto copyHeldUntil = [&](int64_t time) {
-    for (; next < held.times.size() && held.times[next] <= time; ++next) {
-      times.push_back(held.times[next]);
-      values.push_back(held.values[next]);
-    }
+    for (; next < held.times.size() && held.times[next] <= time; ++next)
+      append({held.times[next], held.values[next],
+              held.histograms.empty() ? nullptr : held.histograms[next]});
   };
   for (const Sample &sample : late) {
     copyHeldUntil(sample.time);
     position = sample.position;
-    if (times.empty() || times.back() < sample.time) {
-      times.push_back(sample.time);
-      values.push_back(sample.value);
-    } else if (Status same = checkRepeat(series, sample, values.back());
-               !same) {
+    if (times.empty() || times.back() < sample.time)
+      append(sample);
+    else if (Status same = checkRepeat(series, sample, last); !same)
       return fail("{0}; the first is in another file", same.error());
-    }
   }
   copyHeldUntil(INT64_MAX);
-  source->assign(series, std::move(times), std::move(values));
+  source->assign(series, std::move(times), std::move(values),
+                 std::move(histograms));
   return {};
 }
 

@@ -1,5 +1,6 @@
 // Reads samples from OpenMetrics text with timestamps, which is what
-// `promtool tsdb dump-openmetrics` writes.
+// `promtool tsdb dump-openmetrics` writes. Native histograms are only in what
+// `promtool tsdb dump` writes, and it reads that too.
 
 #ifndef ASAP_TOOLS_RUNTIME_DATA_OPENMETRICS_H
 #define ASAP_TOOLS_RUNTIME_DATA_OPENMETRICS_H
@@ -10,7 +11,7 @@
 
 namespace asap {
 
-/// All samples are held in memory, at 16 bytes each.
+/// All samples are held in memory, a float in 16 bytes.
 struct DataLimits {
   size_t lineBytes = size_t(1) << 20;
   size_t series = 5'000'000;

@@ -4,6 +4,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_DATA_SAMPLESOURCE_H
 #define ASAP_TOOLS_RUNTIME_DATA_SAMPLESOURCE_H
 
+#include "tools/runtime/histogram/Histogram.h"
+
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -29,11 +31,23 @@ inline bool isStaleMarker(double value) {
   return std::bit_cast<uint64_t>(value) == staleMarkerBits;
 }
 
+/// The NaN that stands among floats for a sample that is a native histogram.
+inline constexpr uint64_t histogramMarkerBits = 0x7ff0000000000004;
+inline double histogramMarker() {
+  return std::bit_cast<double>(histogramMarkerBits);
+}
+inline bool isHistogramMarker(double value) {
+  return std::bit_cast<uint64_t>(value) == histogramMarkerBits;
+}
+
 /// Consecutive samples of one series. Times are Unix milliseconds and strictly
 /// increase. Values may be stale markers.
 struct SampleRun {
   std::span<const int64_t> times;
   std::span<const double> values;
+  /// Set where the value is a histogram marker, and null elsewhere. It may be
+  /// empty if there is no such value.
+  std::span<const HistogramPtr> histograms;
 };
 
 /// Milliseconds from `first` to `last`, both included.

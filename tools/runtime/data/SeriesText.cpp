@@ -2,6 +2,8 @@
 
 #include "dialects/support/Number.h"
 #include "dialects/support/Text.h"
+#include "tools/runtime/histogram/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -97,9 +99,11 @@ size_t seriesTextLength(std::string_view line) {
          line[nameEnd] != ' ' && line[nameEnd] != '\t')
     ++nameEnd;
   size_t i = line.find_first_not_of(blanks, nameEnd);
-  // Two braces open a native histogram in Prometheus's test notation.
-  if (i == std::string_view::npos || line[i] != '{' ||
-      line.substr(i).starts_with("{{"))
+  auto opensHistogram = [&](const char *start) {
+    return line.substr(i).starts_with(start);
+  };
+  if (i == std::string_view::npos || line[i] != '{' || opensHistogram("{{") ||
+      opensHistogram("{count:") || opensHistogram("{gcount:"))
     return nameEnd;
   for (bool inString = false; i < line.size(); ++i) {
     if (line[i] == '"')
@@ -166,6 +170,10 @@ std::optional<double> parseSampleValue(std::string_view text) {
 
 std::string formatSampleValue(double value) {
   return isStaleMarker(value) ? "stale" : formatShortest(value);
+}
+
+std::string formatSampleValue(double value, const HistogramPtr &histogram) {
+  return histogram ? formatHistogram(*histogram) : formatSampleValue(value);
 }
 
 } // namespace asap

@@ -26,6 +26,8 @@ std::optional<double> parseSampleValue(std::string_view text);
 
 /// Writes the shortest text that `parseSampleValue` reads back.
 std::string formatSampleValue(double value);
+/// The same, or else `histogram` if there is one.
+std::string formatSampleValue(double value, const HistogramPtr &histogram);
 
 } // namespace asap
 

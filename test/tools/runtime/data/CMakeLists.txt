@@ -1,2 +1,2 @@
 asap_add_unit_test(DataTest
-  SOURCES OpenMetricsTest.cpp SyntheticTest.cpp LINK ASAPData)
+  SOURCES HistogramTest.cpp OpenMetricsTest.cpp SyntheticTest.cpp LINK ASAPData)

@@ -31,10 +31,12 @@ protected:
     auto cursor = data->source->replay();
     for (size_t i = 0; i < data->source->series().size(); ++i) {
       text += formatSeries(data->source->series()[i]);
-      auto [times, values] = cursor->pull(i, INT64_MAX);
+      auto [times, values, histograms] = cursor->pull(i, INT64_MAX);
       for (size_t j = 0; j < times.size(); ++j)
-        text +=
-            ' ' + formatSampleValue(values[j]) + '@' + std::to_string(times[j]);
+        text += ' ' +
+                formatSampleValue(
+                    values[j], histograms.empty() ? nullptr : histograms[j]) +
+                '@' + std::to_string(times[j]);
       text += '\n';
     }
     return text;
@@ -47,6 +49,33 @@ protected:
   std::filesystem::path folder =
       testing::TempDir() + "asap-data-" + std::to_string(getpid());
 };
+
+TEST_F(OpenMetrics, ReadsHistogramsInEachNotation) {
+  std::string histogram = "{count:3, sum:4.5, [-0.25,0.25]:1, (1,2]:2}";
+  EXPECT_EQ(read("{__name__=\"m\"} " + histogram + " 1700000000000\n" +
+                 "m 7 1700000001\n"
+                 "m {{count:3 sum:4.5 z_bucket:1 z_bucket_w:0.25 offset:1 "
+                 "buckets:[2]}} 1700000002\n"
+                 "m {count:3,sum:4.5,schema:0,zero_threshold:0.25,zero_count:1,"
+                 "positive_spans:[1:1],positive_buckets:[2]} 1700000003\n"),
+            "m " + histogram + "@1700000000000 7@1700000001000 " + histogram +
+                "@1700000002000 " + histogram + "@1700000003000\n");
+}
+
+TEST_F(OpenMetrics, MergesHistogramsOfOverlappingFiles) {
+  write("a.om", "m 1 2\nm {{count:3}} 3\n");
+  write("b.om", "m {{count:1}} 1\nm {{count:3}} 3\n");
+  EXPECT_EQ(readPath(folder),
+            "m {count:1, sum:0}@1000 1@2000 {count:3, sum:0}@3000\n");
+}
+
+TEST_F(OpenMetrics, TellsCustomBucketsByTheMetricsOtherSamples) {
+  auto data = readOpenMetrics(
+      write("data.om", "m{a=\"1\"} {count:1, sum:1, (0.5,1]:1} 1\n"
+                       "m{a=\"2\"} {count:1, sum:2, (1,2.5]:1} 1\n"));
+  ASSERT_TRUE(data) << data.error();
+  EXPECT_TRUE(data->source->samples(0).histograms[0]->hasCustomBuckets());
+}
 
 TEST_F(OpenMetrics, ReadsADump) {
   EXPECT_EQ(read("up{} 1 1700000000.001\n"
@@ -106,8 +135,10 @@ TEST_F(OpenMetrics, NamesTheLineAndTheCause) {
            {"m 1 20 30", "found '30'"},
            {"m 1 9", "out of order: m is at 9 here, and at 10 on line 1"},
            {"m 2 10", "m has two values at 10: 1 and 2"},
-           {"m{} {count:1,sum:2,schema:0} 20", "native histograms"},
-           {"m {count:1,sum:2,schema:0} 20", "native histograms"},
+           {"m{} {count:1,sum:2,schema:9} 20", "must be -53 or from -4 to 8"},
+           {"m {count:1,sum:2 20", "expected a field"},
+           {"m {{count:1}} 10", "two values at 10: 1 and {count:1, sum:0}"},
+           {"m {count:1, sum:2, (1,2]:1} 20", "ends at a power of 2"},
            {"m{a=b} 1 20", "in double quotes"},
            {"m{a=\"b} 1 20", "no closing quote"},
            {"m{a=\"b\" 1 20", "expected ',' or '}'"},

@@ -24,7 +24,7 @@ std::vector<Samples> pullAll(const SampleSource &source) {
   std::vector<Samples> all(source.series().size());
   auto cursor = source.replay();
   for (size_t i = 0; i < all.size(); ++i) {
-    auto [times, values] = cursor->pull(i, INT64_MAX);
+    auto [times, values, histograms] = cursor->pull(i, INT64_MAX);
     EXPECT_EQ(std::ranges::adjacent_find(times, std::greater_equal()),
               times.end());
     for (size_t j = 0; j < times.size(); ++j)
@@ -54,7 +54,7 @@ TEST(Synthetic, SamplesDoNotDependOnBatchingOrSkipping) {
         if (random() % 4 == 0) {
           cursor->skip(i, until);
         } else {
-          auto [times, values] = cursor->pull(i, until);
+          auto [times, values, histograms] = cursor->pull(i, until);
           auto expected = all[i].upper_bound(from);
           ASSERT_EQ(std::distance(expected, all[i].upper_bound(until)),
                     std::ssize(times));
