@@ -18,3 +18,4 @@ asap_add_library(ASAPPasses MLIR
 add_subdirectory(select/objective)
 add_subdirectory(select/explain)
 add_subdirectory(target/prometheus)
+add_subdirectory(target/serve)

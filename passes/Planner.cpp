@@ -24,6 +24,7 @@ std::unique_ptr<Planner> Planner::create(Registry families,
   FailureOr<RuleSet> loaded = RuleSet::load(context, rules);
   if (failed(loaded))
     return nullptr;
+  planner->ruleOptions = rules;
   planner->rules = std::move(*loaded);
   return planner;
 }

@@ -21,6 +21,11 @@ public:
   static std::unique_ptr<Planner> create(Registry families,
                                          const RuleOptions &rules,
                                          const DiagnosticSink &sink);
+  /// Another with the same families and rules, and a context of its own. A
+  /// context only grows, and serves one thread at a time.
+  std::unique_ptr<Planner> fork(const DiagnosticSink &sink) const {
+    return create(families, ruleOptions, sink);
+  }
 
   mlir::MLIRContext &getContext() { return context; }
   const Registry &getFamilies() const { return families; }
@@ -42,6 +47,7 @@ public:
 private:
   explicit Planner(Registry families) : families(std::move(families)) {}
 
+  RuleOptions ruleOptions;
   // Each of these outlives the next.
   Registry families;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};

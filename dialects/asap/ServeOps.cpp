@@ -7,7 +7,8 @@ using namespace mlir;
 namespace asap {
 
 LogicalResult UpstreamOp::verify() {
-  return pre::expectKind(*this, getInput(), {pre::ResultKind::Instant});
+  using enum pre::ResultKind;
+  return pre::expectKind(*this, getInput(), {Instant, Range, Scalar});
 }
 
 std::string UpstreamOp::describe() { return "asked of the upstream"; }

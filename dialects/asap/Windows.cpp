@@ -1,6 +1,6 @@
 #include "dialects/asap/Windows.h"
 
-#include "dialects/pre/Parameters.h"
+#include "dialects/pre/Served.h"
 
 using namespace mlir;
 
@@ -102,7 +102,10 @@ std::optional<StringRef> whyStepsChange(Value value) {
       why = "it reads the range of a query";
     else if (shift && (shift.isPinned() || shift.getOffset().value_or(0) < 0))
       why = "it may read samples that have not arrived";
-    else if (anyExpression(op, pre::isParameter))
+    // The server keeps steps apart for each value of a variable.
+    else if (anyExpression(op, pre::isParameter) &&
+             !pre::isServed(
+                 pre::Deployment::of(op->getParentOfType<ModuleOp>())))
       why = "it depends on a dashboard variable";
     for (Value input : op->getOperands())
       waiting.push_back(input.getDefiningOp());

@@ -23,6 +23,8 @@ Context Context::of(pre::QueryOp query, int index) {
 }
 
 Context Context::beneath(Operation *op) const {
+  if (isa<UpstreamOp>(op))
+    return {.phase = Phase::Upstream};
   Context inner = *this;
   if (auto stored = dyn_cast<MaterializeOp>(op)) {
     if (stored.getTiming() == Timing::Ingestion)

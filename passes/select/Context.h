@@ -11,13 +11,14 @@ namespace asap {
 struct Context {
   static constexpr int everyQuery = -1;
 
-  /// When an op runs. All but `Query` fill a store of panes for every reader,
-  /// so they leave the other fields at their defaults (`Batch` sets `grid`).
+  /// When an op runs. All but `Query` do not depend on a reader, so they leave
+  /// the other fields at their defaults (`Batch` sets `grid`).
   enum class Phase {
     Query,     ///< In each evaluation of a query.
     Batch,     ///< Once in each run of `grid`; the panes are then dropped.
     Kept,      ///< When a query finds panes missing; they are then kept.
     Ingestion, ///< As samples arrive.
+    Upstream,  ///< In another engine, beneath an `asap.upstream` that pays.
   };
   Phase phase = Phase::Query;
   /// The query that it runs for, or `everyQuery` on the grid.
@@ -38,7 +39,8 @@ struct Context {
   /// The context of the inputs of `op`, which runs in this one.
   Context beneath(mlir::Operation *op) const;
 
-  /// Whether ops here fill a store of panes, which all readers share.
+  /// Whether ops here are taken as written, and cost nothing for each reader:
+  /// they fill a store of panes, or run upstream.
   bool fillsPanes() const { return phase != Phase::Query; }
   /// How many of a run's evaluation times no earlier run has had.
   double newEvaluations() const;

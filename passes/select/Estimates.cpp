@@ -3,7 +3,7 @@
 #include "dialects/asap/FixedRange.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
-#include "dialects/pre/Parameters.h"
+#include "dialects/pre/Served.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -122,6 +122,17 @@ Estimate Estimates::ofScan(pre::ScanOp scan) {
   pre::SourceOp source;
   if (scan.getSource())
     source = sources.lookup<pre::SourceOp>(*scan.getSource());
+
+  if (auto measured =
+          scan->getAttrOfType<DenseF64ArrayAttr>(pre::measuredAttrName);
+      measured && measured.size() == 2) {
+    double series = measured[0];
+    for (ExprAttr term : pre::conjunctsOf(scan.getPredicateAttr()))
+      if (pre::readsParameter(term))
+        series *= selectivity(term, source);
+    series = std::max(series, 1.0);
+    return {series, 1, series / measured[1], source};
+  }
 
   Estimate estimate;
   if (scan.getTable()) {

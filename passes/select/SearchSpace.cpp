@@ -150,7 +150,8 @@ private:
 
     Operation *op = value.getDefiningOp();
     // The baseline is only a price, so it need not be possible.
-    if (std::optional<std::string> why = costs.target().whyRefused(op))
+    if (std::optional<std::string> why =
+            costs.target().whyRefusedIn(op, context))
       return isBaseline ? nodeFor(op->getOperand(0), context)
                         : impossible(*why);
     if (auto why = whyUnavailable(op, context, costs.deployment());
@@ -229,6 +230,9 @@ private:
     }
     if (context.fillsPanes()) {
       node.usage = costs.upkeep(op, context);
+    } else if (isa<UpstreamOp>(op)) {
+      node.runNs = costs.target().askingNs(op->getResult(0), context, costs);
+      node.usage = costs.atQuery(node.runNs, context);
     } else if (inner.fillsPanes()) {
       addStore(node, inner);
     } else {
@@ -238,7 +242,9 @@ private:
         node.children.push_back(keptSteps(stored.getInput(), inner));
       else
         node.usage += costs.footprint(op, context, span);
-      if (int64_t horizon = rawHorizon(op, context, span))
+      if (int64_t horizon = window && costs.target().answersAtAnyTime()
+                                ? span
+                                : rawHorizon(op, context, span))
         node.children.push_back(rawSamples(op->getOperand(0), horizon));
     }
   }
@@ -389,7 +395,8 @@ private:
     while (auto shift = samples.getDefiningOp<pre::TimeShiftOp>())
       samples = shift.getInput();
     auto scan = beneathProjection(samples).getDefiningOp<pre::ScanOp>();
-    scan = scans[scan.getSourceAttr()][scan.getPredicateAttr()];
+    scan = scans[scan.getSourceAttr()]
+                [costs.target().storedCondition(scan.getPredicateAttr())];
 
     auto [entry, isNew] = rawNodes.try_emplace({scan, horizon});
     if (!isNew)
@@ -427,8 +434,12 @@ private:
   Usage usageUpTo(TieredCost cost, Value value, const Context &context,
                   int64_t span) const {
     switch (cost) {
-    case TieredCost::Retention:
-      return costs.retaining(value, span);
+    case TieredCost::Retention: {
+      Usage usage = costs.retaining(value, span);
+      if (!panesOf(value))
+        usage += costs.target().following(value, span, costs);
+      return usage;
+    }
     case TieredCost::Disk:
       return costs.onDisk(value, context, span);
     case TieredCost::Statements:

@@ -1,10 +1,12 @@
 #include "passes/target/Target.h"
 
+#include "dialects/pre/Served.h"
 #include "passes/Pipeline.h"
 #include "passes/select/Extract.h"
 #include "passes/target/TargetKind.h"
 #include "passes/target/embedded/EmbeddedTarget.h"
 #include "passes/target/prometheus/PrometheusTarget.h"
+#include "passes/target/serve/ServeTarget.h"
 #include "passes/target/sql/SqlTarget.h"
 
 using namespace mlir;
@@ -12,9 +14,12 @@ using namespace mlir;
 namespace asap {
 
 TargetKind targetKindOf(ModuleOp module) {
-  DictionaryAttr stated = pre::Deployment::of(module).target;
+  auto facts = pre::Deployment::of(module);
+  DictionaryAttr stated = facts.target;
   if (!stated)
     return TargetKind::Embedded;
+  if (pre::isServed(facts))
+    return TargetKind::Serve;
   // A SQL profile may have any name.
   auto name = stated.getAs<StringAttr>("name");
   return name && name == "prometheus" && !stated.contains("spellings")
@@ -30,6 +35,8 @@ std::unique_ptr<Target> Target::of(ModuleOp module) {
     return createSqlTarget(pre::Deployment::of(module).target);
   case TargetKind::Prometheus:
     return std::make_unique<prometheus::PrometheusTarget>();
+  case TargetKind::Serve:
+    return serve::createServeTarget(module);
   }
   llvm_unreachable("every kind returns");
 }

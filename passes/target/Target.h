@@ -34,6 +34,18 @@ public:
   virtual std::optional<std::string> whyRefused(mlir::Operation *) const {
     return std::nullopt;
   }
+  /// The same, for an engine where that depends on the op's readers.
+  virtual std::optional<std::string> whyRefusedIn(mlir::Operation *op,
+                                                  const Context &) const {
+    return whyRefused(op);
+  }
+  /// Whether a window may be read at any time, and so keeps its raw samples.
+  virtual bool answersAtAnyTime() const { return false; }
+  /// The condition of the samples that are stored for a scan with this one. The
+  /// memo must have a scan with it.
+  virtual pre::ExprAttr storedCondition(pre::ExprAttr condition) const {
+    return condition;
+  }
   /// Whether a repeated query runs at its stated times, to the millisecond.
   virtual bool keepsSchedule(pre::QueryOp) const { return true; }
 
@@ -46,6 +58,17 @@ public:
   /// Whether any other state of a table is a blob that the family's plugin
   /// updates, and not a sketch of the engine's own.
   virtual bool callsPlugins() const { return false; }
+  /// The CPU time that the result of an `asap.upstream` adds to one run.
+  virtual double askingNs(mlir::Value /*asked*/, const Context &,
+                          const CostModel &) const {
+    return 0;
+  }
+  /// The work of fetching the last `span` of a scan's samples and keeping up
+  /// with new ones, where they do not arrive by themselves.
+  virtual Usage following(mlir::Value /*scan*/, int64_t /*span*/,
+                          const CostModel &) const {
+    return {};
+  }
 
   // Selection
 

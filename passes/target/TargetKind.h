@@ -7,7 +7,7 @@
 
 namespace asap {
 
-enum class TargetKind { Embedded, Sql, Prometheus };
+enum class TargetKind { Embedded, Sql, Prometheus, Serve };
 
 /// The kind that the module's deployment states. By default, `Embedded`.
 TargetKind targetKindOf(mlir::ModuleOp module);

@@ -64,7 +64,7 @@ std::optional<std::string> whyNotInterchangeable(Value root, Value value) {
 /// Whether `reader` may read a choice in place of its input. A shift is part of
 /// the subquery that it reads: it moves the times of the steps.
 static bool takesChoices(Operation *reader) {
-  return !isa<ChoiceOp, MaterializeOp, pre::TimeShiftOp>(reader);
+  return !isa<ChoiceOp, MaterializeOp, UpstreamOp, pre::TimeShiftOp>(reader);
 }
 
 /// Gives the answer that `value` reads from a state the name of `root`'s.
@@ -77,13 +77,19 @@ static void nameAfter(Value root, Value value) {
   inferAgain(read);
 }
 
+/// Whether `value` is `root` itself, stored or computed elsewhere.
+static bool onlyPlaces(Value value, Value root) {
+  Operation *op = value.getDefiningOp();
+  return isa<MaterializeOp, UpstreamOp>(op) &&
+         (op->getOperand(0) == root || onlyPlaces(op->getOperand(0), root));
+}
+
 tl::expected<void, std::string>
 Memo::offer(Value root, Value value, StringRef rule,
             function_ref<void(const std::string &)> prune) {
   if (value.use_empty())
     nameAfter(root, value);
-  auto stored = value.getDefiningOp<MaterializeOp>();
-  bool isRootStored = stored && stored.getInput() == root;
+  bool isRootStored = onlyPlaces(value, root);
   if (pre::schemaOf(root).getKind() == pre::ResultKind::Samples)
     return tl::unexpected<std::string>("a metric's samples have no candidates");
   if (!isRootStored)

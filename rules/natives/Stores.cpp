@@ -2,6 +2,7 @@
 
 #include "dialects/asap/Windows.h"
 #include "dialects/pre/Duration.h"
+#include "dialects/pre/Served.h"
 #include "rules/engine/RecordedPanes.h"
 #include "rules/natives/Define.h"
 
@@ -46,6 +47,24 @@ bool hasLastingSteps(Match &match, Operation *root) {
          llvm::any_of(value.getUsers(), repeatsSteps) && !whyStepsChange(value);
 }
 
+bool isServed(Match &match, Operation *) {
+  return pre::isServed(match.deployment());
+}
+
+bool canBeAsked(Match &match, Operation *root) {
+  if (!isServed(match, root) || !isa<pre::PreDialect>(root->getDialect()))
+    return false;
+  Value value = root->getResult(0);
+  // What a rule has built is no part of a query as written.
+  auto isWritten = [&](OpOperand &use) {
+    return !isa<ChoiceOp>(use.getOwner()) || use.getOperandNumber() == 0;
+  };
+  return pre::schemaOf(value).getKind() == pre::ResultKind::Instant
+             ? llvm::any_of(value.getUses(), isWritten)
+             : !pre::isRelation(value) &&
+                   llvm::any_of(value.getUsers(), llvm::IsaPred<pre::QueryOp>);
+}
+
 bool picksWithHeap(Match &, pre::AggregateOp root) {
   return !pre::isRelation(root) && root.getMeasure().picksRows() &&
          !root->hasAttr(algorithmAttrName) && isExact(root);
@@ -74,6 +93,8 @@ std::vector<Native> storeNatives() {
       define("HasDisk", Constraint, hasDisk),
       define("IsReadByBatch", Constraint, isReadByBatch),
       define("HasLastingSteps", Constraint, hasLastingSteps),
+      define("IsServed", Constraint, isServed),
+      define("CanBeAsked", Constraint, canBeAsked),
       define("PicksWithHeap", Constraint, picksWithHeap),
       define("Sorting", Rewrite, sorting),
       define("FromRecordedPanes", Rewrite, fromRecordedPanes),

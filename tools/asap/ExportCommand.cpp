@@ -55,6 +55,9 @@ public:
           "name an engine with --target, or in the deployment: " +
           llvm::join(bundledProfiles(), ", ") +
           ", prometheus, or a profile's path");
+    if (session.getTarget() == TargetKind::Serve)
+      return reportFailure("a plan for the server has nothing to export: give "
+                           "the same inputs to 'asap serve'");
     bool isSql = session.getTarget() == TargetKind::Sql;
     if (!isSql && !sqlFlag.empty())
       return reportFailure(sqlFlag + " does not apply to this target");

@@ -191,6 +191,9 @@ mlir::LogicalResult RunCommand::loadWorkload() {
 }
 
 mlir::LogicalResult RunCommand::plan() {
+  if (session.getTarget() == TargetKind::Serve)
+    return reportFailure("a plan for the server needs its upstream: use 'asap "
+                         "serve', or --target embedded");
   if (unplanned || holdsPlan(session.getModule()))
     return mlir::success();
   return session.plan();

@@ -85,9 +85,10 @@ void Session::addFlags(Flags &flags) {
   flags.addParsed("--language", "promql|metricsql",
                   "Default language of rule files and dashboards",
                   defaults.language, parseRuleLanguage);
-  flags.addText("--target",
-                "embedded|clickhouse|duckdb|spark|prometheus|PROFILE.yaml",
-                "The engine to plan for", askedTarget);
+  flags.addText(
+      "--target",
+      "embedded|clickhouse|duckdb|spark|prometheus|serve|PROFILE.yaml",
+      "The engine to plan for", askedTarget);
   flags.add(
       "--var", "NAME=VALUE",
       "Set a dashboard variable; repeat for several values",

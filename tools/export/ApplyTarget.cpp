@@ -34,7 +34,7 @@ LogicalResult applyTarget(ModuleOp module, StringRef asked,
   if (!op)
     op = pre::DeploymentOp::create(builder, module.getLoc(), TypeRange(),
                                    ValueRange());
-  if (asked == "prometheus") {
+  if (asked == "prometheus" || asked == "serve") {
     op.setTargetAttr(builder.getDictionaryAttr(
         builder.getNamedAttr("name", builder.getStringAttr(asked))));
     return success();

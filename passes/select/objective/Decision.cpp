@@ -1,5 +1,6 @@
 #include "passes/select/objective/Decision.h"
 
+#include "dialects/pre/Served.h"
 #include "passes/select/explain/Quantities.h"
 #include "passes/select/objective/Pareto.h"
 #include "passes/select/solver/Plan.h"
@@ -24,7 +25,9 @@ SmallVector<Limit> capacityOf(const pre::Deployment &facts) {
                                {Disk, facts.maxDiskGb},
                                {Memory, facts.maxMemoryGb}};
   llvm::erase_if(limits, [&](const Limit &limit) {
-    return facts.model != pre::CostModelKind::Cluster || std::isinf(limit.most);
+    bool applies = facts.model == pre::CostModelKind::Cluster ||
+                   (limit.resource == Memory && pre::isServed(facts));
+    return !applies || std::isinf(limit.most);
   });
   return limits;
 }
