@@ -50,15 +50,17 @@ std::vector<Follow> followsOf(ModuleOp plan) {
     pre::ScanOp scan;
     int64_t span;
     pre::QueryOp query;
+    size_t place;
   };
   std::vector<Read> reads;
   for (auto query : plan.getOps<pre::QueryOp>())
     if (query.getInput())
       for (auto [scan, reach] : localScansOf(query.getInput()))
-        reads.push_back({scan, reach + query.getRange().value_or(0), query});
-  llvm::stable_sort(reads, [](const Read &a, const Read &b) {
-    return std::pair(-a.span, fixedTermsOf(a.scan).size()) <
-           std::pair(-b.span, fixedTermsOf(b.scan).size());
+        reads.push_back(
+            {scan, reach + query.getRange().value_or(0), query, reads.size()});
+  llvm::sort(reads, [](const Read &a, const Read &b) {
+    return std::tuple(-a.span, fixedTermsOf(a.scan).size(), a.place) <
+           std::tuple(-b.span, fixedTermsOf(b.scan).size(), b.place);
   });
 
   std::vector<Follow> follows;

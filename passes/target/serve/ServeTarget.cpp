@@ -15,7 +15,7 @@ using namespace mlir;
 namespace asap::serve {
 namespace {
 
-constexpr double defaultMemoryGb = 2;
+constexpr double defaultMemoryGb = 2 * stateShare;
 /// The memory is set aside for the server, so its price only keeps a plan from
 /// filling it for almost no gain.
 constexpr double defaultMemoryGbSecond = 0.005;
@@ -119,8 +119,8 @@ Reason whyNotLocal(Operation *op) {
       return "the server keeps no panes under a dashboard variable";
   }
   if (auto stored = dyn_cast<MaterializeOp>(op)) {
-    if (panesOf(stored) && stored.getTiming() == Timing::Query)
-      return "the server builds panes as it follows samples";
+    if (familyOf(stored) && stored.getTiming() == Timing::Query)
+      return "the server builds state only as it follows samples";
     if (stored.getTiming() == Timing::Query && !stored.getKept())
       return "the server's requests come one at a time";
   }

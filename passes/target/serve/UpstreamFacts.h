@@ -10,6 +10,10 @@
 
 namespace asap::serve {
 
+/// The share of the server's memory that a plan's state may take. The rest is
+/// for replies, caches and the program itself.
+inline constexpr double stateShare = 0.6;
+
 /// A selector with no dashboard variable.
 struct SelectorFacts {
   double series = 0;
