@@ -1,5 +1,6 @@
 #include "tools/export/ApplyTarget.h"
 
+#include "dialects/pre/Served.h"
 #include "passes/target/sql/SqlTarget.h"
 #include "tools/export/ProfileFile.h"
 
@@ -25,6 +26,10 @@ LogicalResult applyTarget(ModuleOp module, StringRef asked,
     if (auto at = dyn_cast<FileLineColLoc>(op.getLoc()))
       namedAt = {at.getFilename().str(), at.getLine(), at.getColumn()};
   }
+  // Its other entries say what the upstream is like.
+  if (asked == pre::serveTargetName &&
+      pre::isServed(pre::Deployment::of(module)))
+    return success();
   if (op)
     op.removeTargetAttr();
   if (asked.empty() || asked == "embedded")

@@ -5,15 +5,15 @@ using namespace mlir;
 namespace asap::serve {
 namespace {
 
-// Nanoseconds of a Prometheus's CPU, as test/bench/upstream_costs.py fits them.
-constexpr double requestNs = 300'000;
+// Nanoseconds of Prometheus 3.5's CPU, as test/bench/upstream_costs.py fits them.
+constexpr double requestNs = 230'000;
 /// To find one series of a selector, and to decode one of its samples.
-constexpr double selectNs = 6000, decodeNs = 55;
+constexpr double selectNs = 4800, decodeNs = 77;
 /// For each row that an operator takes in at each step, and for each sample in
 /// that row's window.
-constexpr double rowNs = 100, windowSampleNs = 5;
+constexpr double rowNs = 79, windowSampleNs = 1.2;
 /// To write one series' labels, and one point, as JSON.
-constexpr double writeSeriesNs = 1500, writePointNs = 190;
+constexpr double writeSeriesNs = 1000, writePointNs = 130;
 
 // Nanoseconds of our own, to send a request and parse the reply.
 constexpr double callNs = 100'000, parseSeriesNs = 1000, parsePointNs = 60;
