@@ -8,9 +8,10 @@ build=(clang-22 lld-22 llvm-22-dev libmlir-22-dev mlir-22-tools cmake ninja-buil
        ccache pkg-config libz3-dev coinor-libcbc-dev libboost-graph-dev
        libpg-query-dev libprotobuf-c-dev zlib1g-dev libzstd-dev
        libexpected-dev libre2-dev libyaml-cpp-dev rapidjson-dev libabsl-dev
-       libcpp-httplib-dev graphviz)
+       libcurl4-openssl-dev libmicrohttpd-dev libsimdjson-dev libssl-dev
+       graphviz)
 test=(llvm-22-tools libgtest-dev libgmock-dev python3-jsonschema python3-psutil jq
-      chromium zsh fish zstd)
+      chromium zsh fish zstd openssl)
 lint=(clang-format-22 clang-tidy-22 flake8 shellcheck git)
 
 case "${1:-test}" in
@@ -18,7 +19,7 @@ case "${1:-test}" in
   test) wanted=("${build[@]}" "${test[@]}") ;;
   lint) wanted=("${build[@]}" "${test[@]}" "${lint[@]}") ;;
   sanitize) wanted=("${build[@]}" "${test[@]}" libclang-rt-22-dev) ;;
-  engines) wanted=("${build[@]}" python3 openjdk-17-jre-headless) ;;
+  engines) wanted=("${build[@]}" python3 openjdk-17-jre-headless chromium) ;;
   package) wanted=("${build[@]}" dpkg-dev file) ;;
   *) echo "usage: $0 [build|test|lint|sanitize|engines|package]" >&2; exit 2 ;;
 esac

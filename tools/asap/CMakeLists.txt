@@ -1,6 +1,6 @@
 add_executable(asap
-  CalibrateCommand.cpp ExportCommand.cpp FactsCommand.cpp FamiliesCommand.cpp Flags.cpp
-  ImportCommand.cpp Main.cpp Output.cpp PlanCommand.cpp RunCommand.cpp Session.cpp
+  CalibrateCommand.cpp EndpointFlags.cpp ExportCommand.cpp FactsCommand.cpp FamiliesCommand.cpp
+  Flags.cpp ImportCommand.cpp Main.cpp Output.cpp PlanCommand.cpp RunCommand.cpp Session.cpp
   TableData.cpp TableFiles.cpp)
 target_link_libraries(asap PRIVATE
   ASAPCalibrate ASAPExport ASAPFacts ASAPFamilyTools ASAPImporter ASAPPasses ASAPReport ASAPRun)

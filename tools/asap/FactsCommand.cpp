@@ -2,6 +2,7 @@
 
 #include "dialects/support/Time.h"
 #include "passes/frontend/sql/Schema.h"
+#include "tools/asap/EndpointFlags.h"
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
 #include "tools/facts/FileFacts.h"
@@ -34,8 +35,10 @@ private:
   Session session;
   Output output;
   std::string dataPath;
-  std::optional<Url> url;
-  std::vector<Header> headers;
+  std::optional<upstream::Url> url;
+  upstream::EndpointOptions endpoint;
+  /// The last flag given that only a server takes.
+  std::string serverFlag;
   std::vector<std::string> names;
   std::optional<int64_t> at;
 
@@ -46,17 +49,14 @@ void FactsCommand::addFlags(Flags &flags) {
   flags.addText("--data", "PATH",
                 "Measure an OpenMetrics file, or a folder of them", dataPath);
   flags.addParsed("--prometheus", "URL", "Measure the metrics on a server", url,
-                  parseUrl);
+                  upstream::parseUrl);
   flags.addList("--source", "METRIC",
                 "Measure this metric, beside those that INPUT reads", names);
-  flags.addParsed("--at", "TIME", "Measure the server as it was at TIME", at,
-                  parseTime);
-  auto addHeader = [this](StringRef text) {
-    return parseHeader(text).map(
-        [&](const Header &header) { headers.push_back(header); });
-  };
-  flags.add("--header", "'NAME: VALUE'", "Send this with each request",
-            addHeader, Flags::Times::Many);
+  Flags serverFlags;
+  serverFlags.addParsed("--at", "TIME", "Measure the server as it was at TIME",
+                        at, parseTime);
+  addEndpointFlags(serverFlags, endpoint);
+  flags.addAll(serverFlags, serverFlag);
   output.addFlag(flags);
   session.addFlags(flags);
 }
@@ -68,9 +68,8 @@ Usage FactsCommand::checkUsage() const {
         "give --data PATH, --table NAME=FILE or --prometheus URL");
   if (url && !dataPath.empty())
     return tl::unexpected<std::string>("give either --data or --prometheus");
-  if (!url && (at || !headers.empty()))
-    return tl::unexpected<std::string>(
-        "--at and --header apply only to --prometheus");
+  if (!url && !serverFlag.empty())
+    return tl::unexpected(serverFlag + " applies only to --prometheus");
   if (!hasMetrics && !names.empty())
     return tl::unexpected<std::string>(
         "--source applies only to --data and --prometheus");
@@ -113,7 +112,12 @@ void FactsCommand::warnOfAbsent(const Wanted &wanted) const {
 LogicalResult FactsCommand::addMetrics() {
   std::optional<Wanted> wanted = findWanted();
   if (url) {
-    PrometheusApi api(*url, headers);
+    endpoint.url = *url;
+    auto resolved = endpoint.resolve();
+    if (!resolved)
+      return reportFailure(resolved.error());
+    upstream::Client client(*resolved, PrometheusApi::limits);
+    PrometheusApi api(client);
     auto measured = measureServer(api, wanted, at);
     if (!measured)
       return reportFailure(measured.error());

@@ -60,6 +60,10 @@ void Flags::addAll(const Flags &others, std::string &given) {
     };
 }
 
+void Flags::remove(StringRef name) {
+  std::erase_if(flags, [&](const Flag &flag) { return flag.name == name; });
+}
+
 const Flags::Flag *Flags::lookUp(StringRef name) const {
   auto found = std::ranges::find(flags, name.str(), &Flag::name);
   return found == flags.end() ? nullptr : &*found;

@@ -61,6 +61,8 @@ public:
   /// on the command line.
   void addAll(const Flags &others, std::string &given);
 
+  void remove(llvm::StringRef name);
+
   /// Where the arguments that are not flags go. Without this they are errors.
   void setOperands(std::vector<std::string> &target) { operands = &target; }
 

@@ -29,6 +29,8 @@ public:
   void addFlags(Flags &flags);
   /// Adds the flags that only `planForPrometheus` reads.
   void addPrometheusFlags(Flags &flags);
+  /// For a command that has just one target.
+  void fixTarget(llvm::StringRef name) { askedTarget = name; }
   Usage checkUsage() const;
   bool hasInputs() const {
     return !inputs.paths.empty() || !inputs.texts.empty();
@@ -50,7 +52,7 @@ public:
   /// The workload, once it is loaded.
   mlir::ModuleOp getModule() { return *module; }
   mlir::MLIRContext &getContext() { return planner->getContext(); }
-  const Planner &getPlanner() const { return *planner; }
+  Planner &getPlanner() const { return *planner; }
   TargetKind getTarget() const { return targetKindOf(*module); }
   bool hasTableFiles() const { return !tableFiles.empty(); }
   TableFiles &getTableFiles() { return tableFiles; }

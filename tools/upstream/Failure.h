@@ -3,7 +3,9 @@
 #ifndef ASAP_TOOLS_UPSTREAM_FAILURE_H
 #define ASAP_TOOLS_UPSTREAM_FAILURE_H
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 
 namespace asap::upstream {
 
@@ -34,6 +36,13 @@ struct Failure {
   /// HTTP's, or 0 if there was no whole reply.
   int status = 0;
 };
+
+/// A server's own words, on one short line that is safe for a terminal.
+inline std::string printable(std::string_view text) {
+  std::string safe(text.substr(0, 300));
+  std::ranges::replace_if(safe, [](char c) { return c < ' ' || c > '~'; }, ' ');
+  return safe;
+}
 
 } // namespace asap::upstream
 

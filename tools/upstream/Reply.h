@@ -41,11 +41,12 @@ struct Reply {
 
 /// Reads a reply to `query` or `query_range` that came with HTTP's `status`.
 /// Only one that is whole and complete succeeds.
-tl::expected<Reply, Failure> parseReply(std::string json, int status = 200);
+tl::expected<Reply, Failure> parseReply(const std::string &json,
+                                        int status = 200);
 
 /// Checks what a reply from any path has around its data. Returns its warnings.
 tl::expected<std::vector<std::string>, Failure>
-checkEnvelope(std::string json, int status = 200);
+checkEnvelope(const std::string &json, int status = 200);
 
 } // namespace asap::upstream
 
