@@ -3,8 +3,8 @@
 #include "passes/select/Predictions.h"
 #include "passes/select/explain/Explanation.h"
 #include "tools/report/Explorer.h"
+#include "tools/report/Html.h"
 #include "tools/report/PlanGraph.h"
-#include "tools/report/Terminal.h"
 #include "tools/report/Words.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,66 +16,9 @@ namespace {
 #include "tools/report/Page.inc"
 
 using llvm::formatv;
+using namespace html;
 
-/// A longer table or list folds the rest away.
-constexpr size_t maxRows = 8;
 constexpr size_t maxLinks = 3;
-
-/// Markup. Users' text becomes it only through `escaped`.
-using Html = std::string;
-
-Html escaped(StringRef text) {
-  Html html;
-  llvm::raw_string_ostream os(html);
-  llvm::printHTMLEscaped(terminal::printable(text), os);
-  return html;
-}
-
-Html element(StringRef tag, const Html &content, StringRef classes = "") {
-  return formatv("<{0}{1}>{2}</{0}>", tag,
-                 classes.empty() ? "" : " class=\"" + classes.str() + '"',
-                 content);
-}
-
-/// `wrap` makes a whole table or list of some rows.
-Html folded(ArrayRef<Html> rows, function_ref<Html(const Html &)> wrap,
-            size_t shown = maxRows) {
-  Html html = wrap(llvm::join(rows.take_front(shown), "\n"));
-  if (rows.size() > shown)
-    html += element(
-        "details",
-        element("summary", words::count(rows.size() - shown, "more", "more")) +
-            wrap(llvm::join(rows.drop_front(shown), "\n")));
-  return html;
-}
-
-Html list(ArrayRef<Html> items) {
-  return folded(llvm::map_to_vector(
-                    items, [](const Html &i) { return element("li", i); }),
-                [](const Html &rows) { return element("ul", rows); });
-}
-
-Html row(ArrayRef<Html> cells, StringRef tag = "td") {
-  Html html;
-  for (const Html &cell : cells)
-    html += element(tag, cell);
-  return element("tr", html);
-}
-
-Html table(StringRef name, ArrayRef<Html> headings, ArrayRef<Html> rows,
-           size_t shown = maxRows) {
-  return folded(
-      rows,
-      [&](const Html &body) {
-        return element("table", row(headings, "th") + body, name);
-      },
-      shown);
-}
-
-Html section(StringRef heading, const Html &content, StringRef classes = "") {
-  return element("section", element("h2", heading.str()) + content, classes) +
-         '\n';
-}
 
 class Page {
 public:
@@ -89,13 +32,7 @@ public:
     auto data = explorerData(module, plan);
     if (!data)
       return emitError(UnknownLoc::get(module.getContext()), data.error());
-    os << "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src "
-          "'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-          "<title>ASAP plan</title>\n"
-       << element("style", pageStyle + colours()) << "\n<main>\n"
-       << header();
+    os << opening("ASAP plan", colours()) << "<main>\n" << header();
     if (!plan.planned.empty())
       os << resources() << costliest() << front() << stores() << guarantees()
          << assumptions();
@@ -166,14 +103,11 @@ private:
     for (const Overview::Query *query : queries) {
       double written = query->writtenMs * query->runsPerMinute,
              planned = query->plannedMs * query->runsPerMinute;
-      auto bar = [&](StringRef name, double ms) {
-        return formatv("<div class=\"{0}\" style=\"width:{1:f1}%\"></div>",
-                       name, longest > 0 ? 100 * ms / longest : 0)
-            .str();
-      };
-      rows.push_back(row({link(query->op), words::milliseconds(written),
-                          words::milliseconds(planned),
-                          bar("before", written) + bar("after", planned)}));
+      auto share = [&](double ms) { return longest > 0 ? ms / longest : 0; };
+      rows.push_back(
+          row({link(query->op), words::milliseconds(written),
+               words::milliseconds(planned),
+               bar("before", share(written)) + bar("after", share(planned))}));
     }
     return section("The costliest queries, in CPU a minute",
                    table("costliest", {"", "as written", "planned", ""}, rows),

@@ -5,14 +5,13 @@ Usage: browse.py REPORT SEARCH [CHROMIUM FLAG...]
 It searches the explorer for SEARCH, and clicks the first query that is left.
 """
 
-import html
 import json
-import os
 import pathlib
-import re
-import subprocess
 import sys
-import tempfile
+
+sys.dont_write_bytecode = True
+sys.path.append(str(pathlib.Path(__file__).resolve().parents[4] / "Inputs"))
+import browser  # noqa: E402
 
 USER = """<script>
 const all = selector => [...document.querySelectorAll(selector)];
@@ -49,18 +48,4 @@ found[0].click();
 </script>"""
 
 report, wanted, *flags = sys.argv[1:]
-if os.geteuid() == 0:
-    flags.append("--no-sandbox")
-with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-    page = pathlib.Path(folder, "report.html")
-    page.write_bytes(pathlib.Path(report).read_bytes() + (USER % json.dumps(wanted)).encode())
-    browser = subprocess.run(
-        ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-         "--disable-background-networking", "--disable-component-update", "--disable-sync",
-         f"--user-data-dir={folder}/profile", "--window-size=1280,900",
-         "--virtual-time-budget=2000", *flags, "--dump-dom", page.as_uri()],
-        capture_output=True, encoding="utf-8", check=True)
-shown = re.search("<output>(.*)</output>", browser.stdout)
-if not shown:
-    sys.exit("the page did not respond:\n" + browser.stderr)
-print(html.unescape(shown[1]))
+print(browser.observe(pathlib.Path(report).read_bytes(), USER % json.dumps(wanted), flags))
