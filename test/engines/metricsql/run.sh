@@ -9,5 +9,6 @@ if [ ! -x "$folder/usr/bin/victoria-metrics" ]; then
   mkdir -p "$folder"
   (cd "$folder" && apt-get download victoria-metrics && dpkg-deb -x victoria-metrics_*.deb .)
 fi
+export PYTHONPATH=$PWD/test/engines/prometheus
 exec python3 -B test/engines/metricsql/compare.py --asap build/bin/asap \
   --server "$folder/usr/bin/victoria-metrics" "$@"

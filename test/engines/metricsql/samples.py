@@ -2,9 +2,10 @@
 
 import random
 
+from remote_write import STALE
+
 START = 1_700_000_400_000
 END = START + 90 * 60_000
-STALE = "stale"
 
 
 def scrape_times(rng, interval, first, last):

@@ -5,30 +5,11 @@ import contextlib
 import http.client
 import json
 import socket
-import struct
 import subprocess
 import time
 import urllib.parse
 
-from samples import STALE
-
-
-def varint(number):
-    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
-
-
-def field(number, payload):
-    return varint(number << 3 | 2) + varint(len(payload)) + payload
-
-
-def remote_write(labels, samples):
-    """Only this protocol carries stale markers. It is protobuf, in one literal of Snappy."""
-    parts = [field(1, field(1, k.encode()) + field(2, v.encode())) for k, v in labels.items()]
-    for stamp, value in samples:
-        bits = struct.pack("<Q", 0x7FF0000000000002) if value == STALE else struct.pack("<d", value)
-        parts.append(field(2, b"\x09" + bits + b"\x10" + varint(stamp)))
-    request = field(1, b"".join(parts))
-    return varint(len(request)) + b"\xfc" + struct.pack("<I", len(request) - 1) + request
+import remote_write
 
 
 class Server:
@@ -49,7 +30,7 @@ class Server:
         """Takes the same series each time, and adds the samples that are new."""
         for index, (labels, samples) in enumerate(series):
             if new := samples[self.written[index]:]:
-                self.request("/api/v1/write", remote_write(labels, new))
+                self.request("/api/v1/write", remote_write.encode([(labels, new)]))
                 self.written[index] = len(samples)
 
         def holds_all():
