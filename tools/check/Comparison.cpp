@@ -27,9 +27,9 @@ struct Point {
 std::vector<Point> sortedPoints(const Evaluation &evaluation) {
   std::vector<Point> points;
   points.reserve(evaluation.elements.size());
-  for (const auto &[labels, value] : evaluation.elements)
+  for (const auto &[labels, value, histogram] : evaluation.elements)
     points.push_back({labels.get(), evaluation.time, value});
-  for (const auto &[labels, times, values] : evaluation.windows)
+  for (const auto &[labels, times, values, histograms] : evaluation.windows)
     for (size_t i = 0; i < times.size(); ++i)
       points.push_back({labels.get(), times[i], values[i]});
   std::sort(points.begin(), points.end());

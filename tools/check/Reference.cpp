@@ -62,7 +62,7 @@ std::vector<Weighed> weightsOf(const Evaluation &evaluation,
                                const Grouping &grouping) {
   std::vector<Weighed> weights;
   weights.reserve(evaluation.elements.size());
-  for (const auto &[labels, value] : evaluation.elements)
+  for (const auto &[labels, value, histogram] : evaluation.elements)
     weights.push_back({formatSeries(*labels), value,
                        formatSeries(grouping.groupOf(*labels))});
   return weights;

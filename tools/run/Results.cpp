@@ -31,9 +31,9 @@ void printText(llvm::raw_ostream &os, llvm::StringRef query,
   else if (evaluation.elements.empty() && evaluation.windows.empty())
     os << " no series";
   if (evaluation.kind == Vector)
-    for (const auto &[labels, value] : evaluation.elements)
+    for (const auto &[labels, value, histogram] : evaluation.elements)
       os << "\n  " << formatSeries(*labels) << ' ' << formatNumber(value);
-  for (const auto &[labels, times, values] : evaluation.windows) {
+  for (const auto &[labels, times, values, histograms] : evaluation.windows) {
     os << "\n  " << formatSeries(*labels);
     for (size_t i = 0; i < times.size(); ++i)
       os << "\n    " << formatTime(times[i]) << ' ' << formatNumber(values[i]);

@@ -64,7 +64,7 @@ Evaluation corrected(const std::array<const Evaluation *, 4> &all) {
   Evaluation result = *all[0];
   std::map<LabelSet, Outcomes> series;
   for (size_t i = 0; i < all.size(); ++i)
-    for (const auto &[labels, value] : all[i]->elements)
+    for (const auto &[labels, value, histogram] : all[i]->elements)
       series[*labels][i] = value;
   result.elements.clear();
   for (const auto &[labels, outcomes] : series)

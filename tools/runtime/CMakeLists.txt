@@ -2,10 +2,15 @@
 asap_add_library(ASAPInterpreter
   SOURCES math/Quantiles.cpp math/RangeFunctions.cpp
           math/ScalarFunctions.cpp
-          storage/Labels.cpp storage/PaneLevel.cpp storage/SampleBuffer.cpp
-          storage/Scan.cpp storage/Store.cpp storage/TimeSet.cpp
-          storage/DiskFile.cpp storage/PaneChain.cpp storage/StateKeys.cpp
-          storage/WindowForms.cpp exec/KeptSteps.cpp
+          storage/Blocks.cpp storage/Chunk.cpp storage/DiskFile.cpp
+          storage/Labels.cpp storage/Pane.cpp storage/PaneChain.cpp
+          storage/PaneLevel.cpp storage/Resets.cpp storage/Series.cpp
+          storage/SeriesView.cpp storage/Snapshot.cpp storage/StateFile.cpp
+          storage/StateKeys.cpp
+          storage/Storage.cpp storage/StorageClock.cpp storage/StorageWrites.cpp
+          storage/Stores.cpp storage/TimeSet.cpp storage/WindowForms.cpp
+          exec/Evaluator.cpp exec/KeptSteps.cpp exec/Program.cpp
+          exec/ScanReader.cpp exec/WindowRows.cpp
           exec/Aggregates.cpp exec/Info.cpp exec/Matching.cpp
           exec/Items.cpp exec/OddRanking.cpp exec/Populations.cpp
           exec/Slice.cpp

@@ -6,6 +6,7 @@
 #include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/replay/Replay.h"
 #include "tools/runtime/replay/WarmUp.h"
+#include "tools/runtime/storage/Storage.h"
 
 namespace asap::runtime {
 
@@ -14,9 +15,9 @@ tl::expected<Statistics, std::string> replay(mlir::ModuleOp module,
                                              const Schedule &schedule,
                                              const Observer &observer) try {
   std::set<size_t> fullyWarmed;
+  std::shared_ptr<const Program> program = compile(module);
   while (true)
-    if (auto statistics =
-            run(*compile(module), source, schedule, observer, fullyWarmed))
+    if (auto statistics = run(program, source, schedule, observer, fullyWarmed))
       return *statistics;
 } catch (const ReplayError &error) {
   return tl::unexpected(error.what());
@@ -25,7 +26,7 @@ tl::expected<Statistics, std::string> replay(mlir::ModuleOp module,
 }
 
 /// Widens `span` to hold all that the scan will read.
-static void addReads(TimeSpan &span, const Scan &scan,
+static void addReads(TimeSpan &span, const Needs::OfScan &scan,
                      const Schedule &schedule) {
   span = {std::min(span.first, scan.allReads.earliestEver() + 1),
           std::max(span.last, scan.allReads.latest(schedule.end))};
@@ -35,17 +36,18 @@ constexpr TimeSpan noTimes = {never, -never};
 
 tl::expected<std::map<std::string, TimeSpan>, std::string>
 findNeededSpans(mlir::ModuleOp module, const Schedule &schedule) try {
-  std::unique_ptr<Program> program = compile(module);
+  std::shared_ptr<const Program> program = compile(module);
   MemorySource none;
   Agenda agenda(program->queries, schedule);
-  warmUp(*program, agenda, History(program->queries, none, schedule.start),
-         schedule.rulesSince.value_or(schedule.start));
+  Reads reads =
+      warmUp(*program, agenda, History(program->queries, none, schedule.start),
+             schedule.rulesSince.value_or(schedule.start));
   std::map<std::string, TimeSpan> spans;
-  for (const Scan &scan : program->store.scans)
+  for (const auto &[key, scan] : reads.needs.scans)
     if (!scan.allReads.empty())
-      addReads(
-          spans.try_emplace(scan.metric.value_or(""), noTimes).first->second,
-          scan, schedule);
+      addReads(spans.try_emplace(scan.spec->metric.value_or(""), noTimes)
+                   .first->second,
+               scan, schedule);
   return spans;
 } catch (const ReplayError &error) {
   return tl::unexpected(error.what());
@@ -54,19 +56,20 @@ findNeededSpans(mlir::ModuleOp module, const Schedule &schedule) try {
 tl::expected<std::vector<std::optional<TimeSpan>>, std::string>
 findNeededSpans(mlir::ModuleOp module, const SampleSource &source,
                 const Schedule &schedule) try {
-  std::unique_ptr<Program> program = compile(module);
+  std::shared_ptr<const Program> program = compile(module);
   Agenda agenda(program->queries, schedule);
   History history(program->queries, source, schedule.start);
-  warmUp(*program, agenda, history,
-         schedule.rulesSince.value_or(source.span().first));
-  program->store.index();
+  Reads reads = warmUp(*program, agenda, history,
+                       schedule.rulesSince.value_or(source.span().first));
+  Storage storage(Storage::Mode::Replaying);
+  storage.require(std::move(reads.needs));
   std::vector<std::optional<TimeSpan>> spans;
   for (auto [index, series] : llvm::enumerate(source.series())) {
     std::optional<TimeSpan> &span = spans.emplace_back();
-    if (const Route *route = program->store.routeOf(series)) {
+    if (const Route *route = storage.routeOf(series)) {
       span = noTimes;
-      for (const Scan *scan : route->scans)
-        addReads(*span, *scan, schedule);
+      for (size_t scan : route->scans)
+        addReads(*span, storage.needOf(scan), schedule);
       span->last = std::min(span->last, history.cutoffOf(index));
     }
   }

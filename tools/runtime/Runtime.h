@@ -47,11 +47,15 @@ struct Evaluation {
   struct Element {
     std::shared_ptr<const LabelSet> labels;
     double value;
+    /// Null for a float.
+    HistogramPtr histogram;
   };
   struct Window {
     std::shared_ptr<const LabelSet> labels;
     std::vector<int64_t> times;
     std::vector<double> values;
+    /// Empty, or with an entry for each sample.
+    std::vector<HistogramPtr> histograms;
   };
   struct Alert {
     /// With the rule's labels and `alertname`.

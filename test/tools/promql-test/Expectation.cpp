@@ -31,9 +31,9 @@ std::optional<std::string> compareValues(const Eval &eval,
                                          std::span<const Evaluation> results) {
   std::multimap<Place, double> found;
   for (const Evaluation &result : results) {
-    for (const auto &[labels, value] : result.elements)
+    for (const auto &[labels, value, histogram] : result.elements)
       found.emplace(Place(*labels, result.time), value);
-    for (const auto &[labels, times, values] : result.windows)
+    for (const auto &[labels, times, values, histograms] : result.windows)
       for (size_t i = 0; i < times.size(); ++i)
         found.emplace(Place(*labels, times[i]), values[i]);
   }

@@ -3,3 +3,5 @@ asap_add_unit_test(RuntimeTest MLIR
           ExactFamiliesTest.cpp
   LINK ASAPFrontend ASAPReference ASAPRuntime ASAPToolSupport MLIRParser MLIRPass)
 add_dependencies(RuntimeTest ASAPFamilies)
+
+add_subdirectory(storage)

@@ -269,7 +269,7 @@ TEST_F(Panes, OutlastChurnInBoundedMemory) {
     if (result.time < 20 * second)
       return;
     ASSERT_EQ(result.elements.size(), result.query == 0 ? 4u : 13u);
-    for (const auto &[labels, value] : result.elements)
+    for (const auto &[labels, value, histogram] : result.elements)
       ASSERT_EQ(value, 2 * std::stod(labels->back().second));
   };
   auto statistics =
@@ -329,7 +329,7 @@ TEST_F(Panes, KeepTheirLabelsThroughChurn) {
   auto answersOf = [&](mlir::ModuleOp module) {
     std::set<std::tuple<size_t, int64_t, int64_t, LabelSet, double>> answers;
     auto collect = [&](const Evaluation &result) {
-      for (const auto &[labels, value] : result.elements)
+      for (const auto &[labels, value, histogram] : result.elements)
         answers.emplace(result.query, result.runTime, result.time, *labels,
                         value);
     };

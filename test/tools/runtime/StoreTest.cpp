@@ -1,6 +1,6 @@
-#include "tools/runtime/storage/Store.h"
 #include "tools/runtime/exec/Windows.h"
 #include "tools/runtime/math/EvaluationError.h"
+#include "tools/runtime/storage/Storage.h"
 
 #include <gmock/gmock.h>
 #include <random>
@@ -10,7 +10,12 @@ using namespace asap::runtime;
 
 namespace {
 
-TEST(SampleBuffer, FindsTimesAmongUnevenSamples) {
+ScanPtr everyM() {
+  return std::make_shared<ScanSpec>("m", std::vector<std::string>(),
+                                    [](const LabelSet &) { return true; });
+}
+
+TEST(SampleSearch, FindsTimesAmongUnevenSamples) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
     std::vector<int64_t> times{-50};
@@ -18,47 +23,43 @@ TEST(SampleBuffer, FindsTimesAmongUnevenSamples) {
       times.push_back(times.back() + 1 + (random() % 9 ? 0 : random() % 200));
     std::vector<double> values(times.size());
     for (int64_t time = -52; time < times.back() + 2; ++time)
-      ASSERT_EQ(countUpTo({times, values}, time),
+      ASSERT_EQ(countUpTo(Samples{times, values}, time),
                 size_t(std::ranges::upper_bound(times, time) - times.begin()));
   }
 }
 
-TEST(Store, RefusesToReadWhatItDoesNotHold) {
-  Store store;
-  Context context{store.labels};
-  Scan &scan = store.scans.emplace_back(store.labels, "m",
-                                        [](const LabelSet &) { return true; });
-  Timed<Matrix> window = selectRange(context, scan, 100);
-  window.pass({TimeSet::present(1, 0)});
-  store.index();
-  store.setPresent(1000);
-  store.setLoaded(1000);
-  EXPECT_NO_THROW(window.compute({1000}));
-  EXPECT_THROW(window.compute({999}), ReplayError);
-  EXPECT_THROW(window.compute({1001}), ReplayError);
+TEST(Replaying, RefusesToReadWhatItDoesNotHold) {
+  Needs needs;
+  readRaw(everyM(), 100)({TimeSet::present(1, 0)}, needs);
+  Storage storage(Storage::Mode::Replaying);
+  storage.require(needs);
+  storage.setPresent(1000);
+  storage.setLoaded(1000);
+  Context context;
+  context.snapshot = storage.snapshot();
+  Compute<Matrix> window = selectRange(context, everyM(), 100);
+  EXPECT_NO_THROW(window({1000}));
+  EXPECT_THROW(window({999}), NotCovered);
+  EXPECT_THROW(window({1001}), NotCovered);
 }
 
-TEST(Store, FreesASeriesOnlyOnceItHasStopped) {
-  Store store;
-  store.lookback = 5;
-  Scan &scan = store.scans.emplace_back(store.labels, "m",
-                                        [](const LabelSet &) { return true; });
+TEST(Replaying, FreesASeriesOnlyOnceItHasStopped) {
+  Needs needs{.lookback = 5};
   // Each run reads samples that are all later than the run before.
-  scan.rawReads = scan.allReads = TimeSet::present(100, 0).extendedBack(10);
-  store.index();
+  readRaw(everyM(), 10)({TimeSet::present(100, 0)}, needs);
+  Storage storage(Storage::Mode::Replaying);
+  storage.require(needs);
   LabelSet series = {{"__name__", "m"}};
   int64_t time = 98;
   double value = 1;
-  Arrival arrival{store.labels.intern(series),
-                  store.routeOf(series),
-                  {{&time, 1}, {&value, 1}}};
-  store.setPresent(100);
-  store.ingest({&arrival, 1});
+  Arrival arrival{&series, {{&time, 1}, {&value, 1}}};
+  storage.setPresent(100);
+  storage.append({&arrival, 1});
 
-  store.setPresent(200);
-  EXPECT_THAT(scan.labels(), testing::ElementsAre(arrival.labels));
-  store.setPresent(300);
-  EXPECT_THAT(scan.labels(), testing::IsEmpty());
+  storage.setPresent(200);
+  EXPECT_EQ(storage.usage().series, 1u);
+  storage.setPresent(300);
+  EXPECT_EQ(storage.usage().series, 0u);
 }
 
 TEST(LabelMemo, StartsAfreshWhenNumbersAreReused) {

@@ -66,7 +66,7 @@ void Compiler::linkRules() {
       outputs[labelValue(output.labels, metricNameLabel)].push_back(&output);
       outputs[""].push_back(&output);
     }
-  for (auto [key, scan] : scans) {
+  for (const auto &[key, scan] : scans) {
     auto named = outputs.find(scan->metric.value_or(""));
     if (named == outputs.end())
       continue;

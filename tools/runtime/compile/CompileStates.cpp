@@ -59,103 +59,94 @@ std::shared_ptr<Kernel> Compiler::kernelOf(Value states) {
   return kernel = *made;
 }
 
-Node *Compiler::lowerItems(SummaryAggOp op) {
+Lowered Compiler::lowerItems(SummaryAggOp op) {
   auto items = describeItems(op);
   if (!items)
     refuse(op, "the series runtime cannot run asap.summary_agg with " +
                    items.error());
-  inputs = {nodes.at(op.getInput())};
+  OperatorId rows = *lowered.at(op.getInput());
   // A series is one item throughout, so its samples go in as one weight.
   if (kindOf(op.getInput()) == ResultKind::Range)
-    inputs = {add(overTime(
-        context, *static_cast<MatrixNode *>(inputs[0]),
-        findRangeFunction(op.getUpdate().getColumn() ? "sum" : "count"), {},
-        /*keepsName=*/false))};
-  return add(summarizeItems(context, *static_cast<VectorNode *>(inputs[0]),
-                            groupingOf(op.getReduction()), *items,
-                            kernelOf(op)));
+    rows = add(overTime, context, read<Matrix>(rows),
+               findRangeFunction(op.getUpdate().getColumn() ? "sum" : "count"),
+               std::vector<Recipe<Formula>>(), /*keepsName=*/false);
+  return add(summarizeItems, context, read<Vector>(rows),
+             groupingOf(op.getReduction()), *items, kernelOf(op));
 }
 
 template <>
-Node *Compiler::lower(SummaryAggOp op) {
+Lowered Compiler::lower(SummaryAggOp op) {
   if (op.getReduction().getKind() != pre::ReductionKind::PerEntity &&
       (op.getUpdate().hasItem() || op.getFamily().getFamily().holdsAllGroups()))
     return lowerItems(op);
   bool overWindows = kindOf(op.getInput()) == ResultKind::Range;
   checkUpdate(op, op.getUpdate(), /*takesFilter=*/!overWindows);
   if (overWindows)
-    return add(summarizeWindows(read<Matrix>(op.getInput()), kernelOf(op)));
-  VectorNode *rows = &read<Vector>(op.getInput());
-  if (ExprAttr filter = op.getUpdate().getFilter()) {
-    inputs = {add(filterRows(*rows, formula(filter, {})))};
-    rows = static_cast<VectorNode *>(inputs[0]);
-  }
-  return add(summarizeGroups(context, *rows, groupingOf(op.getReduction()),
-                             kernelOf(op)));
+    return add(summarizeWindows, context, read<Matrix>(op.getInput()),
+               kernelOf(op));
+  OperatorId rows = *lowered.at(op.getInput());
+  if (ExprAttr filter = op.getUpdate().getFilter())
+    rows = add(filterRows, read<Vector>(rows), formula(filter, {}));
+  return add(summarizeGroups, context, read<Vector>(rows),
+             groupingOf(op.getReduction()), kernelOf(op));
 }
 
 template <>
-Node *Compiler::lower(SummaryMergeOp op) {
-  Node *merged =
-      add(mergeStates(context, readAll<States>(op.getInputs()), kernelOf(op)));
+Lowered Compiler::lower(SummaryMergeOp op) {
+  OperatorId merged =
+      add(mergeStates, context, readAll<States>(op.getInputs()), kernelOf(op));
   if (!op.getRollup())
     return merged;
-  inputs = {merged};
-  return add(rollUpStates(context, *static_cast<StatesNode *>(merged),
-                          groupingOf(op.getRollupAttr()), kernelOf(op)));
+  return add(rollUpStates, context, read<States>(merged),
+             groupingOf(op.getRollupAttr()), kernelOf(op));
 }
 
 template <>
-Node *Compiler::lower(SummarySubtractOp op) {
+Lowered Compiler::lower(SummarySubtractOp op) {
   if (familyOf(op).getFamily().mergeRule() == MergeRule::Ordered)
     refuse(op, "the series runtime cannot run asap.summary_subtract on state "
                "that follows time");
-  StatesNode &lhs = read<States>(op.getLhs()), &rhs = read<States>(op.getRhs());
-  return add(subtractStates(context, lhs, rhs, kernelOf(op)));
+  NodeRef<States> lhs = read<States>(op.getLhs()),
+                  rhs = read<States>(op.getRhs());
+  return add(subtractStates, context, lhs, rhs, kernelOf(op));
 }
 
 template <>
-Node *Compiler::lower(SummarySliceOp op) {
-  return add(sliceStates(context, read<States>(op.getInput()),
-                         compileTest(op.getPredicate()), kernelOf(op)));
+Lowered Compiler::lower(SummarySliceOp op) {
+  return add(sliceStates, context, read<States>(op.getInput()),
+             compileTest(op.getPredicate()), kernelOf(op));
 }
 
 template <>
-Node *Compiler::lower(MaintainPopulationOp op) {
-  return add(orderGroups(
-      context, read<Vector>(op.getInput()), groupingOf(op.getReduction()),
-      op.getQuantiles() ? SIZE_MAX : op.getMaxK().value_or(0)));
+Lowered Compiler::lower(MaintainPopulationOp op) {
+  return add(orderGroups, context, read<Vector>(op.getInput()),
+             groupingOf(op.getReduction()),
+             op.getQuantiles() ? SIZE_MAX : op.getMaxK().value_or(0));
 }
 
 template <>
-Node *Compiler::lower(EvaluatePopulationOp op) {
-  PopulationNode &population = read<Population>(op.getInput());
+Lowered Compiler::lower(EvaluatePopulationOp op) {
+  NodeRef<Population> population = read<Population>(op.getInput());
   StatisticAttr statistic = op.getStatistic();
   if (!statistic.getArguments().empty()) {
     double argument = statistic.getArguments()[0];
-    return add(statistic.isTopK() ? greatestOf(population, size_t(argument))
-                                  : quantileOf(population, argument));
+    return statistic.isTopK() ? add(greatestOf, population, size_t(argument))
+                              : add(quantileOf, population, argument);
   }
-  inputs = {add(rowsOf(population))};
+  OperatorId rows = add(rowsOf, population);
   Grouping grouping = groupingOf(
       llvm::cast<MaintainPopulationOp>(buildOf(op.getInput())).getReduction());
-  return add(acrossSeries(context, *static_cast<VectorNode *>(inputs[0]),
-                          grouping, statistic.getName()));
+  return add(findAcrossSeries(statistic.getName()), context, read<Vector>(rows),
+             grouping);
 }
 
-Node *Compiler::lowerRead(Operation *op) {
-  StatisticAttr statistic = statisticOf(op);
-  if (!statistic.getItem().empty())
-    refuse(op, "the series runtime cannot look up one item");
-  Compute<Vector> answers = readStates(
-      context, read<States>(op->getOperand(0)), statistic.getName().str(),
-      statistic.getArguments().vec(), keepsName(statistic.getName()));
-  auto estimate = dyn_cast<SummaryEstimateOp>(op);
-  double most = estimate ? promisedEstimates(estimate) : INFINITY;
-  if (std::isinf(most))
-    return add(std::move(answers));
-  return add(Compute<Vector>([answers = std::move(answers),
-                              most](const Moment &moment) {
+template <>
+Lowered Compiler::lower(InputOp op) {
+  return add(readInput, context, size_t(op.getIndex()));
+}
+
+static Compute<Vector> limitEstimates(Compute<Vector> answers, double most) {
+  return [answers = std::move(answers), most](const Moment &moment) {
     Shared<Vector> rows = answers(moment);
     if (double(rows->size()) > most)
       throw ReplayError("a query estimates " + std::to_string(rows->size()) +
@@ -163,7 +154,32 @@ Node *Compiler::lowerRead(Operation *op) {
                         "on a max_distinct that allows " +
                         std::to_string(int64_t(most)));
     return rows;
-  }));
+  };
+}
+
+Lowered Compiler::lowerRead(Operation *op) {
+  StatisticAttr statistic = statisticOf(op);
+  if (!statistic.getItem().empty())
+    refuse(op, "the series runtime cannot look up one item");
+  Recipe<Compute<Vector>> answers =
+      defer(readStates, context, read<States>(op->getOperand(0)),
+            statistic.getName().str(), statistic.getArguments().vec(),
+            keepsName(statistic.getName()));
+  auto estimate = dyn_cast<SummaryEstimateOp>(op);
+  double most = estimate ? promisedEstimates(estimate) : INFINITY;
+  return std::isinf(most) ? addCompute(std::move(answers))
+                          : add(limitEstimates, std::move(answers), most);
+}
+
+OperatorId Compiler::addNode(Recipe<std::unique_ptr<Node>> make) {
+  Operator op{std::move(make), std::exchange(inputs, {})};
+  op.readsRange = std::exchange(readsRange, false);
+  for (OperatorId input : op.inputs) {
+    ++program.operators[input].uses;
+    op.readsRange |= program.operators[input].readsRange;
+  }
+  program.operators.push_back(std::move(op));
+  return program.operators.size() - 1;
 }
 
 void Compiler::visit(Operation *op) {
@@ -176,16 +192,17 @@ void Compiler::visit(Operation *op) {
   depths[op] = depth;
   if (llvm::isa<ChoiceOp>(op))
     refuse(op, "this plan still has choices: finish it with asap-opt --select");
-  Node *node =
-      llvm::TypeSwitch<Operation *, Node *>(op)
+  Lowered result =
+      llvm::TypeSwitch<Operation *, Lowered>(op)
           .Case<SummaryAggOp, SummaryMergeOp, SummarySliceOp, SummarySubtractOp,
                 MaintainPopulationOp, EvaluatePopulationOp, PanesOp, CoarsenOp,
                 RunningTotalsOp, ExponentialHistogramOp, WindowMergeOp,
-                MaterializeOp>([&](auto known) { return lower(known); })
+                MaterializeOp, InputOp>(
+              [&](auto known) { return lower(known); })
           .Case<SummaryEstimateOp, FinalizeOp>(
               [&](auto) { return lowerRead(op); })
           .Default([&](Operation *other) { return lowerPre(other); });
-  nodes[op->getResult(0)] = node;
+  lowered[op->getResult(0)] = result;
 }
 
 void Compiler::addQuery(pre::QueryOp op, size_t index) {
@@ -195,8 +212,8 @@ void Compiler::addQuery(pre::QueryOp op, size_t index) {
       [&](Operation *seen) { return depths.contains(seen); },
       [&](Operation *next) { visit(next); });
   Query query{index};
-  Node *root = nodes.at(result);
-  if (!root) {
+  query.root = lowered.at(result);
+  if (!query.root) {
     if (op.getRecords() || op.getAlert() || op.getRange())
       refuse(op, "a rule or a range query cannot have a string as its result");
     query.kind = Evaluation::Kind::String;
@@ -207,15 +224,13 @@ void Compiler::addQuery(pre::QueryOp op, size_t index) {
                      .str();
   } else if (kindOf(result) == ResultKind::Range) {
     query.kind = Evaluation::Kind::Matrix;
-    query.matrix = static_cast<MatrixNode *>(root);
   } else {
     query.kind = kindOf(result) == ResultKind::Scalar && !op.getRecords()
                      ? Evaluation::Kind::Scalar
                      : Evaluation::Kind::Vector;
-    query.vector = static_cast<VectorNode *>(root);
   }
-  if (root)
-    ++root->queries;
+  if (query.root)
+    ++program.operators[*query.root].uses;
   query.every = op.getEvery().value_or(0);
   query.phase = op.getPhase().value_or(0);
   query.range = op.getRange().value_or(0);
@@ -225,19 +240,25 @@ void Compiler::addQuery(pre::QueryOp op, size_t index) {
   program.queries.push_back(std::move(query));
 }
 
-std::unique_ptr<Program> compile(mlir::ModuleOp module) {
-  auto program = std::make_unique<Program>();
+void Compiler::finish() {
+  for (const std::shared_ptr<ChainSpec> &chain : chains)
+    chain->finish();
+  linkRules();
+}
+
+std::shared_ptr<const Program> compile(mlir::ModuleOp module) {
+  auto program = std::make_shared<Program>();
   for (auto source : module.getOps<pre::SourceOp>())
     if (auto range = pre::promisedRange(source))
-      program->store.promises[source.getSymName().str()] = {range->first,
-                                                            range->second};
-  program->store.lookback = pre::Deployment::of(module).lookback;
+      program->promises[source.getSymName().str()] = {range->first,
+                                                      range->second};
+  program->lookback = pre::Deployment::of(module).lookback;
   Compiler compiler(*program);
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>()))
     if (mlir::Value result = pre::QueryOp(query).getInput();
         result && !pre::schemaOf(result).isRelation())
       compiler.addQuery(query, index);
-  compiler.linkRules();
+  compiler.finish();
   return program;
 }
 

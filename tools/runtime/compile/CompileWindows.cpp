@@ -5,11 +5,10 @@
 #include "tools/runtime/compile/ItemUpdate.h"
 #include "tools/runtime/exec/KeptSteps.h"
 #include "tools/runtime/exec/WindowMerge.h"
-#include "tools/runtime/storage/WindowForms.h"
 
 namespace asap::runtime {
 
-static std::optional<StateKeys::Items> itemsOf(PanesOp op) {
+static std::optional<ItemSpec> itemsOf(PanesOp op) {
   if (op.getReduction().getKind() == pre::ReductionKind::PerEntity) {
     checkUpdate(op, op.getUpdate(), /*takesFilter=*/false);
     return std::nullopt;
@@ -18,79 +17,96 @@ static std::optional<StateKeys::Items> itemsOf(PanesOp op) {
   if (!items)
     refuse(op,
            "the series runtime cannot run asap.panes with " + items.error());
-  return StateKeys::Items{groupingOf(op.getReduction()),
-                          *items->item,
-                          !op.getUpdate().getColumn(),
-                          op.getFamily().getFamily().holdsAllGroups(),
-                          items->maxItems,
-                          OddWeightTest(op.getFamily().getFamily())};
+  return ItemSpec{groupingOf(op.getReduction()),
+                  *items->item,
+                  !op.getUpdate().getColumn(),
+                  op.getFamily().getFamily().holdsAllGroups(),
+                  items->maxItems,
+                  OddWeightTest(op.getFamily().getFamily())};
 }
 
-Node *Compiler::lower(PanesOp op) {
-  PaneChain &chain = program.store.chains.emplace_back(
-      context.labels, scanOf(op.getInput()), kernelOf(op), itemsOf(op));
-  levels[op] = op.getLength()
-                   ? chain.add<SlidingWindows>(op.getWidth(), *op.getLength())
-                   : chain.add<PaneLevel>(nullptr, op.getWidth());
-  return nullptr;
+Lowered Compiler::lower(PanesOp op) {
+  auto chain = chains.emplace_back(std::make_shared<ChainSpec>(
+      ChainSpec{scanOf(op.getInput()), kernelOf(op), itemsOf(op)}));
+  llvm::raw_string_ostream(chain->computes)
+      << op.getFamily() << op.getUpdate() << op.getReduction();
+  int64_t width = op.getWidth();
+  chain->levels.push_back(
+      {op.getLength() ? LevelSpec::Form::Sliding : LevelSpec::Form::Tumbling,
+       std::nullopt, width, int64_t(op.getLength().value_or(width))});
+  levels[op] = {chain, 0};
+  return std::nullopt;
 }
 
-Node *Compiler::lower(CoarsenOp op) {
-  PaneLevel *finer = levels.at(op.getInput());
-  levels[op] = finer->chain.add<PaneLevel>(finer, op.getWidth());
-  return nullptr;
+LevelSpec &Compiler::addLevel(mlir::Operation *op, LevelSpec::Form form) {
+  Level finer = levels.at(op->getOperand(0));
+  int64_t width = finer.spec().width;
+  levels[op->getResult(0)] = {finer.chain, finer.chain->levels.size()};
+  return finer.chain->levels.emplace_back(
+      LevelSpec{form, finer.index, width, width});
 }
 
-Node *Compiler::lower(RunningTotalsOp op) {
-  PaneLevel *finer = levels.at(op.getInput());
-  levels[op] = finer->chain.add<RunningTotals>(finer);
-  return nullptr;
+Lowered Compiler::lower(CoarsenOp op) {
+  LevelSpec &level = addLevel(op, LevelSpec::Form::Tumbling);
+  level.width = level.length = op.getWidth();
+  return std::nullopt;
 }
 
-Node *Compiler::lower(ExponentialHistogramOp op) {
-  PaneLevel *finer = levels.at(op.getInput());
-  levels[op] = finer->chain.add<ExponentialHistogram>(finer, op.getPerSize());
-  return nullptr;
+Lowered Compiler::lower(RunningTotalsOp op) {
+  addLevel(op, LevelSpec::Form::RunningTotals);
+  return std::nullopt;
 }
 
-Node *Compiler::lower(WindowMergeOp op) {
-  std::vector<PaneLevel *> listed;
-  for (mlir::Value level : op.getLevels())
-    listed.push_back(levels.at(level));
-  return addSelector(op.getInput(),
-                     mergeWindow(context, scanOf(op.getInput()), listed,
-                                 op.getLength(), op.getOffset(),
-                                 omittedShareOf(op)));
+Lowered Compiler::lower(ExponentialHistogramOp op) {
+  addLevel(op, LevelSpec::Form::ExponentialHistogram).perSize = op.getPerSize();
+  return std::nullopt;
 }
 
-Node *Compiler::keepSteps(MaterializeOp op) {
-  VectorNode &input = read<Vector>(op.getInput());
-  auto owned = std::make_unique<KeptSteps>(input, op.getRetention());
-  KeptSteps *steps = program.keptSteps.emplace_back(owned.get());
-  program.nodes.push_back(std::move(owned));
-  steps->inputs = std::exchange(inputs, {steps});
-  input.readers.push_back(steps);
-  return add(
-      Compute<Vector>([steps](const Moment &at) { return steps->at(at); }));
+Lowered Compiler::lower(WindowMergeOp op) {
+  PaneWindow window{
+      {}, int64_t(op.getLength()), int64_t(op.getOffset()), omittedShareOf(op)};
+  for (mlir::Value value : op.getLevels()) {
+    const Level &level = levels.at(value);
+    level.chain->countsSamples |= window.omits > 0;
+    window.levels.push_back({level.chain, level.index});
+  }
+  OperatorId id = add(mergeWindow, context, window);
+  for (const ChainLevel &level : window.levels)
+    program.operators[id].chains.push_back(level.chain);
+  return asSelector<States>(op.getInput(), id, readPanes(window));
 }
 
-Node *Compiler::lower(MaterializeOp op) {
+Lowered Compiler::keepSteps(MaterializeOp op) {
+  OperatorId steps = addNode([input = read<Vector>(op.getInput()),
+                              retention = op.getRetention()](Graph &graph) {
+    auto node = std::make_unique<KeptSteps>(resolve(graph, input), retention);
+    graph.keptSteps.emplace_back(graph.nodes.size(), node.get());
+    return node;
+  });
+  inputs = {steps};
+  return addCompute<Vector>([steps](Graph &graph) {
+    return [&node = static_cast<KeptSteps &>(*graph.nodes[steps])](
+               const Moment &at) { return node.at(at); };
+  });
+}
+
+Lowered Compiler::lower(MaterializeOp op) {
   bool atIngestion = op.getTiming() == Timing::Ingestion;
   if (!panesOf(op)) {
     if (atIngestion)
       refuse(op, "the series runtime can store only panes with "
                  "asap.materialize at ingestion time");
     // A value with several readers is computed once in any case.
-    return op.getKept() ? keepSteps(op) : nodes.at(op.getInput());
+    return op.getKept() ? keepSteps(op) : lowered.at(op.getInput());
   }
-  using enum PaneChain::Filling;
-  PaneLevel *level = levels.at(op.getInput());
-  level->store(op.getRetention(), op.getDisk());
-  level->chain.filling =
-      std::max(level->chain.filling,
+  using enum ChainSpec::Filling;
+  Level level = levels.at(op.getInput());
+  level.spec().store(op.getRetention(), op.getDisk());
+  level.chain->filling =
+      std::max(level.chain->filling,
                atIngestion ? AtIngestion : (op.getKept() ? Kept : EachRun));
   levels[op] = level;
-  return nullptr;
+  return std::nullopt;
 }
 
 } // namespace asap::runtime

@@ -7,9 +7,9 @@
 #define ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
 
 #include "dialects/asap/Ops.h"
+#include "tools/runtime/exec/Program.h"
 #include "tools/runtime/exec/Rows.h"
 #include "tools/runtime/exec/Windows.h"
-#include "tools/runtime/replay/Program.h"
 
 namespace asap::runtime {
 
@@ -24,94 +24,102 @@ Grouping groupingOf(pre::ReductionAttr reduction);
 std::vector<Label> labelsOf(mlir::DictionaryAttr dictionary);
 bool keepsName(llvm::StringRef measure);
 
+/// The operator that gives an op's result, unless that is samples or panes.
+using Lowered = std::optional<OperatorId>;
+
 class Compiler {
 public:
-  explicit Compiler(Program &program)
-      : program(program), context(program.context) {}
+  explicit Compiler(Program &program) : program(program) {}
 
   void addQuery(pre::QueryOp op, size_t index);
-  /// Finds the readers of each rule's outputs. Call after the last query.
-  void linkRules();
+  /// Call after the last query.
+  void finish();
 
 private:
   static void describeRule(pre::QueryOp op, Query &query);
+  /// Finds the readers of each rule's outputs.
+  void linkRules();
   void visit(mlir::Operation *op);
 
-  // What the node that is being made reads.
+  // What the operator that is being made reads.
   template <typename T>
-  NodeOf<T> &read(mlir::Value value) {
-    inputs.push_back(nodes.at(value));
-    return *static_cast<NodeOf<T> *>(inputs.back());
+  NodeRef<T> read(OperatorId id) {
+    return {inputs.emplace_back(id)};
   }
   template <typename T>
-  std::vector<NodeOf<T> *> readAll(mlir::ValueRange values) {
-    std::vector<NodeOf<T> *> all;
+  NodeRef<T> read(mlir::Value value) {
+    return read<T>(*lowered.at(value));
+  }
+  template <typename T>
+  std::vector<NodeRef<T>> readAll(mlir::ValueRange values) {
+    std::vector<NodeRef<T>> all;
     for (mlir::Value value : values)
-      all.push_back(&read<T>(value));
+      all.push_back(read<T>(value));
     return all;
   }
-  Formula formula(pre::ExprAttr expr, mlir::ValueRange scalars);
+  Recipe<Formula> formula(pre::ExprAttr expr, mlir::ValueRange scalars);
 
-  template <typename T>
-  Node *add(Compute<T> compute);
-  template <typename T>
-  Node *add(Timed<T> timed) {
-    Node *node = add(std::move(timed.compute));
-    node->pass = std::move(timed.pass);
-    return node;
+  /// Adds the operator whose node computes `make(arguments...)`. See `defer`.
+  template <typename Make, typename... Arguments>
+  OperatorId add(Make make, Arguments... arguments) {
+    return addCompute(defer(make, std::move(arguments)...));
   }
   template <typename T>
-  Node *addShift(Node *input, pre::TimeShiftOp op);
+  OperatorId addCompute(Recipe<Compute<T>> compute) {
+    return addNode([compute = std::move(compute)](Graph &graph) {
+      return std::make_unique<NodeOf<T>>(compute(graph));
+    });
+  }
+  OperatorId addNode(Recipe<std::unique_ptr<Node>> make);
   template <typename T>
-  Node *addSelector(mlir::Value samples, Timed<T> timed);
+  OperatorId addShift(OperatorId input, pre::TimeShiftOp op);
+  /// Notes that `selector` reads `samples` as `pass` says, and applies their
+  /// shifts to its result.
+  template <typename T>
+  OperatorId asSelector(mlir::Value samples, OperatorId selector, Pass pass);
+  OperatorId addInstant(mlir::Value samples, int64_t lookback);
 
-  Scan &scanOf(mlir::Value samples);
+  ScanPtr scanOf(mlir::Value samples);
   std::shared_ptr<Kernel> kernelOf(mlir::Value states);
 
-  // Each gives the op's node, or null if its result is samples or panes.
   template <typename Op>
-  Node *lower(Op op);
-  Node *lowerPre(mlir::Operation *op);
-  Node *lowerGathering(pre::AggregateOp op);
-  Node *lower(PanesOp op);
-  Node *lower(CoarsenOp op);
-  Node *lower(RunningTotalsOp op);
-  Node *lower(ExponentialHistogramOp op);
-  Node *lower(WindowMergeOp op);
-  Node *lower(MaterializeOp op);
-  Node *keepSteps(MaterializeOp op);
-  Node *lowerItems(SummaryAggOp op);
-  Node *lowerRead(mlir::Operation *op);
+  Lowered lower(Op op);
+  Lowered lowerPre(mlir::Operation *op);
+  Lowered lowerGathering(pre::AggregateOp op);
+  Lowered lower(PanesOp op);
+  Lowered lower(CoarsenOp op);
+  Lowered lower(RunningTotalsOp op);
+  Lowered lower(ExponentialHistogramOp op);
+  Lowered lower(WindowMergeOp op);
+  Lowered lower(MaterializeOp op);
+  Lowered keepSteps(MaterializeOp op);
+  Lowered lowerItems(SummaryAggOp op);
+  Lowered lowerRead(mlir::Operation *op);
+
+  struct Level {
+    std::shared_ptr<ChainSpec> chain;
+    size_t index;
+    LevelSpec &spec() const { return chain->levels[index]; }
+  };
+  /// Adds the level that `op` merges from its input, as wide as that by
+  /// default.
+  LevelSpec &addLevel(mlir::Operation *op, LevelSpec::Form form);
 
   Program &program;
-  Context &context;
-  llvm::DenseMap<mlir::Value, Node *> nodes;
-  llvm::DenseMap<mlir::Value, PaneLevel *> levels;
-  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Attribute>, Scan *> scans;
+  static constexpr ContextRef context{};
+  llvm::DenseMap<mlir::Value, Lowered> lowered;
+  llvm::DenseMap<mlir::Value, Level> levels;
+  std::vector<std::shared_ptr<ChainSpec>> chains;
+  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Attribute>, ScanPtr> scans;
   llvm::DenseMap<FamilyAttr, std::shared_ptr<Kernel>> kernels;
   llvm::DenseMap<mlir::Operation *, unsigned> depths;
 
-  std::vector<Node *> inputs;
+  std::vector<OperatorId> inputs;
   bool readsRange = false;
 };
 
 template <typename T>
-Node *Compiler::add(Compute<T> compute) {
-  Node *node =
-      program.nodes
-          .emplace_back(std::make_unique<NodeOf<T>>(std::move(compute)))
-          .get();
-  node->inputs = std::exchange(inputs, {});
-  node->readsRange = std::exchange(readsRange, false);
-  for (Node *input : node->inputs) {
-    input->readers.push_back(node);
-    node->readsRange |= input->readsRange;
-  }
-  return node;
-}
-
-template <typename T>
-Node *Compiler::addShift(Node *input, pre::TimeShiftOp op) {
+OperatorId Compiler::addShift(OperatorId input, pre::TimeShiftOp op) {
   Shift shift{.offset = op.getOffset().value_or(0)};
   if (op.getAt()) {
     shift.from = Shift::From::Fixed;
@@ -123,23 +131,27 @@ Node *Compiler::addShift(Node *input, pre::TimeShiftOp op) {
                                                        : Shift::From::End;
     readsRange = true;
   }
-  inputs = {input};
-  return add(shifted(*static_cast<NodeOf<T> *>(input), shift));
+  OperatorId id = add(shifted<T>, read<T>(input), shift);
+  program.operators[id].pass = [shift](const Demand &demand, Needs &) {
+    return shift.apply(demand);
+  };
+  return id;
 }
 
 /// Shifting samples and then cutting a window is the same as shifting the cut.
 template <typename T>
-Node *Compiler::addSelector(mlir::Value samples, Timed<T> timed) {
-  Node *node = add(std::move(timed));
-  program.scanReaders[&scanOf(samples)].push_back(node);
+OperatorId Compiler::asSelector(mlir::Value samples, OperatorId selector,
+                                Pass pass) {
+  program.operators[selector].pass = std::move(pass);
+  program.operators[selector].scan = scanOf(samples);
   std::vector<pre::TimeShiftOp> shifts;
   while (auto shift = samples.getDefiningOp<pre::TimeShiftOp>()) {
     shifts.push_back(shift);
     samples = shift.getInput();
   }
   for (pre::TimeShiftOp shift : llvm::reverse(shifts))
-    node = addShift<T>(node, shift);
-  return node;
+    selector = addShift<T>(selector, shift);
+  return selector;
 }
 
 } // namespace asap::runtime

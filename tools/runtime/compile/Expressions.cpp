@@ -64,10 +64,10 @@ LabelText compileText(ExprAttr text) {
 
 /// A condition on labels may still compare constant numbers.
 static LabelTest compileConstantTest(ExprAttr condition) {
-  LabelTable labels;
+  Graph graph;
   bool readsRange = false;
   bool holds =
-      evaluateOnce(compileFormula(condition, {labels, nullptr, readsRange}),
+      evaluateOnce(compileFormula(condition, {nullptr, readsRange})(graph),
                    {}) != 0;
   return [holds](const LabelSet &) { return holds; };
 }
@@ -120,12 +120,13 @@ static Formula uniform(Function function) {
   };
 }
 
+/// The recipe of a formula that has no cache, and reads no node.
+static Recipe<Formula> always(Formula formula) {
+  return [formula = std::move(formula)](Graph &) { return formula; };
+}
+
 /// Applies a function of one argument, or folds one of two from the left.
-static Formula applyFunction(llvm::StringRef name,
-                             std::vector<Formula> arguments) {
-  ColumnFunction function = findColumnFunction(name);
-  if (!function)
-    throw ReplayError("the runtime has no function " + name.str());
+static Formula fold(ColumnFunction function, std::vector<Formula> arguments) {
   return [function, arguments = std::move(arguments)](
              const Vector &rows, const Moment &at, double *results) {
     arguments[0](rows, at, results);
@@ -137,6 +138,14 @@ static Formula applyFunction(llvm::StringRef name,
       function(results, others.data(), rows.size());
     }
   };
+}
+
+static Recipe<Formula> applyFunction(llvm::StringRef name,
+                                     std::vector<Recipe<Formula>> arguments) {
+  ColumnFunction function = findColumnFunction(name);
+  if (!function)
+    throw ReplayError("the runtime has no function " + name.str());
+  return defer(fold, function, std::move(arguments));
 }
 
 static Formula choose(std::vector<Formula> arguments) {
@@ -152,10 +161,11 @@ static Formula choose(std::vector<Formula> arguments) {
   };
 }
 
-static Formula compileCall(llvm::StringRef name, std::vector<Formula> arguments,
-                           const FormulaScope &scope) {
+static Recipe<Formula> compileCall(llvm::StringRef name,
+                                   std::vector<Recipe<Formula>> arguments,
+                                   const FormulaScope &scope) {
   if (name == "if")
-    return choose(std::move(arguments));
+    return defer(choose, std::move(arguments));
   // The timestamp column is already read in seconds.
   if (name == "seconds")
     return std::move(arguments[0]);
@@ -163,16 +173,16 @@ static Formula compileCall(llvm::StringRef name, std::vector<Formula> arguments,
     return applyFunction(name, std::move(arguments));
   scope.readsRange |= name != "time";
   if (name == "range")
-    return uniform(
-        [](const Moment &at) { return double(at.end - at.start) / 1000; });
+    return always(uniform(
+        [](const Moment &at) { return double(at.end - at.start) / 1000; }));
   using Part = std::pair<llvm::StringRef, int64_t Moment::*>;
   for (const Part &part :
        {Part{"time", &Moment::time}, Part{"start", &Moment::start},
         Part{"end", &Moment::end}, Part{"step", &Moment::step}})
     if (part.first == name)
-      return uniform([field = part.second](const Moment &at) {
+      return always(uniform([field = part.second](const Moment &at) {
         return double(at.*field) / 1000;
-      });
+      }));
   throw ReplayError("the runtime has no function " + name.str());
 }
 
@@ -186,37 +196,45 @@ static void readTimes(const Vector &rows, const Moment &at, double *results) {
         double(rows.times.empty() ? at.time : rows.times[row]) / 1000;
 }
 
-Formula compileFormula(ExprAttr expr, const FormulaScope &scope) {
+static Formula testLabels(Context &context, const LabelTest &test) {
+  return [passes = LabelMemo<uint8_t>(context.labels, test)](
+             const Vector &rows, const Moment &, double *results) mutable {
+    llvm::copy(passes(rows.labels), results);
+  };
+}
+
+static Formula readScalar(VectorNode &node) {
+  return uniform([&node](const Moment &at) {
+    Shared<Vector> rows = node.at(at);
+    return rows->size() == 1 ? rows->values[0] : notANumber;
+  });
+}
+
+Recipe<Formula> compileFormula(ExprAttr expr, const FormulaScope &scope) {
   if (pre::isParameter(expr))
     return compileFormula(pre::boundCondition(expr), scope);
   llvm::ArrayRef<ExprAttr> operands = expr.getOperands();
   if (!operands.empty() && isText(operands[0]))
-    return [test = LabelMemo<uint8_t>(scope.labels, compileTest(expr))](
-               const Vector &rows, const Moment &, double *results) mutable {
-      llvm::copy(test(rows.labels), results);
-    };
-  std::vector<Formula> arguments;
+    return defer(testLabels, ContextRef(), compileTest(expr));
+  std::vector<Recipe<Formula>> arguments;
   for (ExprAttr operand : operands)
     arguments.push_back(compileFormula(operand, scope));
 
   switch (expr.getKind()) {
   case ExprKind::Column:
-    return expr.asColumn() == pre::ColumnAttr::getValue(expr.getContext())
-               ? readValues
-               : readTimes;
+    return always(expr.asColumn() ==
+                          pre::ColumnAttr::getValue(expr.getContext())
+                      ? readValues
+                      : readTimes);
   case ExprKind::Literal: {
     double value =
         expr.asNumber()
             ? *expr.asNumber()
             : llvm::cast<mlir::BoolAttr>(expr.getPayload()).getValue();
-    return uniform([value](const Moment &) { return value; });
+    return always(uniform([value](const Moment &) { return value; }));
   }
   case ExprKind::Scalar:
-    return uniform(
-        [node = &scope.readScalar(expr.getScalarIndex())](const Moment &at) {
-          Shared<Vector> rows = node->at(at);
-          return rows->size() == 1 ? rows->values[0] : notANumber;
-        });
+    return defer(readScalar, scope.readScalar(expr.getScalarIndex()));
   case ExprKind::Negate:
     return applyFunction("neg", std::move(arguments));
   case ExprKind::Not:
@@ -229,8 +247,8 @@ Formula compileFormula(ExprAttr expr, const FormulaScope &scope) {
     return applyFunction(pre::stringifyBinaryOperator(expr.getOperator()),
                          std::move(arguments));
   case ExprKind::In: {
-    std::vector<Formula> tests;
-    for (const Formula &value : llvm::drop_begin(arguments))
+    std::vector<Recipe<Formula>> tests;
+    for (const Recipe<Formula> &value : llvm::drop_begin(arguments))
       tests.push_back(applyFunction("eq", {arguments[0], value}));
     return applyFunction("or", std::move(tests));
   }

@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_COMPILE_EXPRESSIONS_H
 
 #include "dialects/pre/Attributes.h"
+#include "tools/runtime/exec/Recipe.h"
 #include "tools/runtime/exec/Rows.h"
 
 namespace asap::runtime {
@@ -14,15 +15,14 @@ LabelText compileText(pre::ExprAttr text);
 
 /// What the formulas of one operator read, besides their rows.
 struct FormulaScope {
-  const LabelTable &labels;
   /// Gives the node that `scalar(index)` reads.
-  std::function<VectorNode &(unsigned index)> readScalar;
+  std::function<NodeRef<Vector>(unsigned index)> readScalar;
   /// Set if a formula reads the query's range.
   bool &readsRange;
 };
 
 /// Takes a number or a condition.
-Formula compileFormula(pre::ExprAttr expr, const FormulaScope &scope);
+Recipe<Formula> compileFormula(pre::ExprAttr expr, const FormulaScope &scope);
 
 } // namespace asap::runtime
 

@@ -66,25 +66,23 @@ Compute<Vector> overTime(Context &context, MatrixNode &input,
         keepsName ? windows->labels : dropName(windows->labels);
     Vector result;
     for (size_t row = 0; row < labels.size(); ++row)
-      if (std::optional<double> value = function(windows->samples[row], call))
+      if (std::optional<double> value =
+              function(windows->read(row, context.room), call))
         result.add(labels[row], *value);
     context.labels.requireDistinct(result.labels);
     return share(std::move(result));
   };
 }
 
-Compute<Vector> acrossSeries(Context &context, VectorNode &input,
-                             const Grouping &grouping,
-                             std::string_view measure) {
-  static constexpr std::pair<std::string_view, decltype(&accumulate<Sum>)>
-      measures[] = {
-          {"sum", accumulate<Sum>},          {"count", accumulate<Count>},
-          {"min", accumulate<Minimum>},      {"max", accumulate<Maximum>},
-          {"avg", accumulate<Mean>},         {"group", accumulate<One>},
-          {"stddev", accumulate<Deviation>}, {"stdvar", accumulate<Variance>}};
+AcrossSeries findAcrossSeries(std::string_view measure) {
+  static constexpr std::pair<std::string_view, AcrossSeries> measures[] = {
+      {"sum", accumulate<Sum>},          {"count", accumulate<Count>},
+      {"min", accumulate<Minimum>},      {"max", accumulate<Maximum>},
+      {"avg", accumulate<Mean>},         {"group", accumulate<One>},
+      {"stddev", accumulate<Deviation>}, {"stdvar", accumulate<Variance>}};
   for (auto [name, make] : measures)
     if (name == measure)
-      return make(context, input, grouping);
+      return make;
   return nullptr;
 }
 

@@ -11,10 +11,11 @@ Compute<Vector> overTime(Context &context, MatrixNode &input,
                          RangeFunction function, std::vector<Formula> arguments,
                          bool keepsName);
 
-/// Aggregates by a parameterless measure, such as `sum`. Null if unknown.
-Compute<Vector> acrossSeries(Context &context, VectorNode &input,
-                             const Grouping &grouping,
-                             std::string_view measure);
+/// Aggregates by a parameterless measure, such as `sum`.
+using AcrossSeries = Compute<Vector> (*)(Context &, VectorNode &,
+                                         const Grouping &);
+/// Null if no measure has this name.
+AcrossSeries findAcrossSeries(std::string_view measure);
 
 Compute<Vector> quantileAcross(Context &context, VectorNode &input,
                                const Grouping &grouping, Formula q);

@@ -1,8 +1,8 @@
 #include "tools/runtime/exec/Items.h"
 
 #include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/exec/WindowRows.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/storage/StateKeys.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -47,7 +47,8 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     std::vector<int64_t> groupIds, itemIds;
     std::vector<AsapColumn> columns;
     if (isShared) {
-      groupIds.assign(groupOfRow.begin(), groupOfRow.end());
+      for (LabelId group : groupOfRow)
+        groupIds.push_back(table.itemOf(group));
       columns.push_back({AsapTypeInt64, groupIds.data(), nullptr});
     }
     if (update.item) {
@@ -55,7 +56,8 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
       checkItemCounts(table, groups, items, update.maxItems);
       odd =
           setAside(weights, groupOfRow, items, OddWeightTest(kernel->family()));
-      itemIds.assign(items.begin(), items.end());
+      for (LabelId item : items)
+        itemIds.push_back(table.itemOf(item));
       columns.push_back({AsapTypeInt64, itemIds.data(), nullptr});
     }
 
@@ -77,9 +79,12 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
 }
 
 LabelId itemOf(const LabelTable &table, const ItemColumn &column, size_t row) {
-  if (row >= column.integers.size() || !table.holds(column.integers[row]))
+  std::optional<LabelId> item = row < column.integers.size()
+                                    ? table.findItem(column.integers[row])
+                                    : std::nullopt;
+  if (!item)
     throw ReplayError("a family returned an item that it was not given");
-  return LabelId(column.integers[row]);
+  return *item;
 }
 
 LabelId withItem(LabelTable &table, LabelId group, LabelId item) {

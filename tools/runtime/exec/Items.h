@@ -1,5 +1,5 @@
 // Builds states of families that take items or hold all groups. The kernel gets
-// items and groups as label ids, so these states last for one evaluation.
+// items and groups as their `itemNumber`.
 
 #ifndef ASAP_TOOLS_RUNTIME_EXEC_ITEMS_H
 #define ASAP_TOOLS_RUNTIME_EXEC_ITEMS_H

@@ -24,9 +24,8 @@ void KeptSteps::erase(Steps::iterator first, Steps::iterator last) {
   steps.erase(first, last);
 }
 
-void KeptSteps::beginRun(int64_t now) {
+void KeptSteps::beginRun(int64_t now, int64_t oldest) {
   unsettledFrom = now;
-  int64_t oldest = demand.times.earliest(now);
   erase(steps.begin(),
         steps.lower_bound(retention ? std::max(oldest, now - *retention)
                                     : oldest));

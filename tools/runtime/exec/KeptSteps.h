@@ -16,8 +16,9 @@ public:
 
   Shared<Vector> at(const Moment &moment);
 
-  /// Drops the steps that nothing will ask for from `now` on.
-  void beginRun(int64_t now);
+  /// Drops the steps before `oldest`, and those past the retention. Without
+  /// these calls, steps last only until they are invalidated.
+  void beginRun(int64_t now, int64_t oldest);
   /// Marks the present step as final: no rule can still record a sample there.
   void endRun();
 
@@ -35,7 +36,7 @@ private:
   Steps steps;
   size_t heldBytes = 0;
   /// The steps from this time on may still change.
-  int64_t unsettledFrom = 0;
+  int64_t unsettledFrom = -never;
 };
 
 } // namespace asap::runtime

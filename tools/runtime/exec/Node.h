@@ -4,10 +4,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_EXEC_NODE_H
 #define ASAP_TOOLS_RUNTIME_EXEC_NODE_H
 
-#include "plugins/host/StateArray.h"
 #include "tools/runtime/Runtime.h"
-#include "tools/runtime/storage/OddWeights.h"
-#include "tools/runtime/storage/Scan.h"
+#include "tools/runtime/storage/Snapshot.h"
 
 namespace asap::runtime {
 
@@ -17,14 +15,23 @@ struct Vector {
   std::vector<double> values;
   /// Sample times, set only by selectors. Empty means the evaluation time.
   std::vector<int64_t> times;
+  /// Empty, or with an entry for each row, which is null for a float.
+  std::vector<HistogramPtr> histograms;
 
   size_t size() const { return labels.size(); }
-  void add(LabelId id, double value) {
+  HistogramPtr histogramAt(size_t row) const {
+    return histograms.empty() ? nullptr : histograms[row];
+  }
+  void add(LabelId id, double value, HistogramPtr histogram = nullptr) {
+    if (histogram || !histograms.empty()) {
+      histograms.resize(size());
+      histograms.push_back(std::move(histogram));
+    }
     labels.push_back(id);
     values.push_back(value);
   }
   void addRow(const Vector &from, size_t row) {
-    add(from.labels[row], from.values[row]);
+    add(from.labels[row], from.values[row], from.histogramAt(row));
   }
 };
 
@@ -32,9 +39,18 @@ struct Vector {
 struct Matrix {
   int64_t start, end;
   LabelColumn labels;
-  /// Views of the store, or of what a subquery has put in `owned`.
-  std::vector<Samples> samples;
-  std::vector<std::pair<std::vector<int64_t>, std::vector<double>>> owned;
+  /// The samples are a selector's, still compressed in `snapshot`, or else they
+  /// are `owned`.
+  const Snapshot *snapshot = nullptr;
+  std::vector<std::pair<SeriesSlot, Positions>> stored;
+  std::vector<SampleBuffer> owned;
+
+  /// Valid until `room` is next used.
+  Samples read(size_t row, SampleBuffer &room) const {
+    return snapshot
+               ? (*snapshot)[stored[row].first].read(stored[row].second, room)
+               : owned[row].view();
+  }
 };
 
 /// A state over (start, end] for each series or group. Some may be empty.
@@ -63,12 +79,25 @@ struct Demand {
   }
 };
 
-/// What all operators share.
+/// For an operator that reads at other times than its own, such as `offset`.
+/// Given its demand, it notes what it reads of the stores, and returns the
+/// demand of its inputs.
+using Pass = std::function<Demand(const Demand &, Needs &)>;
+
+/// Gives the rows of the `asap.input` with this index.
+using InputSupplier =
+    std::function<std::vector<Evaluation::Element>(size_t, const Moment &)>;
+
+/// What all the nodes of one evaluator share.
 struct Context {
-  LabelTable &labels;
+  LabelTable labels;
   Statistics statistics;
-  /// No run is later than this.
-  int64_t lastRun = 0;
+  Snapshot snapshot;
+  InputSupplier inputs;
+  /// By slot: the serial of a stored series, and the id of its labels.
+  PerGeneration<std::vector<std::pair<uint64_t, LabelId>>> seriesLabels;
+  /// For a node to decode samples into, while it evaluates no other.
+  SampleBuffer room;
 };
 
 template <typename T>
@@ -82,26 +111,15 @@ Shared<T> share(T value) {
 template <typename T>
 using Compute = std::function<Shared<T>(const Moment &)>;
 
-/// An operator that reads at other times than its own, such as `offset`. Given
-/// its demand, `pass` registers its reads of the store and returns its inputs'.
-template <typename T>
-struct Timed {
-  Compute<T> compute;
-  std::function<Demand(const Demand &)> pass;
-};
-
 class Node {
 public:
   virtual ~Node() = default;
 
-  /// One entry for each use, so a node may be listed twice.
-  std::vector<Node *> inputs, readers;
-  unsigned queries = 0;
+  std::vector<Node *> readers;
+  /// Whether it keeps its results, because it has several readers.
+  bool remembers = false;
   /// Whether the result depends on the query's start, end or step.
   bool readsRange = false;
-  Demand demand;
-  /// Null if the inputs get the node's own demand.
-  std::function<Demand(const Demand &)> pass;
 
   /// Drops what this node, and every node that depends on it, remembers.
   void invalidate() {
@@ -126,7 +144,7 @@ public:
   /// May overwrite the table's scratch index, and throw `EvaluationError`.
   Shared<T> at(const Moment &moment) {
     evaluated = true;
-    if (readers.size() + queries < 2)
+    if (!remembers)
       return compute(moment);
     Shared<T> &known = memo[readsRange ? moment : Moment{moment.time}];
     if (!known)

@@ -30,7 +30,7 @@ bool ranksBefore(const Vector &rows, uint32_t a, uint32_t b, Pick pick,
 /// keeps a heap of k rows, unless it `sorts` each group whole.
 Compute<Vector> pickRows(Context &context, VectorNode &input,
                          const Grouping &grouping, Pick pick, Formula k,
-                         bool sorts = false);
+                         bool sorts);
 
 /// `limit_ratio`, which goes by a hash of each series' labels.
 Compute<Vector> sampleRows(Context &context, VectorNode &input, Formula ratio);

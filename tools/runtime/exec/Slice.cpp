@@ -1,6 +1,6 @@
 #include "tools/runtime/exec/Slice.h"
 
-#include "tools/runtime/storage/PaneLevel.h"
+#include "tools/runtime/storage/StateKeys.h"
 #include <numeric>
 
 namespace asap::runtime {

@@ -9,17 +9,23 @@
 
 namespace asap::runtime {
 
-Compute<States> summarizeWindows(MatrixNode &input,
+Compute<States> summarizeWindows(Context &context, MatrixNode &input,
                                  std::shared_ptr<Kernel> kernel) {
-  return [&input, kernel = std::move(kernel)](const Moment &at) {
+  return [&room = context.room, &input,
+          kernel = std::move(kernel)](const Moment &at) {
     Shared<Matrix> windows = input.at(at);
+    size_t rows = windows->labels.size();
+    StateArray states(kernel, rows);
     std::vector<AsapRun> runs;
-    runs.reserve(windows->samples.size());
-    for (Samples samples : windows->samples)
-      runs.push_back({runs.size(), samples.size(), samples.times.data(),
-                      samples.values.data()});
-    StateArray states(kernel, runs.size());
-    check(states.update(runs));
+    for (size_t row = 0; row < rows; ++row) {
+      Samples samples = windows->read(row, room);
+      runs.push_back(
+          {row, samples.size(), samples.times.data(), samples.values.data()});
+      if (room.backs(samples) || row + 1 == rows) {
+        check(states.update(runs));
+        runs.clear();
+      }
+    }
     return share(States{windows->start, windows->end, true, windows->labels,
                         std::move(states)});
   };

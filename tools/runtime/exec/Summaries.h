@@ -7,7 +7,7 @@
 
 namespace asap::runtime {
 
-Compute<States> summarizeWindows(MatrixNode &input,
+Compute<States> summarizeWindows(Context &context, MatrixNode &input,
                                  std::shared_ptr<Kernel> kernel);
 
 Compute<States> summarizeGroups(Context &context, VectorNode &input,

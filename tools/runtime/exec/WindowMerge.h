@@ -5,16 +5,28 @@
 #define ASAP_TOOLS_RUNTIME_EXEC_WINDOWMERGE_H
 
 #include "tools/runtime/exec/Node.h"
-#include "tools/runtime/storage/PaneLevel.h"
 
 namespace asap::runtime {
 
-/// The window (t - offset - length, t - offset] of `scan`, from one or more of
-/// its `levels`, finest first. If `omits` > 0, the window's edges are skipped,
-/// and the replay stops if they hold more than that share of the samples.
-Timed<States> mergeWindow(Context &context, Scan &scan,
-                          const std::vector<PaneLevel *> &levels,
-                          int64_t length, int64_t offset, double omits);
+struct ChainLevel {
+  ChainPtr chain;
+  size_t index;
+  const LevelSpec &spec() const { return chain->levels[index]; }
+};
+
+/// The window (t - offset - length, t - offset] of a scan.
+struct PaneWindow {
+  /// One or more, finest first. Their chains differ at most in their levels and
+  /// in when they are filled.
+  std::vector<ChainLevel> levels;
+  int64_t length, offset;
+  /// If above 0, the window's edges are skipped, and the replay stops if they
+  /// hold more than that share of the samples.
+  double omits;
+};
+
+Compute<States> mergeWindow(Context &context, const PaneWindow &window);
+Pass readPanes(PaneWindow window);
 
 } // namespace asap::runtime
 

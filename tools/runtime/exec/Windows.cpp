@@ -1,6 +1,7 @@
 #include "tools/runtime/exec/Windows.h"
 
 #include "dialects/pre/Duration.h"
+#include "tools/runtime/exec/ScanReader.h"
 #include "tools/runtime/math/EvaluationError.h"
 
 namespace asap::runtime {
@@ -8,46 +9,67 @@ namespace asap::runtime {
 /// Prometheus's default for the samples that one query may hold.
 static constexpr size_t maxSubquerySamples = 50'000'000;
 
-static auto readRaw(Scan &scan, int64_t length) {
-  return [&scan, length](const Demand &demand) {
-    scan.rawReads.add(demand.times.extendedBack(length));
-    scan.allReads.add(scan.rawReads);
+Pass readRaw(ScanPtr scan, int64_t length) {
+  return [scan = std::move(scan), length](const Demand &demand, Needs &needs) {
+    Needs::OfScan &need = needs.of(scan);
+    need.rawReads.add(demand.times.extendedBack(length));
+    need.allReads.add(need.rawReads);
     return demand;
   };
 }
 
-Timed<Vector> selectInstant(Scan &scan, int64_t lookback) {
-  auto compute = [&scan, lookback](const Moment &at) {
-    scan.requireRaw(at.time - lookback, at.time);
-    Vector result;
-    for (Scan::Member series : scan.members()) {
-      Samples last = series.samples->latest(at.time - lookback, at.time);
-      if (last.empty())
-        continue;
-      result.add(series.labels, last.values[0]);
-      result.times.push_back(last.times[0]);
-    }
-    return share(std::move(result));
-  };
-  return {compute, readRaw(scan, lookback)};
+Compute<Vector> selectInstant(Context &context, const ScanPtr &scan,
+                              int64_t lookback) {
+  return
+      [series = ScanReader(context, scan), lookback](const Moment &at) mutable {
+        Span span{at.time - lookback, at.time};
+        series.openRaw(span);
+        Vector result;
+        for (size_t row = 0; row < series.size(); ++row) {
+          std::optional<Point> last = series[row].latest(span);
+          if (!last)
+            continue;
+          result.add(series.labels()[row], last->value,
+                     isHistogramMarker(last->value)
+                         ? series[row].histogramAt(last->time)
+                         : nullptr);
+          result.times.push_back(last->time);
+        }
+        return share(std::move(result));
+      };
 }
 
-Timed<Matrix> selectRange(Context &context, Scan &scan, int64_t length) {
-  auto compute = [&context, &scan, length](const Moment &at) {
-    Matrix result{at.time - length, at.time};
-    scan.requireRaw(result.start, result.end);
-    result.samples.reserve(scan.members().size());
-    for (Scan::Member series : scan.members()) {
-      Samples window = series.samples->window(result.start, result.end);
+Compute<Matrix> selectRange(Context &context, const ScanPtr &scan,
+                            int64_t length) {
+  return [&context, series = ScanReader(context, scan),
+          length](const Moment &at) mutable {
+    Span span{at.time - length, at.time};
+    series.openRaw(span);
+    Matrix result{span.start, span.end, {}, &context.snapshot};
+    result.labels.reserve(series.size());
+    result.stored.reserve(series.size());
+    for (size_t row = 0; row < series.size(); ++row) {
+      Positions window = series[row].find(span);
       if (window.empty())
         continue;
-      result.labels.push_back(series.labels);
-      result.samples.push_back(window);
+      result.labels.push_back(series.labels()[row]);
+      result.stored.emplace_back(series.slotOf(row), window);
       context.statistics.samplesRead += window.size();
     }
     return share(std::move(result));
   };
-  return {compute, readRaw(scan, length)};
+}
+
+Compute<Vector> readInput(Context &context, size_t index) {
+  return [&context, index](const Moment &at) {
+    if (!context.inputs)
+      throw ReplayError("nothing supplies the values of asap.input");
+    Vector result;
+    for (const Evaluation::Element &row : context.inputs(index, at))
+      result.add(context.labels.internShared(row.labels), row.value,
+                 row.histogram);
+    return share(std::move(result));
+  };
 }
 
 static Shared<Matrix> collectSteps(Context &context, VectorNode &input,
@@ -72,26 +94,26 @@ static Shared<Matrix> collectSteps(Context &context, VectorNode &input,
         result.labels.push_back(vector->labels[i]);
         result.owned.emplace_back();
       }
-      result.owned[row->second].first.push_back(at.time);
-      result.owned[row->second].second.push_back(vector->values[i]);
+      result.owned[row->second].add(at.time, vector->values[i],
+                                    vector->histogramAt(i));
     }
   }
-  for (const auto &[times, values] : result.owned)
-    result.samples.push_back({times, values});
   context.statistics.samplesRead += total;
   return share(std::move(result));
 }
 
-Timed<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
-                       int64_t step) {
-  return {[&context, &input, length, step](const Moment &at) {
-            return collectSteps(context, input, at, length, step);
-          },
-          [length, step](Demand demand) {
-            demand.times =
-                demand.times.extendedBack(length - 1).onGrid(step, 0);
-            return demand;
-          }};
+Compute<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
+                         int64_t step) {
+  return [&context, &input, length, step](const Moment &at) {
+    return collectSteps(context, input, at, length, step);
+  };
+}
+
+Pass readSteps(int64_t length, int64_t step) {
+  return [length, step](Demand demand, Needs &) {
+    demand.times = demand.times.extendedBack(length - 1).onGrid(step, 0);
+    return demand;
+  };
 }
 
 Moment Shift::apply(Moment moment) const {

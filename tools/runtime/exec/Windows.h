@@ -8,14 +8,22 @@
 namespace asap::runtime {
 
 /// Each series' latest sample in the last `lookback`.
-Timed<Vector> selectInstant(Scan &scan, int64_t lookback);
+Compute<Vector> selectInstant(Context &context, const ScanPtr &scan,
+                              int64_t lookback);
 
 /// Each series' samples in the last `length`.
-Timed<Matrix> selectRange(Context &context, Scan &scan, int64_t length);
+Compute<Matrix> selectRange(Context &context, const ScanPtr &scan,
+                            int64_t length);
+/// The pass of either selector.
+Pass readRaw(ScanPtr scan, int64_t length);
 
 /// `input` at each multiple of `step` in the last `length`.
-Timed<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
-                       int64_t step);
+Compute<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
+                         int64_t step);
+Pass readSteps(int64_t length, int64_t step);
+
+/// The rows that the evaluator's caller supplies for this index.
+Compute<Vector> readInput(Context &context, size_t index);
 
 /// PromQL's `@` and `offset`.
 struct Shift {
@@ -28,10 +36,9 @@ struct Shift {
 };
 
 template <typename T>
-Timed<T> shifted(NodeOf<T> &input, Shift shift) {
-  return {
-      [&input, shift](const Moment &at) { return input.at(shift.apply(at)); },
-      [shift](const Demand &demand) { return shift.apply(demand); }};
+Compute<T> shifted(NodeOf<T> &input, Shift shift) {
+  return
+      [&input, shift](const Moment &at) { return input.at(shift.apply(at)); };
 }
 
 } // namespace asap::runtime

@@ -1,5 +1,5 @@
-// The two ways in which a replay goes wrong. Both are thrown inside the runtime
-// alone, whose entry points turn them into results.
+// The ways in which the series runtime fails. Its drivers, the replay and the
+// server, turn them into results.
 
 #ifndef ASAP_TOOLS_RUNTIME_MATH_EVALUATIONERROR_H
 #define ASAP_TOOLS_RUNTIME_MATH_EVALUATIONERROR_H
@@ -16,6 +16,11 @@ struct EvaluationError : std::runtime_error {
 /// The plan cannot run, or the data breaks a promise. The replay stops.
 struct ReplayError : std::runtime_error {
   using runtime_error::runtime_error;
+};
+
+/// An evaluation reads times for which the storage lacks samples.
+struct NotCovered : ReplayError {
+  using ReplayError::ReplayError;
 };
 
 } // namespace asap::runtime

@@ -4,6 +4,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_MATH_RANGEFUNCTIONS_H
 #define ASAP_TOOLS_RUNTIME_MATH_RANGEFUNCTIONS_H
 
+#include "tools/runtime/histogram/Histogram.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -15,11 +17,15 @@ namespace asap::runtime {
 struct Samples {
   std::span<const int64_t> times;
   std::span<const double> values;
+  /// Empty, or with an entry for each sample, which is null for a float.
+  std::span<const HistogramPtr> histograms;
 
   size_t size() const { return times.size(); }
   bool empty() const { return times.empty(); }
   Samples slice(size_t from, size_t to) const {
-    return {times.subspan(from, to - from), values.subspan(from, to - from)};
+    return {times.subspan(from, to - from), values.subspan(from, to - from),
+            histograms.empty() ? histograms
+                               : histograms.subspan(from, to - from)};
   }
 };
 

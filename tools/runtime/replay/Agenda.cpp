@@ -3,7 +3,6 @@
 #include "dialects/pre/Duration.h"
 #include "dialects/support/Time.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include <llvm/ADT/STLExtras.h>
 
 namespace asap::runtime {
 
@@ -106,21 +105,14 @@ Demand Agenda::demandOf(size_t index) const {
           runs};
 }
 
-void Agenda::passDemand(Program &program) const {
-  program.context.lastRun = schedule.end;
-  for (auto [index, query] : llvm::enumerate(queries)) {
-    Node *root =
-        query.vector ? static_cast<Node *>(query.vector) : query.matrix;
-    if (root && std::min(warmUps[index], firstRunOf(index)) != never)
-      root->demand.add(demandOf(index));
-  }
-  for (const std::unique_ptr<Node> &node : llvm::reverse(program.nodes)) {
-    if (node->demand.times.empty())
-      continue;
-    Demand below = node->pass ? node->pass(node->demand) : node->demand;
-    for (Node *input : node->inputs)
-      input->demand.add(below);
-  }
+Reads Agenda::passDemand(const Program &program) const {
+  std::vector<Demand> ofQueries(queries.size());
+  for (size_t index = 0; index < queries.size(); ++index)
+    if (std::min(warmUps[index], firstRunOf(index)) != never)
+      ofQueries[index] = demandOf(index);
+  Reads reads{{.lastRun = schedule.end}};
+  reads.demands = program.addNeeds(ofQueries, reads.needs);
+  return reads;
 }
 
 } // namespace asap::runtime

@@ -4,13 +4,20 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_AGENDA_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_AGENDA_H
 
-#include "tools/runtime/replay/Program.h"
+#include "tools/runtime/exec/Program.h"
 #include <queue>
 
 namespace asap::runtime {
 
 /// The least `phase + n * period` that is at or after `from`.
 int64_t nextOnGrid(int64_t from, int64_t period, int64_t phase);
+
+/// What a replay will read.
+struct Reads {
+  Needs needs;
+  /// By `OperatorId`.
+  std::vector<Demand> demands;
+};
 
 /// Queries and rules are identified by their index in `Program::queries`.
 class Agenda {
@@ -29,9 +36,8 @@ public:
   }
   bool isWarmUp(int64_t time) const { return time < schedule.start; }
 
-  /// Passes the demand of every query that will run down to the scans. Call it
-  /// again after lengthening a warm-up.
-  void passDemand(Program &program) const;
+  /// Passes the demand of every query that will run down to the scans.
+  Reads passDemand(const Program &program) const;
 
   /// The time of the next run, or `never`.
   int64_t next() const { return due.empty() ? never : due.top().first; }

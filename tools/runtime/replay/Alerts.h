@@ -4,8 +4,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
 
+#include "tools/runtime/exec/Program.h"
 #include "tools/runtime/replay/LabelTemplate.h"
-#include "tools/runtime/replay/Program.h"
 
 #include <llvm/ADT/MapVector.h>
 

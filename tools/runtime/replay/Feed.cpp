@@ -7,14 +7,13 @@ namespace asap::runtime {
 /// Few enough samples to stay in the cache until they are stored.
 static constexpr size_t samplesPerDelivery = 1 << 15;
 
-Feed::Feed(Program &program, const SampleSource &source, const History &history,
-           Stopwatch &stopwatch)
-    : store(program.store), statistics(program.context.statistics),
-      source(source), cursor(source.replay()), stopwatch(stopwatch),
-      span(source.span()) {
+Feed::Feed(Storage &storage, Statistics &statistics, const SampleSource &source,
+           const History &history, Stopwatch &stopwatch)
+    : storage(storage), statistics(statistics), source(source),
+      cursor(source.replay()), stopwatch(stopwatch), span(source.span()) {
   const std::vector<LabelSet> &series = source.series();
   for (size_t i = 0; i < series.size(); ++i)
-    if (const Route *route = store.routeOf(series[i]))
+    if (const Route *route = storage.routeOf(series[i]))
       selected.push_back({i, route, history.cutoffOf(i)});
 }
 
@@ -32,13 +31,13 @@ void Feed::loadUpTo(int64_t until, const std::function<void(double)> &onBatch) {
   }
   stopwatch.charge(&statistics.ingestionCpu);
   loaded = std::max(loaded, until);
-  store.setLoaded(loaded);
+  storage.setLoaded(loaded);
 }
 
 void Feed::loadBatch(int64_t until) {
   stopwatch.charge(&statistics.loadingCpu);
   for (size_t i = 0; i < selected.size(); ++i) {
-    auto [index, route, cutoff] = selected[i];
+    auto [index, route, cutoff, ref] = selected[i];
     if (loaded >= cutoff || route->neededAfter > until)
       continue;
     if (route->neededAfter > loaded)
@@ -46,7 +45,8 @@ void Feed::loadBatch(int64_t until) {
     SampleRun run = cursor->pull(index, std::min(until, cutoff));
     if (run.times.empty())
       continue;
-    pulled.push_back({i, run.times.size()});
+    pulled.push_back(
+        {i, run.times.size(), {run.histograms.begin(), run.histograms.end()}});
     times.insert(times.end(), run.times.begin(), run.times.end());
     values.insert(values.end(), run.values.begin(), run.values.end());
     if (times.size() >= samplesPerDelivery) {
@@ -55,25 +55,22 @@ void Feed::loadBatch(int64_t until) {
     }
   }
   deliver();
-  store.setLoaded(loaded = until);
+  storage.setLoaded(loaded = until);
 }
 
 void Feed::deliver() {
   stopwatch.charge(&statistics.ingestionCpu);
-  auto &ids = labelIds.get(store.labels);
-  ids.resize(selected.size());
   std::vector<Arrival> arrivals;
   arrivals.reserve(pulled.size());
   size_t from = 0;
-  for (auto [i, count] : pulled) {
-    if (!ids[i])
-      ids[i] = store.labels.intern(source.series()[selected[i].index]);
-    arrivals.push_back({*ids[i],
-                        selected[i].route,
-                        {{&times[from], count}, {&values[from], count}}});
+  for (const auto &[i, count, histograms] : pulled) {
+    arrivals.push_back(
+        {&source.series()[selected[i].index],
+         {{&times[from], count}, {&values[from], count}, histograms},
+         &selected[i].ref});
     from += count;
   }
-  store.ingest(arrivals);
+  storage.append(arrivals);
   statistics.samplesIngested += from;
   pulled.clear();
   times.clear();

@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_HISTORY_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_HISTORY_H
 
-#include "tools/runtime/replay/Program.h"
+#include "tools/runtime/exec/Program.h"
 
 namespace asap::runtime {
 

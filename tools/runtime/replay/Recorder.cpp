@@ -5,9 +5,10 @@
 
 namespace asap::runtime {
 
-Recorder::Recorder(Program &program, const History &history)
-    : program(program), history(history) {
-  Store &store = program.store;
+Recorder::Recorder(const Program &program, Storage &storage,
+                   Evaluator &evaluator, const History &history)
+    : storage(storage), evaluator(evaluator), table(evaluator.context().labels),
+      history(history) {
   for (size_t i = 0; i < program.queries.size(); ++i) {
     const Query &query = program.queries[i];
     if (query.outputs.empty())
@@ -18,22 +19,33 @@ Recorder::Recorder(Program &program, const History &history)
         setLabel(labels, name, value);
       return labels;
     };
-    auto route = [&store](const LabelSet &labels) {
-      return store.routeOf(labels);
+    auto route = [&storage](const LabelSet &labels) {
+      return storage.routeOf(labels);
     };
-    rules.emplace(
-        i, Rule{mapLabels(store.labels, relabel), {store.labels, route}});
+    rules.emplace(i, Rule{mapLabels(table, relabel), {table, route}});
   }
 }
 
 Shared<Vector> Recorder::relabel(size_t rule, const Vector &result) {
-  Vector named{rules.at(rule).relabel(result.labels), result.values};
-  program.store.labels.requireDistinct(named.labels);
+  Vector named{rules.at(rule).relabel(result.labels),
+               result.values,
+               {},
+               result.histograms};
+  table.requireDistinct(named.labels);
   return share(std::move(named));
 }
 
+SeriesRef *Recorder::refOf(LabelId id) {
+  std::deque<SeriesRef> &known = refs.get(table);
+  known.resize(std::max<size_t>(known.size(), id + 1));
+  return &known[id];
+}
+
+int64_t Recorder::lastTimeOf(LabelId id) {
+  return storage.lastTimeOf(table[id], refOf(id));
+}
+
 LabelColumn Recorder::findEnded(size_t rule, const LabelColumn &current) {
-  Store &store = program.store;
   std::optional<LabelColumn> &previous = rules.at(rule).previous;
   bool isFirst = !previous;
   LabelColumn ended = std::exchange(previous, current).value_or(LabelColumn());
@@ -43,16 +55,15 @@ LabelColumn Recorder::findEnded(size_t rule, const LabelColumn &current) {
   };
   if (isFirst)
     for (const History::Series *series : history.seriesOf(rule))
-      if (LabelId id = store.labels.intern(*series->labels);
-          store.lastTimeOf(id) <= series->lastTime &&
+      if (LabelId id = table.intern(*series->labels);
+          lastTimeOf(id) <= series->lastTime &&
           llvm::all_of(series->rules, hasRecorded))
         ended.push_back(id);
-  LabelIndex &present = store.labels.scratchIndex();
+  LabelIndex &present = table.scratchIndex();
   for (LabelId id : current)
     present.insert(id, 0);
   std::erase_if(ended, [&](LabelId id) {
-    return present.find(id) != LabelIndex::none ||
-           store.lastTimeOf(id) == -never;
+    return present.find(id) != LabelIndex::none || lastTimeOf(id) == -never;
   });
   return ended;
 }
@@ -60,8 +71,7 @@ LabelColumn Recorder::findEnded(size_t rule, const LabelColumn &current) {
 void Recorder::record(size_t rule, const Vector &result, int64_t now) {
   if (now < history.takeoverOf(rule))
     return;
-  Store &store = program.store;
-  Vector samples{result.labels, result.values};
+  Vector samples{result.labels, result.values, {}, result.histograms};
   for (LabelId id : findEnded(rule, result.labels))
     samples.add(id, staleMarker());
   const auto &routes = rules.at(rule).toRoutes(samples.labels);
@@ -69,19 +79,25 @@ void Recorder::record(size_t rule, const Vector &result, int64_t now) {
   llvm::SmallPtrSet<const Route *, 4> touched;
   for (size_t row = 0; row < samples.size(); ++row) {
     // Of two rules that write one series at one time, the first wins.
-    if (!routes[row] || store.lastTimeOf(samples.labels[row]) >= now)
+    if (!routes[row] || lastTimeOf(samples.labels[row]) >= now)
       continue;
-    arrivals.push_back({samples.labels[row],
-                        routes[row],
-                        {{&now, 1}, {&samples.values[row], 1}}});
+    SampleRun run{{&now, 1}, {&samples.values[row], 1}};
+    if (samples.histogramAt(row))
+      run.histograms = {&samples.histograms[row], 1};
+    LabelId id = samples.labels[row];
+    arrivals.push_back({&table[id], run, refOf(id)});
     touched.insert(routes[row]);
   }
+  if (arrivals.empty())
+    return;
+  Context &context = evaluator.context();
   for (const Route *route : touched)
-    for (const Scan *scan : route->scans)
-      for (Node *reader : program.scanReaders[scan])
-        reader->invalidate();
-  store.ingest(arrivals);
-  program.context.statistics.samplesIngested += arrivals.size();
+    for (size_t scan : route->scans)
+      evaluator.invalidate((*context.snapshot.scans)[scan].spec->key);
+  // What no snapshot shares is changed in place.
+  context.snapshot = {};
+  storage.append(arrivals);
+  context.statistics.samplesIngested += arrivals.size();
 }
 
 void Recorder::listRemembered(LabelColumn &live) const {

@@ -1,15 +1,20 @@
-// Writes rules' results into the store, where later queries can read them.
+// Writes rules' results into storage, where later queries can read them.
 
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_RECORDER_H
 
+#include "tools/runtime/exec/Evaluator.h"
 #include "tools/runtime/replay/History.h"
+#include "tools/runtime/storage/Storage.h"
+
+#include <deque>
 
 namespace asap::runtime {
 
 class Recorder {
 public:
-  Recorder(Program &program, const History &history);
+  Recorder(const Program &program, Storage &storage, Evaluator &evaluator,
+           const History &history);
 
   /// Gives the result of the program's query `rule` that rule's name and
   /// labels. Fails the evaluation if two series then have the same.
@@ -31,10 +36,15 @@ private:
   };
 
   LabelColumn findEnded(size_t rule, const LabelColumn &current);
+  SeriesRef *refOf(LabelId id);
+  int64_t lastTimeOf(LabelId id);
 
-  Program &program;
+  Storage &storage;
+  Evaluator &evaluator;
+  LabelTable &table;
   const History &history;
   std::map<size_t, Rule> rules;
+  PerGeneration<std::deque<SeriesRef>> refs;
 };
 
 } // namespace asap::runtime

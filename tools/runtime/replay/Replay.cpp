@@ -1,31 +1,58 @@
 #include "tools/runtime/replay/Replay.h"
 
+#include "tools/runtime/exec/KeptSteps.h"
 #include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/replay/Alerts.h"
 #include "tools/runtime/replay/Feed.h"
 #include "tools/runtime/replay/Recorder.h"
 #include "tools/runtime/replay/WarmUp.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace asap::runtime {
 
 namespace {
 
+using Chains = llvm::SmallSetVector<const ChainSpec *, 2>;
+
+/// For each query, the chains that it reads and that reading fills.
+std::vector<Chains> findLazyChains(const Program &program) {
+  std::vector<Chains> ofOperator, ofQuery;
+  for (const Operator &op : program.operators) {
+    Chains chains;
+    for (const ChainPtr &chain : op.chains)
+      if (chain->filling != ChainSpec::Filling::AtIngestion)
+        chains.insert(chain.get());
+    for (OperatorId input : op.inputs)
+      chains.insert_range(ofOperator[input]);
+    ofOperator.push_back(std::move(chains));
+  }
+  ofQuery.reserve(program.queries.size());
+  for (const Query &query : program.queries)
+    ofQuery.push_back(query.root ? ofOperator[*query.root] : Chains());
+  return ofQuery;
+}
+
 class Replay {
 public:
-  Replay(Program &program, const SampleSource &source, const Schedule &schedule,
-         Agenda &agenda, const History &history, const Observer &observer)
-      : program(program), store(program.store),
-        statistics(program.context.statistics), schedule(schedule),
-        agenda(agenda), observer(observer),
-        feed(program, source, history, stopwatch), recorder(program, history) {
+  Replay(const std::shared_ptr<const Program> &compiled, Storage &storage,
+         std::vector<Demand> demands, const SampleSource &source,
+         const Schedule &schedule, Agenda &agenda, const History &history,
+         const Observer &observer)
+      : program(*compiled), storage(storage), evaluator(compiled),
+        context(evaluator.context()), statistics(context.statistics),
+        demands(std::move(demands)), chainsOfQuery(findLazyChains(program)),
+        schedule(schedule), agenda(agenda), observer(observer),
+        feed(storage, statistics, source, history, stopwatch),
+        recorder(program, storage, evaluator, history) {
     for (auto [index, query] : llvm::enumerate(program.queries))
       if (query.alert)
-        alerts.try_emplace(index, query, store.labels);
+        alerts.try_emplace(index, query, context.labels);
   }
 
   /// Returns the alerts that wait, and whose first run failed.
   std::vector<size_t> runWarmUp();
-  void runAll();
+  Statistics runAll();
 
 private:
   void beginRun(int64_t now, bool reportsLoading);
@@ -34,14 +61,20 @@ private:
   void runQuery(size_t index, int64_t now);
   /// Takes the result of a query's expression, and gives that of the query.
   Shared<Vector> runRule(size_t index, Shared<Vector> result, int64_t now);
-  void evaluate(size_t index, const Moment &at, Evaluation &evaluation);
+  /// Gives the evaluator a snapshot that has all that the query reads.
+  void prepare(size_t index);
+  Evaluation evaluate(size_t index, const Moment &at);
   void measureMemory();
   void collectLabels(int64_t now);
   void report(bool backfilling, double share);
 
-  Program &program;
-  Store &store;
+  const Program &program;
+  Storage &storage;
+  Evaluator evaluator;
+  Context &context;
   Statistics &statistics;
+  std::vector<Demand> demands;
+  std::vector<Chains> chainsOfQuery;
   const Schedule &schedule;
   Agenda &agenda;
   const Observer &observer;
@@ -63,10 +96,10 @@ void Replay::report(bool backfilling, double share) {
 
 void Replay::beginRun(int64_t now, bool reportsLoading) {
   stopwatch.charge(&statistics.ingestionCpu);
-  store.setPresent(now, agenda.isWarmUp(now));
-  for (KeptSteps *steps : program.keptSteps)
-    steps->beginRun(now);
-  feed.loadUpTo(store.neededUpTo(now), [&](double share) {
+  storage.setPresent(now, agenda.isWarmUp(now));
+  for (auto [id, steps] : evaluator.keptSteps())
+    steps->beginRun(now, demands[id].times.earliest(now));
+  feed.loadUpTo(storage.neededUpTo(now), [&](double share) {
     if (reportsLoading)
       report(true, share);
   });
@@ -74,10 +107,9 @@ void Replay::beginRun(int64_t now, bool reportsLoading) {
 
 void Replay::endRun(int64_t now) {
   stopwatch.charge(&statistics.queryCpu);
-  for (KeptSteps *steps : program.keptSteps)
+  for (auto [id, steps] : evaluator.keptSteps())
     steps->endRun();
-  for (const std::unique_ptr<Node> &node : program.nodes)
-    node->invalidate();
+  evaluator.end();
   collectLabels(now);
   stopwatch.charge(nullptr);
 }
@@ -91,7 +123,9 @@ std::vector<size_t> Replay::runWarmUp() {
       size_t index = agenda.take();
       const Query &rule = program.queries[index];
       try {
-        runRule(index, rule.vector->at(agenda.firstMoment(rule, now)), now);
+        prepare(index);
+        runRule(index, evaluator.rowsOf(index, agenda.firstMoment(rule, now)),
+                now);
       } catch (const EvaluationError &) {
         if (rule.alert &&
             (rule.alert->pendingFor || rule.alert->keepFiringFor) &&
@@ -112,7 +146,7 @@ void Replay::countAllAsBackfill() {
                 .samplesBackfilled = statistics.samplesIngested};
 }
 
-void Replay::runAll() {
+Statistics Replay::runAll() {
   int64_t first = agenda.next();
   for (int64_t now = first; now != never; now = agenda.next()) {
     beginRun(now, now == first);
@@ -124,11 +158,14 @@ void Replay::runAll() {
     measureMemory();
     report(false, double(now - first + 1) / double(schedule.end - first + 1));
   }
+  return statistics;
 }
 
 void Replay::runQuery(size_t index, int64_t now) {
   const Query &query = program.queries[index];
   Moment at = agenda.firstMoment(query, now);
+  // The first step takes a snapshot for this query.
+  context.snapshot = {};
   // Reading the clock takes longer than a kept step does, so steps are handed
   // over in batches.
   constexpr size_t batchRows = 1024;
@@ -136,15 +173,10 @@ void Replay::runQuery(size_t index, int64_t now) {
     stopwatch.charge(&statistics.queryCpu);
     std::vector<Evaluation> batch;
     for (size_t rows = 0; hasStep && rows < batchRows; at.time += at.step) {
-      Evaluation &evaluation =
-          batch.emplace_back(Evaluation{query.index, now, at.time, query.kind});
-      try {
-        evaluate(index, at, evaluation);
-      } catch (const EvaluationError &error) {
-        evaluation.kind = Evaluation::Kind::Error;
-        evaluation.text = error.what();
-        ++statistics.failedEvaluations;
-      }
+      Evaluation &evaluation = batch.emplace_back(evaluate(index, at));
+      evaluation.runTime = now;
+      statistics.failedEvaluations +=
+          evaluation.kind == Evaluation::Kind::Error;
       rows += 1 + evaluation.elements.size() + evaluation.windows.size();
       hasStep = at.step > 0 && at.time + at.step <= now;
     }
@@ -175,42 +207,43 @@ Shared<Vector> Replay::runRule(size_t index, Shared<Vector> result,
   return result;
 }
 
-void Replay::evaluate(size_t index, const Moment &at, Evaluation &evaluation) {
+void Replay::prepare(size_t index) {
+  // What no snapshot shares is changed in place.
+  context.snapshot = {};
+  for (const ChainSpec *chain : chainsOfQuery[index])
+    statistics.samplesRead += storage.catchUp(*chain);
+  context.snapshot = storage.snapshot();
+}
+
+Evaluation Replay::evaluate(size_t index, const Moment &at) {
   const Query &query = program.queries[index];
-  evaluation.text = query.text;
-  if (query.matrix) {
-    Shared<Matrix> matrix = query.matrix->at(at);
-    for (size_t row = 0; row < matrix->labels.size(); ++row) {
-      auto [times, values] = matrix->samples[row];
-      evaluation.windows.push_back({store.labels.share(matrix->labels[row]),
-                                    {times.begin(), times.end()},
-                                    {values.begin(), values.end()}});
-    }
-    std::ranges::sort(evaluation.windows, [](const auto &a, const auto &b) {
-      return *a.labels < *b.labels;
-    });
+  if (!context.snapshot.storesVersion)
+    prepare(index);
+  if (!query.root || query.kind == Evaluation::Kind::Matrix)
+    return evaluator.evaluate(index, at);
+  Evaluation evaluation{query.index, at.time, at.time, query.kind};
+  try {
+    Shared<Vector> rows = runRule(index, evaluator.rowsOf(index, at), at.time);
+    if (query.alert)
+      evaluation.alerts = alerts.at(index).list();
+    evaluator.addElements(*rows, evaluation);
+  } catch (const EvaluationError &error) {
+    evaluation.kind = Evaluation::Kind::Error;
+    evaluation.text = error.what();
   }
-  if (!query.vector)
-    return;
-  Shared<Vector> result = runRule(index, query.vector->at(at), at.time);
-  if (query.alert)
-    evaluation.alerts = alerts.at(index).list();
-  evaluation.elements.reserve(result->size());
-  for (size_t row = 0; row < result->size(); ++row)
-    evaluation.elements.push_back(
-        {store.labels.share(result->labels[row]), result->values[row]});
+  return evaluation;
 }
 
 void Replay::measureMemory() {
   auto raise = [](size_t &peak, size_t now) { peak = std::max(peak, now); };
-  size_t samples = store.sampleBytes(), state = store.stateBytes();
-  for (const KeptSteps *steps : program.keptSteps)
-    state += steps->bytes();
-  raise(statistics.peakDiskBytes, store.diskBytes());
-  raise(statistics.peakSampleBytes, samples);
-  raise(statistics.peakStateBytes, state);
-  raise(statistics.peakBytes, samples + state);
-  raise(statistics.peakSeries, store.liveSeries().size());
+  Storage::Usage usage = storage.usage();
+  for (auto [id, steps] : evaluator.keptSteps())
+    usage.stateBytes += steps->bytes();
+  raise(statistics.peakDiskBytes, usage.diskBytes);
+  raise(statistics.peakSampleBytes, usage.sampleBytes);
+  raise(statistics.peakStateBytes, usage.stateBytes);
+  raise(statistics.peakBytes, usage.sampleBytes + usage.stateBytes);
+  raise(statistics.peakSeries, usage.series);
 }
 
 /// Frees the label sets of series that are gone, and all that was derived from
@@ -224,42 +257,42 @@ void Replay::collectLabels(int64_t now) {
       countUntil = std::max(*countUntil, now + query.every);
   }
   if (now <= *countUntil)
-    labelsInUse = store.labels.size();
-  if (store.labels.size() <= 2 * labelsInUse + tooFewToMatter)
+    labelsInUse = context.labels.size();
+  if (context.labels.size() <= 2 * labelsInUse + tooFewToMatter)
     return;
-  LabelColumn live = store.liveSeries();
+  LabelColumn live;
   recorder.listRemembered(live);
   for (const auto &[index, own] : alerts)
     own.listRemembered(live);
-  for (PaneChain &chain : store.chains)
-    chain.keys.listLabels(live);
-  for (const KeptSteps *steps : program.keptSteps)
+  for (auto [id, steps] : evaluator.keptSteps())
     steps->listLabels(live);
-  store.labels.keepOnly(live);
+  context.labels.keepOnly(live);
   countUntil.reset();
 }
 
 } // namespace
 
-std::optional<Statistics> run(Program &program, const SampleSource &source,
+std::optional<Statistics> run(const std::shared_ptr<const Program> &program,
+                              const SampleSource &source,
                               const Schedule &schedule,
                               const Observer &observer,
                               std::set<size_t> &fullyWarmed) {
-  Agenda agenda(program.queries, schedule);
-  History history(program.queries, source, schedule.start);
+  Agenda agenda(program->queries, schedule);
+  History history(program->queries, source, schedule.start);
   int64_t since = schedule.rulesSince.value_or(source.span().first);
-  warmUp(program, agenda, history, since, fullyWarmed);
-  program.store.index();
+  Reads reads = warmUp(*program, agenda, history, since, fullyWarmed);
+  Storage storage(Storage::Mode::Replaying);
+  storage.require(std::move(reads.needs));
 
-  Replay replay(program, source, schedule, agenda, history, observer);
+  Replay replay(program, storage, std::move(reads.demands), source, schedule,
+                agenda, history, observer);
   bool isTooShort = false;
   for (size_t alert : replay.runWarmUp())
-    if (agenda.warmUpOf(alert) - program.queries[alert].every >= since)
+    if (agenda.warmUpOf(alert) - program->queries[alert].every >= since)
       isTooShort |= fullyWarmed.insert(alert).second;
   if (isTooShort)
     return std::nullopt;
-  replay.runAll();
-  return program.context.statistics;
+  return replay.runAll();
 }
 
 } // namespace asap::runtime

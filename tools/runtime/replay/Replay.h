@@ -3,7 +3,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_REPLAY_REPLAY_H
 #define ASAP_TOOLS_RUNTIME_REPLAY_REPLAY_H
 
-#include "tools/runtime/replay/Program.h"
+#include "tools/runtime/exec/Program.h"
 
 #include <set>
 
@@ -11,8 +11,9 @@ namespace asap::runtime {
 
 /// Throws `ReplayError`. An alert whose first run in the warm-up fails still
 /// has the state of earlier runs. It is then added to `fullyWarmed`, nothing is
-/// observed or returned, and the caller must run a fresh program.
-std::optional<Statistics> run(Program &program, const SampleSource &source,
+/// observed or returned, and the caller must run again.
+std::optional<Statistics> run(const std::shared_ptr<const Program> &program,
+                              const SampleSource &source,
                               const Schedule &schedule,
                               const Observer &observer,
                               std::set<size_t> &fullyWarmed);

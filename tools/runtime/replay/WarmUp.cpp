@@ -9,11 +9,12 @@ namespace asap::runtime {
 constexpr int longestChain = 32;
 
 /// The time from which a query reads the rule's output, or `never`.
-static int64_t firstRead(const Query &rule) {
+static int64_t firstRead(const Query &rule, const Needs &needs) {
   int64_t first = never;
   for (const RuleOutput &output : rule.outputs)
-    for (const Scan *reader : output.readers)
-      first = std::min(first, reader->allReads.earliestEver() + 1);
+    for (const ScanPtr &reader : output.readers)
+      if (auto read = needs.scans.find(reader->key); read != needs.scans.end())
+        first = std::min(first, read->second.allReads.earliestEver() + 1);
   return first;
 }
 
@@ -32,21 +33,22 @@ static int64_t memoryOf(const Query &rule) {
   return std::max(pendingFor, keepFiringFor);
 }
 
-void warmUp(Program &program, Agenda &agenda, const History &history,
-            int64_t since, const std::set<size_t> &fullyWarmed) {
+Reads warmUp(const Program &program, Agenda &agenda, const History &history,
+             int64_t since, const std::set<size_t> &fullyWarmed) {
   std::vector<int64_t> warmUps(program.queries.size(), never);
+  Reads reads;
   bool lengthened = true;
   for (int pass = 0; std::exchange(lengthened, false); ++pass) {
     agenda.setWarmUps(warmUps);
-    agenda.passDemand(program);
+    reads = agenda.passDemand(program);
     for (auto [index, rule] : llvm::enumerate(program.queries)) {
       if (rule.outputs.empty() || !rule.every)
         continue;
       auto runFrom = [&](int64_t time) {
         return nextOnGrid(std::max(time, since), rule.every, rule.phase);
       };
-      int64_t from =
-          runFrom(std::max(firstRead(rule), history.takeoverOf(index)));
+      int64_t from = runFrom(
+          std::max(firstRead(rule, reads.needs), history.takeoverOf(index)));
       if (!agenda.isWarmUp(from))
         from = agenda.firstRunOf(index);
       if (from == never)
@@ -61,6 +63,7 @@ void warmUp(Program &program, Agenda &agenda, const History &history,
       lengthened = true;
     }
   }
+  return reads;
 }
 
 } // namespace asap::runtime

@@ -11,10 +11,10 @@
 
 namespace asap::runtime {
 
-/// Sets the agenda's warm-ups, none before `since`, and passes its demand to
-/// the scans. An alert in `fullyWarmed` that needs a warm-up starts at `since`.
-void warmUp(Program &program, Agenda &agenda, const History &history,
-            int64_t since, const std::set<size_t> &fullyWarmed = {});
+/// Sets the agenda's warm-ups, none before `since`, and returns what is then
+/// read. An alert in `fullyWarmed` that needs a warm-up starts at `since`.
+Reads warmUp(const Program &program, Agenda &agenda, const History &history,
+             int64_t since, const std::set<size_t> &fullyWarmed = {});
 
 } // namespace asap::runtime
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/xxhash.h>
 
 namespace asap::runtime {
 
@@ -57,20 +58,50 @@ void LabelIndex::reset(size_t limit) {
   entries.resize(limit);
 }
 
-size_t LabelTable::ByContent::operator()(const LabelSet *labels) const {
+size_t ByLabels::operator()(const LabelSet *labels) const {
   return llvm::hash_combine_range(labels->begin(), labels->end());
 }
 
+int64_t itemNumber(const LabelSet &labels) {
+  return int64_t(llvm::xxh3_64bits(formatSeries(labels)) >> 2);
+}
+
+int64_t LabelTable::itemOf(LabelId id) {
+  auto [entry, isNew] = items.try_emplace(id);
+  if (isNew) {
+    entry->second = itemNumber(*sets[id]);
+    idsOfItems[entry->second] = id;
+  }
+  return entry->second;
+}
+
+std::optional<LabelId> LabelTable::findItem(int64_t item) const {
+  // Larger numbers include those that the map reserves.
+  auto found = item >> 62 ? idsOfItems.end() : idsOfItems.find(item);
+  return found == idsOfItems.end() ? std::nullopt
+                                   : std::optional(found->second);
+}
+
 LabelId LabelTable::intern(const LabelSet &labels) {
-  if (auto known = ids.find(&labels); known != ids.end())
-    return known->second;
+  auto known = ids.find(&labels);
+  return known != ids.end() ? known->second
+                            : add(std::make_shared<const LabelSet>(labels));
+}
+
+LabelId
+LabelTable::internShared(const std::shared_ptr<const LabelSet> &labels) {
+  auto known = ids.find(labels.get());
+  return known != ids.end() ? known->second : add(labels);
+}
+
+LabelId LabelTable::add(std::shared_ptr<const LabelSet> labels) {
   if (unused.empty()) {
     unused.push_back(sets.size());
     sets.emplace_back();
   }
   LabelId id = unused.back();
   unused.pop_back();
-  sets[id] = std::make_shared<const LabelSet>(labels);
+  sets[id] = std::move(labels);
   ids.emplace(sets[id].get(), id);
   return id;
 }
@@ -87,6 +118,8 @@ void LabelTable::keepOnly(const LabelColumn &live) {
     sets[id].reset();
     unused.push_back(id);
   }
+  items.clear();
+  idsOfItems.clear();
   ++collections;
 }
 

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <llvm/ADT/DenseMap.h>
+#include <optional>
 #include <unordered_map>
 
 namespace asap::runtime {
@@ -30,6 +31,18 @@ struct Grouping {
   /// As `select`, but `without` also leaves out the metric name.
   LabelSet groupOf(LabelSet labels) const;
 };
+
+/// Hashes and compares label sets by their contents.
+struct ByLabels {
+  size_t operator()(const LabelSet *labels) const;
+  bool operator()(const LabelSet *a, const LabelSet *b) const {
+    return *a == *b;
+  }
+};
+
+/// The number by which a family knows a label set. It is a 62-bit hash, so it
+/// is the same in every state, thread and process.
+int64_t itemNumber(const LabelSet &labels);
 
 using LabelId = uint32_t;
 using LabelColumn = std::vector<LabelId>;
@@ -67,13 +80,14 @@ public:
   LabelTable() { intern({}); }
 
   LabelId intern(const LabelSet &labels);
+  LabelId internShared(const std::shared_ptr<const LabelSet> &labels);
   const LabelSet &operator[](LabelId id) const { return *sets[id]; }
   const std::shared_ptr<const LabelSet> &share(LabelId id) const {
     return sets[id];
   }
-  bool holds(int64_t id) const {
-    return uint64_t(id) < sets.size() && sets[id];
-  }
+  /// A set's `itemNumber`, and the set whose number was asked for.
+  int64_t itemOf(LabelId id);
+  std::optional<LabelId> findItem(int64_t item) const;
   size_t size() const { return ids.size(); }
 
   /// Garbage collection: frees every set that is not in `live`, and starts a
@@ -88,14 +102,12 @@ public:
   void requireDistinct(const LabelColumn &column);
 
 private:
-  struct ByContent {
-    size_t operator()(const LabelSet *labels) const;
-    bool operator()(const LabelSet *a, const LabelSet *b) const {
-      return *a == *b;
-    }
-  };
+  LabelId add(std::shared_ptr<const LabelSet> labels);
+
   std::vector<std::shared_ptr<const LabelSet>> sets;
-  std::unordered_map<const LabelSet *, LabelId, ByContent, ByContent> ids;
+  std::unordered_map<const LabelSet *, LabelId, ByLabels, ByLabels> ids;
+  llvm::DenseMap<LabelId, int64_t> items;
+  llvm::DenseMap<int64_t, LabelId> idsOfItems;
   LabelColumn unused;
   uint64_t collections = 0;
   LabelIndex scratch;

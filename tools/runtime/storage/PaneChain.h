@@ -1,64 +1,62 @@
-// One `asap.panes` and the coarser levels built on it (say 1m, 5m and 1h), with
-// the policy for when samples are added to them.
+// The levels of panes that one `ChainSpec` describes, and how far samples have
+// been added to them.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_PANECHAIN_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_PANECHAIN_H
 
 #include "tools/runtime/storage/PaneLevel.h"
+#include "tools/runtime/storage/Snapshot.h"
 
 namespace asap::runtime {
 
 class PaneChain {
 public:
-  /// When samples are added to the panes, from laziest to most eager.
-  enum class Filling {
-    /// From raw samples, when a run first reads it. The next run starts afresh.
-    EachRun,
-    /// Backfilled once, and then updated from raw samples on each read.
-    Kept,
-    AtIngestion
-  };
+  /// With `takesArrivals`, samples go in by `stage` until a run says otherwise.
+  PaneChain(ChainPtr described, bool takesArrivals, std::string directory);
+  PaneChain(const PaneChain &other);
+  PaneChain &operator=(const PaneChain &) = delete;
 
-  PaneChain(LabelTable &table, Scan &scan, std::shared_ptr<Kernel> kernel,
-            std::optional<StateKeys::Items> items)
-      : scan(scan), kernel(std::move(kernel)),
-        keys(table, scan, std::move(items)) {}
-
-  Scan &scan;
-  const std::shared_ptr<Kernel> kernel;
+  const ChainPtr spec;
+  const std::string directory;
   StateKeys keys;
-  Filling filling = Filling::EachRun;
-  /// Set if a window skips its edges, and must check how many samples it lost.
-  bool countsSamples = false;
-  /// Finest first. The coarser levels are merged from it.
-  std::vector<std::unique_ptr<PaneLevel>> levels;
+  OddSamples oddSamples;
 
-  template <typename Level, typename... Arguments>
-  PaneLevel *add(Arguments... arguments) {
-    return levels.emplace_back(std::make_unique<Level>(*this, arguments...))
-        .get();
-  }
+  const PaneLevel &level(size_t index) const { return *levels[index]; }
+  /// The panes hold every sample up to this time, and no later one.
+  int64_t filledUpTo() const { return filled; }
 
+  /// Sets the times that each level is read at. Panes that were dropped and are
+  /// now needed are rebuilt by `catchUp`.
+  void setReads(const std::vector<TimeSet> &reads);
   /// The start of the oldest pane that is kept at `now`, or `never`.
   int64_t neededFrom(int64_t now) const { return levels[0]->neededFrom(now); }
   /// Raw samples after this time must be kept for `catchUp`; `never` if none.
   int64_t ingestedThrough(int64_t now) const;
 
-  /// Call first in each run. The backfill continues through the rules' warm-up.
+  /// Call first in each run of a replay. The backfill continues through the
+  /// rules' warm-up.
   void beginRun(bool isWarmUp);
-  /// Queues the samples up to `filledUpTo`, and leaves later ones to `catchUp`.
+  /// Queues the floats up to `filledUpTo`, and leaves later ones to `catchUp`.
   /// They must stay valid until `flush`.
-  void stage(LabelId series, Samples samples);
+  void stage(uint64_t serial, Samples samples);
   void flush() { levels[0]->entry().flush(); }
   /// The run at `now` is next, and samples are complete up to `loaded`.
   void advance(int64_t now, int64_t loaded);
-  /// Adds the loaded raw samples that the panes lack, and returns their count.
-  size_t catchUp();
+  /// Adds the raw samples of `scan` up to `time`, and returns their count.
+  size_t catchUp(const Snapshot &held, const Scan &scan, int64_t time);
+  /// Drops every pane that may hold a sample at `time` or later.
+  void rewind(int64_t time);
+
+  size_t bytes() const;
+  size_t diskBytes() const;
 
 private:
-  /// Samples up to this time are added on arrival, later ones by `catchUp`.
-  int64_t filledUpTo = never;
-  int64_t present = 0, loadedUpTo = -never;
+  void link();
+  void stageFloats(uint64_t serial, Samples samples);
+
+  std::vector<std::unique_ptr<PaneLevel>> levels;
+  int64_t filled;
+  int64_t present = -maxTime, loadedUpTo = -never;
   uint64_t runs = 0;
 };
 

@@ -1,10 +1,8 @@
 #include "tools/runtime/storage/StateKeys.h"
 
-#include "dialects/support/Number.h"
-#include "tools/runtime/data/SeriesText.h"
 #include "tools/runtime/math/EvaluationError.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <array>
 
 namespace asap::runtime {
 
@@ -13,87 +11,47 @@ void check(const StateArray::Status &status) {
     throw ReplayError(status.error());
 }
 
-void checkItemCounts(const LabelTable &table, const Groups &groups,
-                     const LabelColumn &items, double most) {
-  if (double(items.size()) <= most)
+void StateKeys::add(const Series &series) {
+  if (items ? members.contains(series.serial) : isLive(series.serial))
     return;
-  llvm::DenseSet<std::pair<uint32_t, LabelId>> seen;
-  std::vector<double> counts(groups.labels.size());
-  for (size_t row = 0; row < items.size(); ++row) {
-    uint32_t group = groups.ofRow[row];
-    if (seen.insert({group, items[row]}).second && ++counts[group] > most)
-      throw ReplayError("the group " +
-                        formatSeries(table[groups.labels[group]]) +
-                        " has more than the " + formatNumber(most) +
-                        " items that its source's max_distinct allows, which "
-                        "a guarantee relies on");
+  if (items) {
+    SeriesItem item{series.serial,
+                    itemNumber(items->group.groupOf(*series.labels)),
+                    itemNumber(items->item.groupOf(*series.labels))};
+    StateKey key =
+        keysOfGroups.try_emplace(stateOf(item), uniqueNumber()).first->second;
+    members[series.serial] = {key, item};
   }
+  ++seriesOfKey[keyOf(series.serial)];
 }
 
-StateKeys::Names StateKeys::namesOf(LabelId series) {
-  auto [entry, isNew] = names.get(table).try_emplace(series);
-  if (isNew)
-    entry->second = {table.intern(items->group.groupOf(table[series])),
-                     table.intern(items->item.groupOf(table[series]))};
-  return entry->second;
-}
-
-LabelId StateKeys::keyOf(LabelId series) {
-  if (!items)
-    return series;
-  return items->holdsAllGroups ? LabelTable::empty : namesOf(series).group;
-}
-
-const LabelColumn &StateKeys::labels() {
-  if (!items)
-    return scan.labels();
-  if (std::exchange(version, scan.version()) == scan.version())
-    return rows->labels;
-  LabelColumn keys, groups, all;
-  for (LabelId series : scan.labels()) {
-    keys.push_back(keyOf(series));
-    groups.push_back(namesOf(series).group);
-    all.push_back(namesOf(series).item);
+void StateKeys::remove(uint64_t serial) {
+  if (StateKey key = keyOf(serial); --seriesOfKey[key] == 0) {
+    seriesOfKey.erase(key);
+    if (items)
+      keysOfGroups.erase(stateOf(itemOf(serial)));
   }
-  checkItemCounts(table, Groups(table, groups), all, items->maxItems);
-  return rows.emplace(table, keys).labels;
+  members.erase(serial);
 }
 
-const LabelIndex &StateKeys::indexRows() {
-  const LabelColumn &keys = labels();
-  LabelIndex &index = table.scratchIndex();
-  for (uint32_t row = 0; row < keys.size(); ++row)
-    index.insert(keys[row], row);
-  return index;
-}
-
-double StateKeys::weigh(const AsapRun &run, LabelId series) {
+/// The total of the samples that are not set aside.
+static double weigh(const AsapRun &run, uint64_t serial, OddWeightTest isOdd,
+                    OddSamples &odd) {
   double total = 0;
   for (size_t i = 0; i < run.count; ++i)
-    if (items->isOdd(run.values[i]))
-      oddWeights[run.times[i]][series] = run.values[i];
+    if (isOdd(run.values[i]))
+      odd[{run.times[i], serial}] = run.values[i];
     else
       total += run.values[i];
   return total;
 }
 
-std::vector<OddWeight> StateKeys::oddWeightsIn(int64_t start, int64_t end) {
-  std::vector<OddWeight> found;
-  for (auto at = oddWeights.upper_bound(start);
-       at != oddWeights.end() && at->first <= end; ++at)
-    for (auto [series, weight] : at->second)
-      found.push_back({namesOf(series).group, namesOf(series).item, weight});
-  return found;
-}
-
-void StateKeys::dropOddWeightsUpTo(int64_t time) {
-  oddWeights.erase(oddWeights.begin(), oddWeights.upper_bound(time));
-}
-
-void StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
-                       const LabelColumn &series) {
+void updateStates(const ChainSpec &chain, StateArray &states,
+                  std::span<const AsapRun> runs,
+                  std::span<const SeriesItem> series, OddSamples &odd) {
   if (runs.empty())
     return;
+  const std::optional<ItemSpec> &items = chain.items;
   if (!items)
     return check(states.update(runs));
   // A series is one item throughout, so a run goes in as one weight.
@@ -102,10 +60,11 @@ void StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
   std::vector<AsapRun> totals;
   for (size_t i = 0; i < runs.size(); ++i) {
     const AsapRun &run = runs[i];
-    weights[i] = items->counts ? double(run.count) : weigh(run, series[i]);
-    Names named = namesOf(series[i]);
-    groupIds[i] = named.group;
-    itemIds[i] = named.item;
+    weights[i] = items->counts
+                     ? double(run.count)
+                     : weigh(run, series[i].serial, items->isOdd, odd);
+    groupIds[i] = series[i].group;
+    itemIds[i] = series[i].item;
     if (totals.empty() || totals.back().slot != run.slot)
       totals.push_back({run.slot, 0, nullptr, &weights[i], i});
     ++totals.back().count;
@@ -116,15 +75,6 @@ void StateKeys::update(StateArray &states, std::span<const AsapRun> runs,
   bool withGroup = items->holdsAllGroups;
   check(states.update(totals, nullptr,
                       std::span(columns).last(withGroup ? 2 : 1), withGroup));
-}
-
-void StateKeys::listLabels(LabelColumn &live) {
-  // A series lives for as long as any pane that it went into.
-  if (items)
-    for (LabelId series : scan.labels()) {
-      Names named = namesOf(series);
-      live.insert(live.end(), {named.group, named.item});
-    }
 }
 
 } // namespace asap::runtime

@@ -4,76 +4,66 @@
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_STATEKEYS_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_STATEKEYS_H
 
-#include "plugins/host/StateArray.h"
-#include "tools/runtime/storage/OddWeights.h"
-#include "tools/runtime/storage/Scan.h"
-
-#include <map>
+#include "tools/runtime/storage/Series.h"
+#include "tools/runtime/storage/Stores.h"
 
 namespace asap::runtime {
 
 /// Stops the replay if a kernel has failed.
 void check(const StateArray::Status &status);
 
-/// Stops the replay if a group has more than `most` distinct items.
-void checkItemCounts(const LabelTable &table, const Groups &groups,
-                     const LabelColumn &items, double most);
+/// The serial of a series, or a `uniqueNumber` that a group has for as long as
+/// it has series. So what is gone leaves no key for another to take.
+using StateKey = uint64_t;
+
+/// A series as a family that takes items sees it.
+struct SeriesItem {
+  uint64_t serial;
+  /// Each is an `itemNumber`.
+  int64_t group, item;
+};
+
+/// Samples whose weights are odd (OddWeights.h), by time and by the serial of
+/// their series. A sample may go into several states, and is listed once.
+using OddSamples = std::map<std::pair<int64_t, uint64_t>, double>;
+
+/// Adds `runs` to `states`. For a family that takes items, `runs[i]` belongs to
+/// `series[i]`, and samples with odd weights go to `odd`.
+void updateStates(const ChainSpec &chain, StateArray &states,
+                  std::span<const AsapRun> runs,
+                  std::span<const SeriesItem> series, OddSamples &odd);
 
 class StateKeys {
 public:
-  struct Items {
-    Grouping group, item;
-    /// Whether each sample has weight 1. Otherwise its value is its weight.
-    bool counts;
-    /// If set, all series update a single state, whose key has no labels.
-    bool holdsAllGroups;
-    double maxItems;
-    OddWeightTest isOdd;
-  };
+  explicit StateKeys(const ChainSpec &chain) : items(chain.items) {}
 
-  StateKeys(LabelTable &table, Scan &scan, std::optional<Items> items)
-      : table(table), scan(scan), items(std::move(items)) {}
+  /// Does nothing if it has the series.
+  void add(const Series &series);
+  void remove(uint64_t serial);
 
-  bool perSeries() const { return !items; }
-  LabelId keyOf(LabelId series);
-
-  /// The keys of the scan's members, each once. These are a window's rows.
-  const LabelColumn &labels();
-  /// The row of each key, in the table's scratch index.
-  const LabelIndex &indexRows();
-  /// The result row of the scan's `member`. Call `labels` first.
-  size_t rowOf(size_t member) const {
-    return items ? rows->ofRow[member] : member;
+  /// The series must have been added.
+  StateKey keyOf(uint64_t serial) const {
+    return items ? members.at(serial).key : serial;
   }
-
-  /// Adds `runs` to `states`, where `runs[i]` belongs to `series[i]`. Samples
-  /// with odd weights (OddWeights.h) are set aside.
-  void update(StateArray &states, std::span<const AsapRun> runs,
-              const LabelColumn &series);
-  /// The odd weights that `update` set aside in (start, end].
-  std::vector<OddWeight> oddWeightsIn(int64_t start, int64_t end);
-  void dropOddWeightsUpTo(int64_t time);
-
-  /// Appends the label ids that states refer to, so that they are not freed.
-  void listLabels(LabelColumn &live);
+  const SeriesItem &itemOf(uint64_t serial) const {
+    return members.at(serial).item;
+  }
+  bool isLive(StateKey key) const { return seriesOfKey.contains(key); }
 
 private:
-  struct Names {
-    LabelId group, item;
+  struct Member {
+    StateKey key;
+    SeriesItem item;
   };
-  Names namesOf(LabelId series);
-  /// The total of the samples that are not set aside.
-  double weigh(const AsapRun &run, LabelId series);
+  int64_t stateOf(const SeriesItem &item) const {
+    return items->holdsAllGroups ? 0 : item.group;
+  }
 
-  LabelTable &table;
-  Scan &scan;
-  std::optional<Items> items;
-  PerGeneration<llvm::DenseMap<LabelId, Names>> names;
-  /// By time and series, since a sample may go into several states.
-  std::map<int64_t, std::map<LabelId, double>> oddWeights;
-  /// The members' groups, cached for this `version` of the scan.
-  std::optional<Groups> rows;
-  uint64_t version = 0;
+  const std::optional<ItemSpec> &items;
+  llvm::DenseMap<StateKey, size_t> seriesOfKey;
+  /// These two are empty unless the family takes items.
+  llvm::DenseMap<uint64_t, Member> members;
+  llvm::DenseMap<int64_t, StateKey> keysOfGroups;
 };
 
 } // namespace asap::runtime

@@ -1,4 +1,4 @@
-// A superset of the times at which something is evaluated or read in a replay.
+// A superset of the times at which something is evaluated or read.
 // It decides how far ahead samples are loaded, and when they are dropped.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_TIMESET_H
@@ -13,6 +13,12 @@ namespace asap::runtime {
 inline constexpr int64_t never = int64_t(1) << 61;
 /// Schedules and `@` stay within this of 1970: about 18 million years.
 inline constexpr int64_t maxTime = never / 4;
+
+/// The times in (start, end].
+struct Span {
+  int64_t start, end;
+  bool empty() const { return start >= end; }
+};
 
 /// Two intervals on one grid: one relative to the present (the time of the
 /// current run), as for `x[5m]`, and one of fixed times, as for `x @ 100`.

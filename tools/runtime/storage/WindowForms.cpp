@@ -5,126 +5,175 @@
 
 namespace asap::runtime {
 
-PaneLevel::Span SlidingWindows::wholeIn(Span span) const {
-  return stored && span.start >= droppedBefore && span.start % width == 0
-             ? span
-             : Span{};
-}
+namespace {
 
-size_t SlidingWindows::mergeInto(StateArray &states, Span span) {
-  size_t merged = 0;
-  // Going by the next window that is held passes over empty ones, however many.
-  auto firstHeldFrom = [&](int64_t time) {
-    auto firstIn = [&](const auto &panes) {
-      auto found = panes.lower_bound(time);
-      return found == panes.end() ? never : found->first;
+template <typename Derived>
+class Form : public PaneLevel {
+public:
+  using PaneLevel::PaneLevel;
+  std::unique_ptr<PaneLevel> clone() const override {
+    return std::make_unique<Derived>(static_cast<const Derived &>(*this));
+  }
+};
+
+/// Overlapping panes of `length`, one starting every `width`.
+class SlidingWindows final : public Form<SlidingWindows> {
+public:
+  using Form::Form;
+
+  /// All of `span` or none, since a family that needs them may not merge.
+  Span wholeIn(Span span) const override {
+    return holdsFrom(span.start) && span.start % width == 0 &&
+                   (span.end - span.start) % spec.length == 0
+               ? span
+               : Span{};
+  }
+
+  void list(Span span, std::vector<PanePart> &parts) const override {
+    // Going by the next window that is held passes over empty ones.
+    auto firstHeldFrom = [&](int64_t time) {
+      auto firstIn = [&](const auto &panes) {
+        auto found = panes.lower_bound(time);
+        return found == panes.end() ? never : found->first;
+      };
+      int64_t held = std::min(firstIn(closed), firstIn(open));
+      return time - floorToMultiple(time - held, spec.length);
     };
-    int64_t held = std::min(firstIn(closed), firstIn(open));
-    return time - floorToMultiple(time - held, length);
-  };
-  for (int64_t start = firstHeldFrom(span.start); start < span.end;
-       start = firstHeldFrom(start + length))
-    merged += PaneLevel::mergeInto(states, {start, start + width});
-  return merged;
-}
-
-const PaneLevel::Pane *RunningTotals::totalAt(int64_t time) const {
-  auto after = closed.lower_bound(time);
-  return after == closed.begin() ? nullptr : &std::prev(after)->second;
-}
-
-void RunningTotals::close(int64_t start, Pane pane) {
-  const LabelColumn &labels = chain.keys.labels();
-  Pane total{StateArray(chain.kernel, labels.size())};
-  total.layout->labels = labels;
-  const LabelIndex *rows = nullptr;
-  if (const Pane *before = totalAt(start))
-    apply(total.states, *before, rows);
-  apply(total.states, pane, rows);
-  keep(start, std::move(total));
-}
-
-void RunningTotals::age() {
-  // The last total before the oldest window is what that window starts from.
-  while (closed.size() > 1 && std::next(closed.begin())->first < droppedBefore)
-    drop(closed.begin());
-}
-
-/// Such a series is the same in every total that is kept. If it comes back, or
-/// another takes its number, that one starts from nothing.
-void RunningTotals::forget(const std::function<bool(LabelId)> &isGone) {
-  const Layout *previous = nullptr;
-  for (auto &[start, total] : closed)
-    if (std::exchange(previous, total.layout.get()) != total.layout.get())
-      for (LabelId &key : total.layout->labels)
-        if (key != Layout::gone && isGone(key))
-          key = Layout::gone;
-}
-
-size_t RunningTotals::mergeInto(StateArray &states, Span span) {
-  size_t merged = 0;
-  const LabelIndex *rows = nullptr;
-  const Pane *last = totalAt(span.end), *first = totalAt(span.start);
-  if (last != first) {
-    merged += apply(states, *last, rows);
-    if (first)
-      merged += apply(states, *first, rows, /*subtracts=*/true);
+    for (int64_t start = firstHeldFrom(span.start); start < span.end;
+         start = firstHeldFrom(start + spec.length))
+      PaneLevel::list({start, start + width}, parts);
   }
-  return merged + mergeOpen(states, span, rows);
-}
+};
 
-PaneLevel::Span ExponentialHistogram::paneAfter(int64_t time) const {
-  int64_t size = width;
-  while (floorToMultiple(time, 2 * size) + (2 + perSize) * size <= present)
-    size *= 2;
-  int64_t start = floorToMultiple(time, size);
-  return {start, start + size};
-}
+/// Prefix sums: each closed pane holds every sample up to its end, so a window
+/// is the total at its end minus the total at its start.
+class RunningTotals final : public Form<RunningTotals> {
+public:
+  using Form::Form;
 
-PaneLevel::Span ExponentialHistogram::wholeIn(Span span) const {
-  span = PaneLevel::wholeIn(span);
-  if (span.empty())
-    return span;
-  Span oldest = paneAfter(span.start);
-  return {oldest.start < span.start ? oldest.end : span.start,
-          paneAfter(span.end).start};
-}
-
-void ExponentialHistogram::join(Panes::iterator earlier, const Pane &later) {
-  int64_t start = earlier->first;
-  Pane old = take(earlier);
-  if (old.layout->labels == later.layout->labels && !chain.countsSamples) {
-    check(old.states.merge(later.states));
-    return keep(start, std::move(old));
-  }
-  OpenPane both(chain.kernel);
-  both.absorb(old);
-  both.absorb(later);
-  keep(start, std::move(static_cast<Pane &>(both)));
-}
-
-void ExponentialHistogram::close(int64_t start, Pane pane) {
-  if (!closed.empty() && closed.rbegin()->first >= paneAfter(start).start)
-    join(std::prev(closed.end()), pane);
-  else
-    keep(start, std::move(pane));
-}
-
-void ExponentialHistogram::age() {
-  PaneLevel::age();
-  int64_t tick = floorToMultiple(present, width);
-  if (std::exchange(joinedAt, tick) == tick)
-    return;
-  for (auto at = closed.begin(); at != closed.end();) {
-    int64_t start = at->first;
-    auto next = std::next(at);
-    if (next == closed.end() || next->first >= paneAfter(start).end) {
-      at = next;
-      continue;
+  void list(Span span, std::vector<PanePart> &parts) const override {
+    const Pane *last = totalAt(span.end), *first = totalAt(span.start);
+    if (last != first) {
+      parts.push_back({last});
+      if (first)
+        parts.push_back({first, /*subtracts=*/true});
     }
-    join(at, take(next));
-    at = closed.find(start);
+    listOpen(span, parts);
   }
+
+private:
+  /// Null if there are no samples up to `time`.
+  const Pane *totalAt(int64_t time) const {
+    auto after = closed.lower_bound(time);
+    return after == closed.begin() ? nullptr : &*std::prev(after)->second;
+  }
+
+  void close(int64_t start, Pane pane) override {
+    const Pane *before = totalAt(start);
+    if (before && before->layout->keys == pane.layout->keys &&
+        pane.counts.empty()) {
+      std::optional<StateArray> room;
+      check(pane.states.merge(before->load(room)));
+      return keep(start, std::move(pane));
+    }
+    OpenPane total(pane.kernel);
+    if (before)
+      total.absorb(*before, &chain->keys);
+    total.absorb(pane);
+    keep(start, std::move(static_cast<Pane &>(total)));
+  }
+
+  /// The last total before the oldest window is what that window starts from.
+  void age() override {
+    while (closed.size() > 1 &&
+           std::next(closed.begin())->first < droppedBefore)
+      take(closed.begin());
+  }
+};
+
+/// Closed panes merge into buckets that double in width as they age. The bounds
+/// depend only on the present, so every series has the same ones.
+class ExponentialHistogram final : public Form<ExponentialHistogram> {
+public:
+  using Form::Form;
+
+  Span paneAfter(int64_t time) const override {
+    int64_t size = width;
+    while (floorToMultiple(time, 2 * size) + (2 + spec.perSize) * size <=
+           present)
+      size *= 2;
+    int64_t start = floorToMultiple(time, size);
+    return {start, start + size};
+  }
+
+  Span wholeIn(Span span) const override {
+    span = PaneLevel::wholeIn(span);
+    if (span.empty())
+      return span;
+    Span oldest = paneAfter(span.start);
+    return {oldest.start < span.start ? oldest.end : span.start,
+            paneAfter(span.end).start};
+  }
+
+private:
+  /// Merges `later` into the closed pane `earlier`.
+  void join(Panes::iterator earlier, const Pane &later) {
+    int64_t start = earlier->first;
+    Cow<Pane> old = take(earlier);
+    if (old->layout->keys == later.layout->keys && !old->extent &&
+        later.counts.empty()) {
+      std::optional<StateArray> room;
+      check(old.edit().states.merge(later.load(room)));
+      return keep(start, std::move(old.edit()));
+    }
+    OpenPane both(later.kernel);
+    both.absorb(*old);
+    both.absorb(later);
+    keep(start, std::move(static_cast<Pane &>(both)));
+  }
+
+  void close(int64_t start, Pane pane) override {
+    if (!closed.empty() && closed.rbegin()->first >= paneAfter(start).start)
+      join(std::prev(closed.end()), pane);
+    else
+      keep(start, std::move(pane));
+  }
+
+  void age() override {
+    PaneLevel::age();
+    int64_t tick = floorToMultiple(present, width);
+    if (std::exchange(joinedAt, tick) == tick)
+      return;
+    for (auto at = closed.begin(); at != closed.end();) {
+      int64_t start = at->first;
+      auto next = std::next(at);
+      if (next == closed.end() || next->first >= paneAfter(start).end) {
+        at = next;
+        continue;
+      }
+      join(at, *take(next));
+      at = closed.find(start);
+    }
+  }
+
+  /// Buckets change only when the present passes a multiple of `width`.
+  int64_t joinedAt = -never;
+};
+
+} // namespace
+
+std::unique_ptr<PaneLevel> makeLevel(PaneChain &chain, const LevelSpec &spec) {
+  switch (spec.form) {
+  case LevelSpec::Form::Sliding:
+    return std::make_unique<SlidingWindows>(chain, spec);
+  case LevelSpec::Form::RunningTotals:
+    return std::make_unique<RunningTotals>(chain, spec);
+  case LevelSpec::Form::ExponentialHistogram:
+    return std::make_unique<ExponentialHistogram>(chain, spec);
+  case LevelSpec::Form::Tumbling:
+    break;
+  }
+  return std::make_unique<PaneLevel>(chain, spec);
 }
 
 } // namespace asap::runtime

@@ -5,7 +5,7 @@
 #include "tools/runtime/exec/metricsql/Buckets.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/storage/SampleBuffer.h"
+#include "tools/runtime/storage/SampleSearch.h"
 
 namespace asap::runtime {
 
@@ -17,9 +17,10 @@ static void addUnlessNaN(Vector &rows, LabelId labels, double value) {
 Compute<Vector> rollUp(Context &context, Gathered windows,
                        RollupFunction function, Formula window,
                        Formula parameter, Staleness staleness) {
-  return [&table = context.labels, windows = std::move(windows),
-          function = std::move(function), window = std::move(window),
-          parameter = std::move(parameter), staleness](const Moment &at) {
+  return [&table = context.labels, &room = context.room,
+          windows = std::move(windows), function = std::move(function),
+          window = std::move(window), parameter = std::move(parameter),
+          staleness](const Moment &at) {
     double length = evaluateOnce(window, at) * msPerSecond;
     if (!(length >= 0 && length <= double(maxDuration)))
       throw EvaluationError("the window of a rollup is out of range");
@@ -34,7 +35,7 @@ Compute<Vector> rollUp(Context &context, Gathered windows,
 
     Vector result;
     for (size_t row = 0; row < matrix->labels.size(); ++row) {
-      Samples samples = matrix->samples[row];
+      Samples samples = matrix->read(row, room);
       bool hasEnded = live &&
                       index.find(matrix->labels[row]) == LabelIndex::none &&
                       countUpTo(samples, time) >
@@ -49,29 +50,31 @@ Compute<Vector> rollUp(Context &context, Gathered windows,
 Compute<Vector> overSteps(Gathered values, RangeFunction function,
                           Formula parameter) {
   // Every step gives the same, for as long as the input stays the same object.
-  return [values = std::move(values), function,
-          parameter = std::move(parameter),
-          input = std::weak_ptr<const Matrix>(),
-          known = Shared<Vector>()](const Moment &at) mutable {
-    Shared<Matrix> matrix = values.at(at).matrix;
-    if (input.lock() == matrix)
-      return known;
-    double argument = parameter ? evaluateOnce(parameter, at) : 0;
-    RangeCall call{matrix->start, matrix->end, matrix->end, {&argument, 1}};
-    Vector result;
-    for (size_t row = 0; row < matrix->labels.size(); ++row)
-      addUnlessNaN(result, matrix->labels[row],
-                   function(matrix->samples[row], call).value_or(notANumber));
-    input = matrix;
-    return known = share(std::move(result));
-  };
+  return
+      [values = std::move(values), function, parameter = std::move(parameter),
+       input = std::weak_ptr<const Matrix>(),
+       known = Shared<Vector>()](const Moment &at) mutable {
+        Shared<Matrix> matrix = values.at(at).matrix;
+        if (input.lock() == matrix)
+          return known;
+        double argument = parameter ? evaluateOnce(parameter, at) : 0;
+        RangeCall call{matrix->start, matrix->end, matrix->end, {&argument, 1}};
+        Vector result;
+        SampleBuffer room;
+        for (size_t row = 0; row < matrix->labels.size(); ++row)
+          addUnlessNaN(
+              result, matrix->labels[row],
+              function(matrix->read(row, room), call).value_or(notANumber));
+        input = matrix;
+        return known = share(std::move(result));
+      };
 }
 
 Compute<Vector> readBuckets(Context &context, Gathered values,
                             const Grouping &grouping, HistogramReading reading,
                             Formula parameter) {
-  return [&table = context.labels, values = std::move(values), reading,
-          parameter = std::move(parameter),
+  return [&table = context.labels, &room = context.room,
+          values = std::move(values), reading, parameter = std::move(parameter),
           toGroups = mapToGroups(context, grouping),
           toBounds = LabelMemo<std::optional<BucketBounds>>(context.labels,
                                                             readBounds),
@@ -82,16 +85,17 @@ Compute<Vector> readBuckets(Context &context, Gathered values,
     if (input.lock() != matrix) {
       input = matrix;
       isUsed.clear();
-      for (Samples samples : matrix->samples)
-        isUsed.push_back(std::ranges::any_of(
-            samples.values, [](double count) { return count > 0; }));
+      for (size_t row = 0; row < matrix->labels.size(); ++row)
+        isUsed.push_back(
+            std::ranges::any_of(matrix->read(row, room).values,
+                                [](double count) { return count > 0; }));
     }
 
     Groups groups(table, toGroups(matrix->labels));
     const auto &bounds = toBounds(matrix->labels);
     std::vector<Histogram> histograms(groups.labels.size());
     for (size_t row = 0; row < bounds.size(); ++row) {
-      Samples samples = matrix->samples[row];
+      Samples samples = matrix->read(row, room);
       size_t count = countUpTo(samples, at.time);
       bool isPresent = count > 0 && samples.times[count - 1] == at.time;
       if (bounds[row])

@@ -3,7 +3,7 @@
 #include "dialects/pre/Duration.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/Quantiles.h"
-#include "tools/runtime/storage/SampleBuffer.h"
+#include "tools/runtime/storage/SampleSearch.h"
 
 #include <algorithm>
 #include <array>

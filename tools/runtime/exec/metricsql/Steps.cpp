@@ -2,7 +2,7 @@
 
 #include "dialects/pre/Duration.h"
 #include "tools/runtime/math/EvaluationError.h"
-#include "tools/runtime/storage/SampleBuffer.h"
+#include "tools/runtime/storage/SampleSearch.h"
 
 #include <cmath>
 
@@ -26,16 +26,13 @@ public:
       result.labels.push_back(series);
       result.owned.emplace_back();
     }
-    result.owned[row->second].first.push_back(time);
-    result.owned[row->second].second.push_back(value);
+    result.owned[row->second].add(time, value);
     requireFits(++total);
   }
 
   Shared<Matrix> finish(int64_t start, int64_t end) {
     result.start = start;
     result.end = end;
-    for (const auto &[times, values] : result.owned)
-      result.samples.push_back({times, values});
     return share(std::move(result));
   }
 
@@ -46,10 +43,15 @@ private:
 };
 
 bool holdsNaN(const Matrix &matrix) {
-  return std::ranges::any_of(matrix.samples, [](Samples samples) {
-    return std::ranges::any_of(samples.values,
-                               [](double value) { return std::isnan(value); });
-  });
+  SampleBuffer room;
+  for (size_t row = 0; row < matrix.labels.size(); ++row)
+    if ((!matrix.snapshot ||
+         (*matrix.snapshot)[matrix.stored[row].first].mayHoldNaNAfter(
+             matrix.start)) &&
+        std::ranges::any_of(matrix.read(row, room).values,
+                            [](double value) { return std::isnan(value); }))
+      return true;
+  return false;
 }
 
 } // namespace
@@ -82,9 +84,10 @@ Compute<Matrix> gatherWindows(MatrixNode &input, Steps steps) {
     int64_t stride =
         std::max(step, floorToMultiple(windows->end - start, step));
     Gatherer gatherer;
+    SampleBuffer room;
     while (true) {
       for (size_t row = 0; row < windows->labels.size(); ++row) {
-        Samples samples = windows->samples[row];
+        Samples samples = windows->read(row, room);
         for (size_t i = countUpTo(samples, covered); i < samples.size(); ++i)
           if (!std::isnan(samples.values[i]))
             gatherer.add(windows->labels[row], samples.times[i],

@@ -1,0 +1,57 @@
+#include "tools/runtime/storage/Resets.h"
+
+#include "tools/runtime/storage/SampleSearch.h"
+
+namespace asap::runtime {
+
+/// What `reset` and all before it took away.
+static Sum totalThrough(const Reset &reset, ResetRule rule) {
+  Sum total = reset.earlier[size_t(rule)];
+  total.add(lostInReset(reset.before, reset.after, rule));
+  return total;
+}
+
+void ResetList::append(double previous, Samples samples) {
+  for (size_t i = 0; i < samples.size(); previous = samples.values[i++]) {
+    if (!(samples.values[i] < previous)) [[likely]]
+      continue;
+    Reset reset{samples.times[i], previous, samples.values[i]};
+    if (!resets.empty())
+      for (ResetRule rule : {ResetRule::PromQL, ResetRule::MetricsQL})
+        reset.earlier[size_t(rule)] = totalThrough(resets.back(), rule);
+    resets.append(reset);
+  }
+}
+
+void ResetList::dropUpTo(int64_t time) {
+  resets.dropFront(countUpTo(resets.view(), time, &Reset::time));
+}
+
+void ResetList::dropAfter(int64_t time) {
+  resets.keepFront(countUpTo(resets.view(), time, &Reset::time));
+}
+
+std::span<const Reset> ResetList::in(int64_t start, int64_t end) const {
+  std::span<const Reset> all = resets.view();
+  return all.first(countUpTo(all, end, &Reset::time))
+      .subspan(countUpTo(all, std::min(start, end), &Reset::time));
+}
+
+double ResetList::lostIn(int64_t start, int64_t end, ResetRule rule) const {
+  std::span<const Reset> inside = in(start, end);
+  if (inside.size() > 1) {
+    Sum from = inside.front().earlier[size_t(rule)];
+    Sum to = totalThrough(inside.back(), rule);
+    double lost = (to.high - from.high) + (to.low - from.low);
+    // The totals have twice a double's digits. An infinite or enormous reset
+    // before the window may still have used them up.
+    if (std::abs(lost) * 0x1p40 > std::abs(to.high) + std::abs(to.low) * 0x1p40)
+      return lost;
+  }
+  double lost = 0;
+  for (const Reset &reset : inside)
+    lost += lostInReset(reset.before, reset.after, rule);
+  return lost;
+}
+
+} // namespace asap::runtime

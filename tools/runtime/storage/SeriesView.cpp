@@ -1,0 +1,124 @@
+#include "tools/runtime/storage/Series.h"
+
+namespace asap::runtime {
+
+size_t SeriesView::countUpTo(int64_t time) const {
+  if (series.chunks.empty() || time >= series.headTimes[0])
+    return sealed() + runtime::countUpTo(series.headTimes.view(), time);
+  size_t begun =
+      runtime::countUpTo(series.chunks.view(), time, &ChunkRef::firstTime);
+  return begun == 0
+             ? 0
+             : (begun - 1) * Chunk::size + chunk(begun - 1).countUpTo(time);
+}
+
+Point SeriesView::at(size_t position) const {
+  if (size_t inChunks = sealed(); position >= inChunks)
+    return {series.headTimes[position - inChunks],
+            series.headValues[position - inChunks]};
+  Chunk holder = chunk(position / Chunk::size);
+  return {holder.timeAt(position % Chunk::size),
+          holder.valueAt(position % Chunk::size)};
+}
+
+std::optional<Point> SeriesView::latest(Span span) const {
+  size_t count = countUpTo(span.end);
+  if (count == 0)
+    return std::nullopt;
+  Point last = at(count - 1);
+  std::span<const int64_t> markers = series.staleTimes.view();
+  size_t marked = runtime::countUpTo(markers, span.end);
+  if (last.time <= span.start ||
+      (marked > 0 && markers[marked - 1] > last.time))
+    return std::nullopt;
+  return last;
+}
+
+Samples SeriesView::read(Positions positions, SampleBuffer &room) const {
+  auto [from, to] = positions;
+  if (from == to)
+    return {};
+  size_t inChunks = sealed();
+  Samples samples{series.headTimes.view(), series.headValues.view()};
+  if (from >= inChunks) {
+    samples = samples.slice(from - inChunks, to - inChunks);
+  } else {
+    size_t first = from - from % Chunk::group;
+    size_t last = std::min(inChunks, (to + Chunk::group - 1) & -Chunk::group);
+    if (size_t needed = std::max(last, to) - first;
+        room.times.size() < needed) {
+      room.times.resize(needed);
+      room.values.resize(needed);
+    }
+    for (size_t next = first; next < last;) {
+      size_t index = next / Chunk::size, start = index * Chunk::size;
+      size_t end = std::min(last, start + Chunk::size);
+      // The chunks of a series are far apart, so the processor cannot guess.
+      if (end + 2 * Chunk::size < last)
+        blocks.prefetch(series.chunks[index + 3]);
+      chunk(index).decode(next - start, end - start, &room.times[next - first],
+                          &room.values[next - first]);
+      next = end;
+    }
+    if (to > inChunks) {
+      samples = samples.slice(0, to - inChunks);
+      std::ranges::copy(samples.times, &room.times[inChunks - first]);
+      std::ranges::copy(samples.values, &room.values[inChunks - first]);
+    }
+    samples = Samples{room.times, room.values}.slice(from - first, to - first);
+  }
+
+  if (series.histograms.empty())
+    return samples;
+  std::span<const TimedHistogram> inside =
+      histogramsIn({samples.times.front() - 1, samples.times.back()});
+  if (inside.empty())
+    return samples;
+  room.histograms.assign(samples.size(), nullptr);
+  size_t i = 0;
+  for (const TimedHistogram &one : inside) {
+    while (samples.times[i] < one.time)
+      ++i;
+    room.histograms[i] = one.histogram;
+  }
+  samples.histograms = room.histograms;
+  return samples;
+}
+
+template <typename T, typename TimeOf = std::identity>
+static std::span<const T> within(std::span<const T> all, Span span,
+                                 TimeOf timeOf = {}) {
+  all = all.first(countUpTo(all, span.end, timeOf));
+  return all.subspan(countUpTo(all, span.start, timeOf));
+}
+
+void SeriesView::copy(Span span, SampleBuffer &out) const {
+  SampleBuffer room;
+  out.assign(read(find(span), room), within(series.staleTimes.view(), span));
+}
+
+std::span<const TimedHistogram> SeriesView::histogramsIn(Span span) const {
+  return within(series.histograms.view(), span, &TimedHistogram::time);
+}
+
+HistogramPtr SeriesView::histogramAt(int64_t time) const {
+  std::span<const TimedHistogram> found = histogramsIn({time - 1, time});
+  return found.empty() ? nullptr : found[0].histogram;
+}
+
+CounterWindow SeriesView::counter(Positions positions, ResetRule rule) const {
+  CounterWindow window{positions, at(positions.from), at(positions.to - 1), 0};
+  if (series.listsResets) {
+    window.lost =
+        series.resets.lostIn(window.first.time, window.last.time, rule);
+    return window;
+  }
+  SampleBuffer room;
+  std::span<const double> values = read(positions, room).values;
+  for (size_t i = 1; i < values.size(); ++i)
+    if (values[i] < values[i - 1])
+      window.lost += lostInReset(values[i - 1], values[i], rule);
+  return window;
+}
+
+} // namespace asap::runtime
