@@ -19,7 +19,6 @@
 #include "tools/run/SyntheticData.h"
 #include "tools/run/TableResults.h"
 #include "tools/runtime/data/OpenMetrics.h"
-#include "tools/runtime/replay/LabelTemplate.h"
 #include "tools/runtime/replay/Stopwatch.h"
 
 namespace asap::run {
@@ -82,7 +81,6 @@ private:
   Status compareTables(llvm::raw_ostream *os, Summary &summary);
   Status replayOne(llvm::raw_ostream &os);
   Status replayBoth(llvm::raw_ostream &os);
-  void warnOfTemplates();
   void warnOfWhatDidNotRun();
 
   Session session;
@@ -397,19 +395,6 @@ Status RunCommand::replayBoth(llvm::raw_ostream &os) {
   return {};
 }
 
-void RunCommand::warnOfTemplates() {
-  for (pre::QueryOp query : queries)
-    if (query.getAlert() && query.getLabels())
-      for (mlir::NamedAttribute label : query.getLabelsAttr())
-        if (!runtime::LabelTemplate(
-                 llvm::cast<mlir::StringAttr>(label.getValue()).str())
-                 .isSupported())
-          warn("the label '" + label.getName().getValue() + "' of '" +
-               query.getQueryName() +
-               "' keeps its text: a template may only insert labels or $value, "
-               "and choose with 'if'");
-}
-
 void RunCommand::warnOfWhatDidNotRun() {
   for (auto [query, ran] : llvm::zip(queries, evaluated))
     if (!ran && query.getInput())
@@ -430,7 +415,6 @@ mlir::LogicalResult RunCommand::run() {
   if (failed(loadData()) || failed(checkEffort(session.getModule(), schedule)))
     return mlir::failure();
   evaluated.resize(queries.size());
-  warnOfTemplates();
 
   mlir::LogicalResult status = output.stream([&](llvm::raw_ostream &os) {
     Status ran = compare ? replayBoth(os) : replayOne(os);

@@ -17,16 +17,16 @@ asap_add_library(ASAPInterpreter
           exec/Ranking.cpp exec/Rows.cpp exec/Summaries.cpp
           exec/WindowMerge.cpp exec/Windows.cpp
           replay/Agenda.cpp replay/Alerts.cpp replay/Feed.cpp
-          replay/History.cpp replay/LabelTemplate.cpp replay/Recorder.cpp
+          replay/History.cpp replay/Recorder.cpp
           replay/Replay.cpp replay/WarmUp.cpp
-  LINK ASAPData ASAPFamilyHost ASAPLLVM PkgConfig::RE2)
+  LINK ASAPData ASAPFamilyHost ASAPLLVM ASAPTemplates PkgConfig::RE2)
 
 asap_add_library(ASAPRuntime MLIR
   SOURCES Runtime.cpp compile/CompilePre.cpp compile/CompileStates.cpp
           compile/CompileRules.cpp compile/CompileWindows.cpp
           compile/Expressions.cpp
           compile/ItemUpdate.cpp
-          compile/Replacement.cpp
   LINK ASAPInterpreter ASAPDialect ASAPFrontend PkgConfig::RE2)
 
 add_subdirectory(exec/metricsql)
+add_subdirectory(templates)

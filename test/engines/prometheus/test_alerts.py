@@ -16,12 +16,26 @@ CHOICES = {
                 "{{ if lt $value 0.0 }}odd{{ else }}none{{ end }}{{ end }}",
     "owner": '{{ if $labels.team }}{{ $labels.team }}{{ else }}{{ "no one" }}{{ end }}',
     "kind": 'is{{ if ne $labels.__name__ "level" }} not{{ end }} a level'}
+PIPELINES = {
+    "human": "{{ $value | humanize }} {{ humanize1024 $value }} {{ humanizePercentage .Value }}",
+    "time": "{{ if lt $value 1e9 }}{{ humanizeDuration $value }} {{ humanizeTimestamp $value }}"
+            "{{ else }}never{{ end }}",
+    "printed": '{{ printf "%.2f|%.3g|%v|%s|%03d%%" $value $value $value $labels.__name__ 7 }}'
+               '{{ print 1 2 "a" 3.0 true }} {{ len $labels }} {{ $labels }}',
+    "host": '{{ $at := "db-1.example.org:5432" }}{{ stripPort $at }} {{ $at | stripDomain }} '
+            '{{ stripDomain "10.0.0.1:80" }} {{ stripPort "[::1]:80" }} {{ stripPort "a" }}',
+    "replaced": '{{ reReplaceAll "(l)e*" "<$1>" $labels.__name__ | toUpper }} '
+                '{{ reReplaceAll `e*` "-" "level" }} {{ "two words" | title }}{{/* none */}}',
+    "logic": '{{ with $labels.missing }}{{ . }}{{ else }}{{ or $labels.missing "none" }}{{ end }} '
+             '{{ and (match "^l" $labels.__name__) (not (eq "c" "a" "b")) }} '
+             '{{ $n := 1 }}{{ with .Labels }}{{ $n = .__name__ }}{{ end }}{{ $n }}'}
 RULES = {"groups": [{"name": "alerts", "rules": [
     *({"alert": "Down", "expr": "up == 0", "labels": {"wait": str(index)}, **wait}
       for index, wait in enumerate(WAITS)),
     {"alert": "Labelled", "expr": "up == 0", "for": "1m", "labels": LABELS},
     {"alert": "Valued", "expr": "level", "for": "1m", "labels": {"value": "{{ $value }}"}},
     {"alert": "Chosen", "expr": "level", "for": "4m", "labels": CHOICES},
+    {"alert": "Piped", "expr": "level", "labels": PIPELINES},
     {"alert": "Scalar", "expr": "1", "for": "5m"},
     {"alert": "Many", "expr": 'count(ALERTS{alertname="Down", alertstate="firing"}) > 6',
      "for": "2m"},

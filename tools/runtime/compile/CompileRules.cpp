@@ -14,7 +14,7 @@ void Compiler::describeRule(pre::QueryOp op, Query &query) {
     query.labels = labelsOf(op.getLabelsAttr());
   LabelSet fixed;
   for (const auto &[name, value] : query.labels)
-    if (!op.getAlert() || LabelTemplate(value).isConstant())
+    if (!op.getAlert() || LabelTemplate::isConstant(value))
       setLabel(fixed, name, value);
   auto addOutput = [&](std::string_view metric) {
     setLabel(fixed, metricNameLabel, metric);
@@ -26,7 +26,8 @@ void Compiler::describeRule(pre::QueryOp op, Query &query) {
   } else if (op.getAlert()) {
     query.alert = {op.getAlertName().value_or(op.getQueryName()).str(),
                    op.getPendingFor().value_or(0),
-                   op.getKeepFiringFor().value_or(0), queryOffsetOf(op)};
+                   op.getKeepFiringFor().value_or(0), queryOffsetOf(op),
+                   externalLabelsOf(op)};
     setLabel(fixed, alertNameLabel, query.alert->name);
     setLabel(fixed, alertStateLabel, "");
     for (std::string_view metric : pre::alertMetrics)

@@ -3,10 +3,10 @@
 #include "dialects/catalog/Functions.h"
 #include "dialects/pre/Parameters.h"
 #include "dialects/support/Number.h"
-#include "tools/runtime/compile/Replacement.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/math/ScalarFunctions.h"
+#include "tools/runtime/templates/Replacement.h"
 #include <llvm/ADT/StringSet.h>
 
 namespace asap::runtime {

@@ -29,6 +29,8 @@ struct AlertingRule {
   int64_t pendingFor = 0, keepFiringFor = 0;
   /// How long after each evaluation time the rule really runs.
   int64_t queryOffset = 0;
+  /// For its labels' templates. Absent if the server's are not known.
+  std::optional<std::map<std::string, std::string>> externalLabels;
 };
 
 /// A metric that a rule writes.

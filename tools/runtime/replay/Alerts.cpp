@@ -1,6 +1,7 @@
 #include "tools/runtime/replay/Alerts.h"
 
 #include "dialects/pre/Duration.h"
+#include "dialects/support/Text.h"
 #include "tools/runtime/math/EvaluationError.h"
 
 namespace asap::runtime {
@@ -15,14 +16,28 @@ Alerts::Alerts(const Query &query, LabelTable &table)
       toForState(mapToSeries(query.outputs[1], "")) {
   for (const auto &[name, text] : query.labels)
     labelsReadValue |=
-        templates.emplace_back(name, LabelTemplate(text)).second.readsValue();
+        templates.emplace_back(name, LabelTemplate(text)).second.mayReadValue();
+}
+
+void Alerts::refuse(const std::string &why) const {
+  // Prometheus would have the alert, so its readers would be wrong without it.
+  if (std::ranges::any_of(query.outputs, [](const RuleOutput &output) {
+        return !output.readers.empty();
+      }))
+    throw ReplayError(why + "; another query reads that alert");
+  throw EvaluationError(why);
 }
 
 LabelSet Alerts::labelsOf(const LabelSet &series, double value) const {
   LabelSet labels = series;
   setLabel(labels, metricNameLabel, "");
-  for (const auto &[name, text] : templates)
-    setLabel(labels, name, text.expand(series, value));
+  for (const auto &[name, text] : templates) {
+    auto expanded = text.expand(series, value, rule.externalLabels);
+    if (!expanded)
+      refuse("cannot expand the label " + quote(name) + " of the alert " +
+             quote(rule.name) + ": " + expanded.error());
+    setLabel(labels, name, *expanded);
+  }
   setLabel(labels, alertNameLabel, rule.name);
   return labels;
 }

@@ -5,7 +5,7 @@
 #define ASAP_TOOLS_RUNTIME_REPLAY_ALERTS_H
 
 #include "tools/runtime/exec/Program.h"
-#include "tools/runtime/replay/LabelTemplate.h"
+#include "tools/runtime/templates/LabelTemplate.h"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -21,7 +21,8 @@ public:
   Alerts &operator=(const Alerts &) = delete;
 
   /// Takes the result of the rule's expression at `now`. Fails the evaluation
-  /// if two series make one alert, or there are more alerts than the limit.
+  /// if two series make one alert, a label's template cannot be expanded, or
+  /// there are more alerts than the limit.
   void update(const Vector &result, int64_t now);
 
   std::vector<Evaluation::Alert> list() const;
@@ -39,6 +40,7 @@ private:
     int64_t missingSince = never;
   };
 
+  [[noreturn]] void refuse(const std::string &why) const;
   LabelSet labelsOf(const LabelSet &series, double value) const;
   /// Maps an alert to its series in one of the rule's outputs.
   LabelMap mapToSeries(const RuleOutput &output, std::string_view state);

@@ -1,4 +1,4 @@
-#include "tools/runtime/compile/Replacement.h"
+#include "tools/runtime/templates/Replacement.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,7 +1,7 @@
-// The replacement text of `label_replace`.
+// The replacement text of `label_replace` and `reReplaceAll`.
 
-#ifndef ASAP_TOOLS_RUNTIME_COMPILE_REPLACEMENT_H
-#define ASAP_TOOLS_RUNTIME_COMPILE_REPLACEMENT_H
+#ifndef ASAP_TOOLS_RUNTIME_TEMPLATES_REPLACEMENT_H
+#define ASAP_TOOLS_RUNTIME_TEMPLATES_REPLACEMENT_H
 
 #include <re2/re2.h>
 #include <string>
@@ -16,4 +16,4 @@ std::string fillReplacement(std::string_view replacement, const RE2 &pattern,
 
 } // namespace asap::runtime
 
-#endif // ASAP_TOOLS_RUNTIME_COMPILE_REPLACEMENT_H
+#endif // ASAP_TOOLS_RUNTIME_TEMPLATES_REPLACEMENT_H
