@@ -2,6 +2,7 @@
 
 #include "dialects/support/Text.h"
 #include "dialects/support/Time.h"
+#include "tools/check/AlertStates.h"
 #include "tools/runtime/data/SeriesText.h"
 
 #include <algorithm>
@@ -220,6 +221,9 @@ Comparison compare(const Evaluation &result, const Evaluation &reference,
       ++want;
     }
   }
+  // A threshold that may go either way may also start or end an alert.
+  if (!guarantee.tolerant)
+    total += compareAlerts(result, reference);
   return total;
 }
 

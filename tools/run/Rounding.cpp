@@ -3,6 +3,7 @@
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Ops.h"
+#include "tools/check/AlertStates.h"
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -70,6 +71,11 @@ Evaluation corrected(const std::array<const Evaluation *, 4> &all) {
   for (const auto &[labels, outcomes] : series)
     if (std::optional<double> value = outcomes[isExplained(outcomes) ? 1 : 0])
       result.elements.push_back({std::make_shared<LabelSet>(labels), *value});
+  if (llvm::all_of(runtime::alertStatesOf(all), [](const auto &alert) {
+        const std::vector<double> &states = alert.second;
+        return isExplained({states[0], states[1], states[2], states[3]});
+      }))
+    result.alerts = all[1]->alerts;
   return result;
 }
 

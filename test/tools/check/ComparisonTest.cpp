@@ -29,6 +29,20 @@ TEST(Comparison, ExactAllowsOnlyRounding) {
     EXPECT_EQ(compare(one(found), one(expected)).misses, 1U) << found;
 }
 
+TEST(Comparison, AlertsMustHaveTheSameLabelsAndStates) {
+  auto alerting = [](const char *value, bool isFiring) {
+    Evaluation result = one(1);
+    result.alerts.emplace().push_back(
+        {std::make_shared<LabelSet>(LabelSet{{"value", value}}), isFiring});
+    return result;
+  };
+  Evaluation firing = alerting("0.3", true);
+  EXPECT_EQ(compare(alerting("0.30000000000000004", true), firing).misses, 0U);
+  EXPECT_EQ(compare(alerting("0.4", true), firing).unmatched, 2U);
+  EXPECT_EQ(compare(alerting("0.3", false), firing).firstMiss,
+            "the alert {value=\"0.3\"} at 5: expected firing, found pending");
+}
+
 TEST(Comparison, MissingAndExtraSeriesAreMisses) {
   Comparison result = compare(
       vectorOf({{"d", 4}, {"b", 2}, {"c", 3}, {"c", 3}}),
