@@ -93,6 +93,15 @@ private:
     return id;
   }
 
+  /// What the check that every server records `selection` reads in a minute.
+  double samplesOfGuard(const Selection &selection) {
+    if (!selection.scan)
+      return 0;
+    return values.seriesOf(pre::ScanOp(selection.scan)) *
+           selection.samplesOfGuard(query.getRange().has_value()) *
+           msPerMinute / query.getEvery().value_or(horizon);
+  }
+
   double countEvaluations() {
     int64_t steps = query.getRange() ? *query.getRange() / *query.getStep() : 0;
     return double(steps + 1) * msPerMinute / query.getEvery().value_or(horizon);
@@ -326,12 +335,19 @@ private:
         filter ? values.seriesOf(filter) / values.seriesOf(value) : 1;
     // A group's guard reads each series a second time.
     double reads = scope->kind == Scope::Group ? 2 : 1;
+    const Alternative &recording = alternatives.nodes[rule];
+    double samples = place.evaluations * reads * recording.series;
+    if (recording.partial) {
+      unsigned parts = recording.partial->countParts();
+      // Only the guard reads the census.
+      samples = samples * parts / (parts + 1) +
+                samplesOfGuard(recording.partial->getSelection());
+    }
     found.push_back(add({.kind = Alternative::Read,
                          .value = value,
                          .inputs = {rule},
                          .slice = slice,
-                         .samples = place.evaluations * reads * share *
-                                    alternatives.nodes[rule].series}));
+                         .samples = share * samples}));
   }
 
   NodeId record(Value value, Place place) {
@@ -416,12 +432,14 @@ private:
                 .inputs = {input},
                 .partial = partial,
                 .metric = std::move(metric),
-                .series = parts * seriesOf(value, selection)},
+                .samples = runs * values.seriesOf(pre::ScanOp(selection.scan)) *
+                           selection.samplesOfCensus(),
+                .series = (parts + 1) * seriesOf(value, selection)},
                runs);
   }
 
   NodeId panesOf(Value value, const SummedWindow &window, int64_t width) {
-    std::pair key(window.spellFinest(), width);
+    std::pair key(window.spellBackfill(width), width);
     if (auto known = panes.find(key); known != panes.end())
       return known->second;
     // One more series counts the minutes.
@@ -438,6 +456,11 @@ private:
       node.samples = (node.series + 1) * width / finestPane;
       node.inputs = {panesOf(value, window, finestPane)};
     }
+    if (window.selection.scan && width == window.paneWidth) {
+      node.samples += values.seriesOf(node.window->scan) *
+                      window.selection.samplesOfCensus();
+      node.series += seriesOf(value, window.selection);
+    }
     return panes[key] = add(std::move(node), /*writesPerMinute=*/1);
   }
 
@@ -448,8 +471,10 @@ private:
                 .value = value,
                 .inputs = {rule},
                 .window = window,
-                .samples = place.evaluations * alternatives.nodes[rule].series *
-                           window.length / window.paneWidth});
+                .samples = place.evaluations *
+                               (seriesOf(value, window.selection) + 1) *
+                               window.length / window.paneWidth +
+                           samplesOfGuard(window.selection)});
   }
 
   const Workload &workload;
@@ -460,7 +485,7 @@ private:
   SearchSpace &space;
   /// Whether the space gets labels, and the alternatives that are refused.
   bool explains;
-  /// By the rule of their finest panes, and their width.
+  /// By their rule from raw samples, and their width.
   std::map<std::pair<std::string, int64_t>, NodeId> panes;
   Alternatives alternatives;
 

@@ -6,6 +6,9 @@
 #include "passes/frontend/promql/Pattern.h"
 #include "passes/target/prometheus/Printer.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
 
 using namespace mlir;
 
@@ -13,8 +16,13 @@ namespace asap::prometheus {
 
 using pre::ExprAttr, pre::ExprKind;
 
-/// Tells a mean's sum from its count.
+/// Tells a mean's sum from its count, and the census from the values.
 constexpr const char *partLabel = "asap_part";
+constexpr const char *censusPart = "series";
+/// The guard counts the series with a sample in the `guardWindow` that ended
+/// `censusAge` ago. Any census since then has counted them, so neither a new
+/// series nor a failed scrape fails a reader.
+constexpr int64_t guardWindow = 2 * msPerMinute, censusAge = 2 * msPerMinute;
 
 Selection Selection::asWritten(pre::ScanOp scan, pre::ReductionAttr grouping) {
   return {*spellSelector(scan), grouping};
@@ -55,7 +63,9 @@ Selection Selection::forGlobalView(pre::ScanOp scan,
   bool isBy = grouping.getKind() == pre::ReductionKind::By;
   llvm::SetVector<pre::ColumnAttr> keys(llvm::from_range, grouping.getKeys());
   Selection selection;
-  std::vector<std::string> recorded;
+  selection.scan = scan;
+  selection.interval = source.getInterval().value_or(pre::defaultInterval);
+  std::vector<std::string> &recorded = selection.matchers;
   for (ExprAttr term : pre::conjunctsOf(scan.getPredicateAttr())) {
     std::string matcher = spellMatchers(term)->front();
     LabelTest test(term);
@@ -78,6 +88,46 @@ Selection Selection::forGlobalView(pre::ScanOp scan,
   selection.grouping = pre::ReductionAttr::get(
       scan.getContext(), grouping.getKind(), keys.getArrayRef());
   return selection;
+}
+
+std::string Selection::withCensus(const std::string &recording) const {
+  if (!scan)
+    return recording;
+  std::string seen = llvm::formatv("last_over_time({0}[{1}])", selector,
+                                   spellDuration(guardWindow + censusAge));
+  return recording + "\nor " +
+         spellWithLabel(spellAggregation("count", grouping, seen), partLabel,
+                        censusPart);
+}
+
+std::string Selection::skipCensus() { return spellMatcher(partLabel, "=", ""); }
+
+std::string Selection::spellGuard(StringRef name,
+                                  std::vector<std::string> slice,
+                                  bool isGraph) const {
+  llvm::append_range(slice, readMatchers);
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      all(llvm::from_range, matchers);
+  all.insert_range(slice);
+  std::string raw =
+      spellSelector(*pre::ScanOp(scan).getSource(), all.getArrayRef());
+  slice.push_back(spellMatcher(partLabel, "=", censusPart));
+  auto holds = [&](StringRef at) -> std::string {
+    return llvm::formatv("(count(last_over_time({0}[{1}]{2} offset {3})) or "
+                         "vector(0)) <= (sum({4}{2}) or vector(0))",
+                         raw, spellDuration(guardWindow), at,
+                         spellDuration(censusAge), spellSelector(name, slice));
+  };
+  return isGraph ? holds(" @ start()") + " and " + holds(" @ end()")
+                 : holds("");
+}
+
+double Selection::samplesOfCensus() const {
+  return scan ? double(guardWindow + censusAge) / interval : 0;
+}
+
+double Selection::samplesOfGuard(bool isGraph) const {
+  return scan ? (isGraph ? 2.0 : 1.0) * guardWindow / interval : 0;
 }
 
 /// Whether each series of the op's result comes from one series of its input,
@@ -122,39 +172,48 @@ std::optional<PartialAggregate> PartialAggregate::of(Value value,
 
 std::string PartialAggregate::spellRecording() const {
   if (countParts() == 1)
-    return spellAggregation(measure, selection.grouping, input);
+    return selection.withCensus(
+        spellAggregation(measure, selection.grouping, input));
   auto part = [&](StringRef name) {
     return spellWithLabel(spellAggregation(name, selection.grouping, input),
                           partLabel, name);
   };
-  return part("sum") + "\nor " + part("count");
+  return selection.withCensus(part("sum") + "\nor " + part("count"));
 }
 
-std::string
-PartialAggregate::spellPartials(StringRef name,
-                                std::vector<std::string> slice) const {
+std::string PartialAggregate::selectPart(StringRef name,
+                                         std::vector<std::string> slice,
+                                         StringRef part) const {
   llvm::append_range(slice, selection.readMatchers);
+  slice.push_back(spellMatcher(partLabel, "=", part));
   return spellSelector(name, slice);
 }
 
-std::string
-PartialAggregate::spellMerge(StringRef name,
-                             const std::vector<std::string> &slice) const {
+std::string PartialAggregate::spellPartials(
+    StringRef name, const std::vector<std::string> &slice, bool isGraph) const {
+  return spellFailingUnless(
+      selectPart(name, slice, countParts() == 1 ? "" : "sum"),
+      selection.spellGuard(name, slice, isGraph),
+      "a server lacks the new rules or their backfill");
+}
+
+std::string PartialAggregate::spellMerge(StringRef name,
+                                         const std::vector<std::string> &slice,
+                                         bool isGraph) const {
+  std::string partials = spellPartials(name, slice, isGraph);
   if (countParts() == 1)
-    return spellAggregation(mergingMeasure(), grouping,
-                            spellPartials(name, slice));
+    return spellAggregation(mergingMeasure(), grouping, partials);
   MLIRContext *context = grouping.getContext();
   SmallVector<pre::ColumnAttr> keys(grouping.getKeys());
   if (grouping.getKind() == pre::ReductionKind::Without)
     keys.push_back(pre::ColumnAttr::getLabel(context, partLabel));
-  auto total = [&](StringRef part) {
-    std::vector<std::string> matchers = slice;
-    matchers.push_back(spellMatcher(partLabel, "=", part));
+  auto total = [&](StringRef parts) {
     return spellAggregation(
         "sum", pre::ReductionAttr::get(context, grouping.getKind(), keys),
-        spellPartials(name, std::move(matchers)));
+        parts);
   };
-  return "(" + total("sum") + " / " + total("count") + ")";
+  return "(" + total(partials) + " / " +
+         total(selectPart(name, slice, "count")) + ")";
 }
 
 bool PartialAggregate::isMergedBy(pre::AggregateOp reader) const {

@@ -9,6 +9,10 @@
 //   read    sum(r{cluster="a"})
 //
 // which is right whether or not `cluster` is external.
+//
+// A server that lacks the rule would be left out of that sum. So a recording
+// also holds a census: how many raw series its server has. A reader fails if
+// the view has more raw series than all the censuses count.
 
 #ifndef ASAP_PASSES_TARGET_PROMETHEUS_GLOBALVIEW_H
 #define ASAP_PASSES_TARGET_PROMETHEUS_GLOBALVIEW_H
@@ -25,11 +29,28 @@ struct Selection {
   std::vector<std::string> readMatchers;
   /// How many series are recorded for each that the aggregate as written has.
   double fanOut = 1;
+  /// Set only for a global view: the selector's parts, and the time between two
+  /// of its samples.
+  pre::ScanOp scan;
+  std::vector<std::string> matchers;
+  int64_t interval = 0;
 
   /// `spellSelector` must accept `scan`.
   static Selection asWritten(pre::ScanOp scan, pre::ReductionAttr grouping);
   static Selection forGlobalView(pre::ScanOp scan, pre::ReductionAttr grouping,
                                  mlir::SymbolTable &sources);
+
+  /// `recording`, with the census if it is for a global view.
+  std::string withCensus(const std::string &recording) const;
+  /// A matcher that leaves the census out.
+  static std::string skipCensus();
+  /// The guard: a condition that has a series if every server with series that
+  /// match `slice` records `name`. A graph checks its first and its last step.
+  std::string spellGuard(llvm::StringRef name, std::vector<std::string> slice,
+                         bool isGraph) const;
+  /// The samples of each raw series that the census and that guard read.
+  double samplesOfCensus() const;
+  double samplesOfGuard(bool isGraph) const;
 };
 
 /// A `sum`, `count`, `min`, `max`, `group` or `avg` of values that each come
@@ -47,17 +68,23 @@ public:
 
   /// What each server records.
   std::string spellRecording() const;
-  /// The partial results in the metric `name`, cut by the matchers `slice`.
+  /// The partial results in the metric `name`, cut by the matchers `slice`. It
+  /// needs parentheses to be an operand.
   std::string spellPartials(llvm::StringRef name,
-                            std::vector<std::string> slice) const;
+                            const std::vector<std::string> &slice,
+                            bool isGraph) const;
   /// The aggregate as written, from those. It needs no parentheses.
   std::string spellMerge(llvm::StringRef name,
-                         const std::vector<std::string> &slice) const;
+                         const std::vector<std::string> &slice,
+                         bool isGraph) const;
   /// Whether `reader`, an aggregate of this one, gives the same over the
   /// partial results as over their merge.
   bool isMergedBy(pre::AggregateOp reader) const;
 
 private:
+  /// `part` is "sum" or "count" of a mean, and otherwise empty.
+  std::string selectPart(llvm::StringRef name, std::vector<std::string> slice,
+                         llvm::StringRef part) const;
   llvm::StringRef mergingMeasure() const {
     return measure == "count" ? "sum" : measure;
   }

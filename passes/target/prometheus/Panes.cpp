@@ -109,8 +109,11 @@ static std::string spellMinute(const SummedWindow &window) {
 }
 
 std::string SummedWindow::spellFinest() const {
-  return formatv("last_over_time({0}{1} offset {2})", spellMinute(*this),
-                 stepsIn(finestPane, finestPane), spellDuration(scrapeTime));
+  std::string pane =
+      formatv("last_over_time({0}{1} offset {2})", spellMinute(*this),
+              stepsIn(finestPane, finestPane), spellDuration(scrapeTime));
+  // Only the panes that a window reads need a census, so others stay shared.
+  return paneWidth == finestPane ? selection.withCensus(pane) : pane;
 }
 
 static std::string markerOf(StringRef panes) {
@@ -119,19 +122,19 @@ static std::string markerOf(StringRef panes) {
 
 std::string SummedWindow::spellWider(StringRef finest) const {
   // Part of a pane is not written, since it could hide a backfilled whole.
-  return formatv("{0}\nand on () {1} == {2}",
-                 sumOfPanes(finest, paneWidth, finestPane, 0),
-                 sumOfPanes(markerOf(finest), paneWidth, finestPane, 0),
-                 paneWidth / finestPane);
+  return selection.withCensus(formatv(
+      "{0}\nand on () {1} == {2}", sumOfPanes(finest, paneWidth, finestPane, 0),
+      sumOfPanes(markerOf(finest), paneWidth, finestPane, 0),
+      paneWidth / finestPane));
 }
 
 std::string SummedWindow::spellBackfill(int64_t width) const {
   if (width == finestPane)
     return spellFinest();
   // A wider pane reads the finest a minute after they are written.
-  return formatv("sum_over_time({0}{1} offset {2})", spellMinute(*this),
-                 stepsIn(width, finestPane),
-                 spellDuration(scrapeTime + finestPane));
+  return selection.withCensus(formatv(
+      "sum_over_time({0}{1} offset {2})", spellMinute(*this),
+      stepsIn(width, finestPane), spellDuration(scrapeTime + finestPane)));
 }
 
 /// Under a global view each server has a marker, and all must be complete.
@@ -142,15 +145,21 @@ static std::string minutesIn(const SummedWindow &window, StringRef panes) {
          ")";
 }
 
-std::string SummedWindow::spellRead(StringRef panes, StringRef fallback) const {
+std::string SummedWindow::spellRead(StringRef panes, bool isGraph,
+                                    StringRef fallback) const {
   std::vector<std::string> matchers = selection.readMatchers;
   matchers.push_back(spellMatcher(marker, "=", ""));
+  if (selection.scan)
+    matchers.push_back(Selection::skipCensus());
   std::string total =
       sumOfPanes(spellSelector(panes, matchers), length, paneWidth, ruleTime);
   if (isRate)
     total += " / " + std::to_string(length / msPerSecond);
   std::string isComplete =
       formatv("{0} == {1}", minutesIn(*this, panes), length / finestPane);
+  if (selection.scan)
+    isComplete = "(" + isComplete + " and " +
+                 selection.spellGuard(panes, {}, isGraph) + ")";
   return spellAggregation(
       "sum", grouping,
       fallback.empty()

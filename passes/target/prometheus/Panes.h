@@ -60,8 +60,9 @@ struct SummedWindow {
   /// What the rule for panes of `width` gives, from raw samples alone.
   std::string spellBackfill(int64_t width) const;
   /// The window, from the metric `panes`. While any of its minutes is missing,
-  /// it is `fallback` instead, or an error if there is none.
-  std::string spellRead(llvm::StringRef panes,
+  /// it is `fallback` instead, or an error if there is none. Under a global
+  /// view, a server that records no panes counts as missing them.
+  std::string spellRead(llvm::StringRef panes, bool isGraph,
                         llvm::StringRef fallback = "") const;
   /// The share of the window's minutes that `panes` holds, on the server that
   /// has the fewest.

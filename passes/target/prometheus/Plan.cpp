@@ -82,6 +82,7 @@ private:
 
     if (scope->kind == Scope::Panels)
       panelGroup = findPanelGroup(root);
+    isGraph = query.getRange().has_value();
     Rewrite result = {query, scope->kind};
     size_t known = plan.recordings.size();
     Needs needs;
@@ -150,8 +151,8 @@ private:
     std::vector<std::string> slice = *spellMatchers(node.slice);
     if (const auto &partial = pickedAt(node.inputs[0]).partial)
       return reader && partial->isMergedBy(reader)
-                 ? partial->spellPartials(name, slice)
-                 : partial->spellMerge(name, slice);
+                 ? partial->spellPartials(name, slice, isGraph)
+                 : partial->spellMerge(name, slice, isGraph);
 
     // If the recording failed, so would the rule as written. And after a
     // restart, a series that has ended would be read for five minutes.
@@ -216,8 +217,9 @@ private:
       rule.coverage = window.spellCoverage(rule.name);
       rule.warmedUp = window.spellWarmedUp(rule.name);
     }
-    return window.spellRead(
-        rule.name, phase == Phase::WarmUp ? print(node.value)->text : "");
+    return window.spellRead(rule.name, isGraph,
+                            phase == Phase::WarmUp ? print(node.value)->text
+                                                   : "");
   }
 
   size_t recordPanes(NodeId id) {
@@ -253,6 +255,7 @@ private:
   std::vector<size_t> panelGroupSizes;
   /// Of the panel that is being rewritten.
   size_t panelGroup = 0;
+  bool isGraph = false;
   Plan plan;
 };
 } // namespace

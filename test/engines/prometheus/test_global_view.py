@@ -33,14 +33,19 @@ SERVERS = {"east": series_of(1, pods=2), "west": series_of(2, pods=5)}
 
 class GlobalView(engine.Case):
     def view(self, rules, first_of):
-        """Each server evaluates `rules` on its own series, each minute from `first_of` it."""
+        """Each server evaluates `rules` on its own series, each minute from `first_of` it.
+
+        A server that is not in `first_of` lacks the rules.
+        """
         everything = []
         for cluster, series in SERVERS.items():
             folder = self.folder / cluster
             folder.mkdir()
             engine.backfill(folder, series)
-            with engine.prometheus(folder) as server:
-                recorded = server.record(rules, first_of[cluster], END - 20)
+            recorded = []
+            if cluster in first_of:
+                with engine.prometheus(folder) as server:
+                    recorded = server.record(rules, first_of[cluster], END - 20)
             everything += [({**labels, "cluster": cluster}, samples)
                            for labels, samples in series + recorded]
         engine.backfill(self.folder, everything)
@@ -62,6 +67,39 @@ class GlobalView(engine.Case):
             self.assertTrue(expected, old)
             self.assertSameValues(view.values(test_dashboards.filled(new, "east"), when),
                                   expected, new)
+
+    def test_a_panel_fails_while_a_server_lacks_the_rules(self):
+        out = self.folder / "out"
+        engine.export(out, DASHBOARD, "--rewrite-dashboards")
+        pairs = test_dashboards.changes(json.loads(DASHBOARD.read_text()),
+                                        json.loads((out / "dashboards/global.json").read_text()))
+        first, last = END - 620, END - 20
+        view = self.view(engine.rules_in(out / "rules/asap-dashboards.yml"), {"west": first})
+        failures = 0
+        for old, new in pairs:
+            for cluster in SERVERS:
+                old_text, new_text = (test_dashboards.filled(text, cluster) for text in (old, new))
+                try:
+                    self.assertSameValues(view.values(new_text, last), view.values(old_text, last))
+                except engine.QueryError as error:
+                    self.assertIn("a server lacks the new rules", str(error))
+                    failures += 1
+        # A panel that reads only the server with the rules still works.
+        self.assertIn(failures, range(1, 2 * len(pairs)))
+        west = next(test_dashboards.filled(new, "west") for old, new in pairs if "$" in old)
+        self.assertTrue(view.ask("query_range", query=west, start=first, end=last, step=60)["result"])
+        with self.assertRaisesRegex(engine.QueryError, "or their backfill"):
+            view.ask("query_range", query=west, start=first - 60, end=last, step=60)
+
+    def test_a_server_with_no_panes_is_not_left_out(self):
+        out, written = self.folder / "out", "sum(increase(requests_total[1h]))"
+        engine.export(out, "--promql", written, "--every", "1m", "--observed-increments")
+        warming, steady = (engine.documents(out / path)[0]["queries"][0]["promql"]
+                           for path in ["queries.yml", "after-warm-up/queries.yml"])
+        view = self.view(engine.recordings_in(out / "rules/asap-panes.yml"), {"east": 40})
+        self.assertSameValues(view.values(warming, END), view.values(written, END))
+        with self.assertRaisesRegex(engine.QueryError, "panes are missing"):
+            view.values(steady, END)
 
     def test_a_query_needs_the_panes_of_every_server(self):
         out = self.folder / "out"
