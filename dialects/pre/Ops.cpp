@@ -227,12 +227,18 @@ LogicalResult AggregateOp::verify() {
                  : expectReducible(*this, getInput(), getReduction())))
     return failure();
 
-  if (measure.getArguments().size() != info.signature.size())
+  // A MetricsQL rollup may end with a number of seconds by which its input runs
+  // past the evaluation time, as a subquery's does.
+  std::string signature(info.signature);
+  if (info.is(GathersSteps) && info.is(OverTime) &&
+      measure.getArguments().size() > signature.size() &&
+      std::abs(measure.getArguments().back().asNumber().value_or(NAN)) <= 1e12)
+    signature += 'n';
+  if (measure.getArguments().size() != signature.size())
     return emitOpError("gives '")
            << measure.getName() << "' " << measure.getArguments().size()
            << " arguments, but it takes " << info.signature.size();
-  for (auto [argument, kind] :
-       llvm::zip(measure.getArguments(), info.signature))
+  for (auto [argument, kind] : llvm::zip(measure.getArguments(), signature))
     if (failed(verifyArgument(*this, argument, kind)))
       return failure();
   return expectKind(*this, getScalars(), Instant);

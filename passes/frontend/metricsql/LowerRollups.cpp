@@ -47,6 +47,12 @@ Shift Lowering::shiftOf(const Expr &argument) {
   return shift;
 }
 
+int64_t Lowering::checkReach(Source source, int64_t length) {
+  if (length > maxDuration)
+    reject(source.position, "the window reaches back more than 292 years");
+  return std::min(length, maxDuration);
+}
+
 Lowering::Windows Lowering::lowerWindows(const Expr &argument) {
   const Expr &inner =
       argument.kind == Expr::Window ? argument.operands[0] : argument;
@@ -54,54 +60,74 @@ Lowering::Windows Lowering::lowerWindows(const Expr &argument) {
   Windows windows{
       .length = lengthOf(argument, argument.window.value_or(Duration()), false),
       .isInstant = frame.isInstant || moved.isPinned()};
-  auto reach = [&](int64_t length) {
-    if (length > maxDuration)
-      reject(argument.position, "the window reaches back more than 292 years");
-    return std::min(length, maxDuration);
-  };
 
   if (inner.kind == Expr::Selector && !argument.isSubquery) {
     windows.samples = shift(inner, scan(inner, inner.matchers), moved);
     // The millisecond is because VictoriaMetrics includes the earliest time.
     Value range = create<TimeRangeOp>(
         inner, windows.samples, RangeKind::Range,
-        reach(std::max(windows.length, frame.step) + lookBehind + 1));
+        checkReach(argument,
+                   std::max(windows.length, frame.step) + lookBehind + 1));
     windows.reaching = {.rows = range,
                         .all = range,
                         .carriesName = true,
                         .keepsName = true,
-                        .metric = metricOf(inner.matchers).value_or("")};
-    return windows;
+                        .metric = metricOf(inner.matchers).value_or(""),
+                        .mayBeInfinite = samplesMayBeInfinite};
+  } else {
+    lowerSubquery(argument, inner, moved, windows);
   }
+  return windows;
+}
 
+/// VictoriaMetrics widens a subquery by a step at each end, and then outward to
+/// multiples of the step. The extra points decide which series exist, and how
+/// far apart their points usually are.
+void Lowering::lowerSubquery(const Expr &argument, const Expr &inner,
+                             Shift moved, Windows &windows) {
+  auto seconds = [&](double ms) { return number(ms / msPerSecond); };
   int64_t step = lengthOf(argument, argument.step.value_or(Duration()), false);
   step = step != 0 ? step : frame.step;
-  // The windows of a graph's steps leave no stretch of time out.
-  int64_t length =
-      reach(std::max(windows.length, windows.isInstant ? 0 : frame.step) +
-            lookBehind + 2 * step);
-  Frame within = frame;
-  if (moved.isPinned()) {
-    ExprAttr time = moved.at ? number(double(*moved.at) / msPerSecond)
-                    : moved.anchor == Shift::Anchor::Start ? frame.start
-                                                           : frame.end;
-    within = {time, time};
-  }
-  within = {.start = within.start,
-            .end = within.end,
-            .beforeStart = within.beforeStart + moved.offset + length - 1,
-            .beforeEnd = within.beforeEnd + moved.offset,
-            .step = step,
-            .isSubquery = true};
+  int64_t reach = checkReach(argument, windows.length + lookBehind + 2 * step);
+  windows.lead = 2 * step - 1;
+
+  ExprAttr start = frame.start, end = frame.end;
+  if (moved.isPinned())
+    start = end =
+        moved.at
+            ? seconds(double(*moved.at))
+            : makeCall(context,
+                       moved.anchor == Shift::Anchor::Start ? "start" : "end");
+  // The last multiple of the step up to `time + by`. The half millisecond keeps
+  // rounding from losing one.
+  auto aligned = [&](ExprAttr time, int64_t by) {
+    time =
+        compute(Operator::Add, time, seconds(double(by - moved.offset) + 0.5));
+    time =
+        makeCall(context, "floor", compute(Operator::Div, time, seconds(step)));
+    return compute(Operator::Mul, time, seconds(step));
+  };
+  Frame within = {.start = aligned(start, step - reach),
+                  .end = aligned(end, windows.lead),
+                  .step = step,
+                  .isSubquery = true};
+  // The windows of a graph's steps must leave no stretch of time out.
+  int64_t length = std::max(reach, windows.isInstant ? 0 : frame.step);
 
   llvm::SaveAndRestore outer(frame, within);
   windows.reaching = lowerSeries(inner);
   windows.reaching.all = everSeen(argument, windows.reaching.all);
+  ExprAttr first = compute(Operator::Sub, within.start, seconds(0.5));
+  moved.offset -= windows.lead;
   changeBoth(windows.reaching, [&](Value input) {
-    return shift(argument, create<SubqueryOp>(argument, input, length, step),
-                 moved);
+    if (length > reach)
+      input = create<FilterOp>(
+          argument, input, Reads(),
+          makeBinary(Operator::Gt, makeCall(context, "time"), first));
+    Value steps = create<SubqueryOp>(
+        argument, input, checkReach(argument, length + windows.lead), step);
+    return shift(argument, steps, moved);
   });
-  return windows;
 }
 
 Lowering::Result Lowering::rollUp(Source source, const Windows &windows,
@@ -116,13 +142,19 @@ Lowering::Result Lowering::rollUp(Source source, const Windows &windows,
       !(std::abs(parameters[0].asNumber().value_or(NAN) - 0.5) <= 0.5);
   SmallVector<ExprAttr> arguments = stepArguments(windows.isInstant);
   arguments.push_back(number(double(windows.length) / msPerSecond));
+  auto withLead = [&](SmallVector<ExprAttr> all) {
+    if (windows.lead != 0)
+      all.push_back(number(double(windows.lead) / msPerSecond));
+    return all;
+  };
   result.all = aggregate(source, result.all, {}, perSeries, "metricsql_exists",
-                         arguments);
+                         withLead(arguments));
 
   if (!isPlain || !windows.samples || result.metric.empty()) {
     llvm::append_range(arguments, parameters);
-    result.rows = aggregate(source, result.rows, reads, perSeries,
-                            ("metricsql_" + measure).str(), arguments);
+    result.rows =
+        aggregate(source, result.rows, reads, perSeries,
+                  ("metricsql_" + measure).str(), withLead(arguments));
     return result;
   }
 
@@ -133,7 +165,10 @@ Lowering::Result Lowering::rollUp(Source source, const Windows &windows,
   arguments = {sampleValue()};
   llvm::append_range(arguments, parameters);
   result.rows = aggregate(source, range, reads, perSeries, measure, arguments);
-  result.mayBeNaN = result.mayBeInfinite;
+  result.mayBeNaN =
+      result.mayBeInfinite &&
+      llvm::is_contained({"sum", "avg", "stddev", "stdvar", "quantile"},
+                         measure);
   result.carriesName =
       catalog::measure(measure).is(catalog::Measure::KeepsName);
   if (!result.carriesName)

@@ -15,6 +15,7 @@ tl::expected<Value, promql::Error> Lowering::lower(const Expr &root,
            .end = makeCall(context, "end"),
            .step = query.getStep().value_or(deployment.lookback),
            .isInstant = !query.getRange()};
+  samplesMayBeInfinite = query.getTarget().isExact();
   Value result = frame.isInstant && root.kind == Expr::Window && root.window
                      ? lowerRawSamples(root, query)
                      : settle(root, lowerSeries(root)).rows;
@@ -150,15 +151,9 @@ Value Lowering::matchWhole(Source source, Operator op, Value lhs, Value rhs,
 }
 
 SmallVector<ExprAttr> Lowering::stepArguments(bool isInstant) {
-  auto bound = [&](ExprAttr base, int64_t before) {
-    if (isInstant)
-      return makeCall(context, "time");
-    return before == 0 ? base
-                       : compute(Operator::Sub, base,
-                                 number(double(before) / msPerSecond));
-  };
-  return {sampleValue(), bound(frame.start, frame.beforeStart),
-          bound(frame.end, frame.beforeEnd),
+  ExprAttr now = makeCall(context, "time");
+  return {sampleValue(), isInstant ? now : frame.start,
+          isInstant ? now : frame.end,
           number(double(frame.step) / msPerSecond)};
 }
 

@@ -39,16 +39,14 @@ private:
     std::string metric;
     /// Whether it can only be one series with no labels.
     bool isBare = false;
-    /// Samples themselves are taken to be finite.
     bool mayBeNaN = false, mayBeInfinite = false;
   };
 
   /// The steps that the expression at hand is evaluated at: those of the query,
   /// or of the subquery around it.
   struct Frame {
-    /// The steps run from `start` less `beforeStart` to `end` less `beforeEnd`.
+    /// The steps lie between these times, which are in seconds.
     ExprAttr start, end;
-    int64_t beforeStart = 0, beforeEnd = 0;
     int64_t step = 0;
     bool isInstant = false, isSubquery = false;
   };
@@ -102,10 +100,15 @@ private:
     Value samples;
     int64_t length;
     bool isInstant;
+    /// How far a subquery's steps run past the evaluation time.
+    int64_t lead = 0;
   };
   int64_t lengthOf(Source source, const Duration &duration, bool isSigned);
   promql::Shift shiftOf(const Expr &argument);
   Windows lowerWindows(const Expr &argument);
+  void lowerSubquery(const Expr &argument, const Expr &inner,
+                     promql::Shift moved, Windows &windows);
+  int64_t checkReach(Source source, int64_t length);
   Result rollUp(Source source, const Windows &windows, llvm::StringRef measure,
                 bool isPlain, bool keepsName,
                 llvm::ArrayRef<ExprAttr> parameters = {},
@@ -140,6 +143,9 @@ private:
   static constexpr const char *hiddenValue = "__value__";
 
   Frame frame;
+  /// An estimate cannot be tested for NaN, so a query with an error target
+  /// takes its samples to be finite.
+  bool samplesMayBeInfinite = true;
 };
 
 } // namespace asap::metricsql

@@ -1,5 +1,6 @@
 """Seeded series with resets, gaps, churn, stale markers and unlike scrape intervals."""
 
+import math
 import random
 
 from remote_write import STALE
@@ -76,6 +77,14 @@ def histograms(rng):
             yield {"__name__": "ranged_bucket", "job": job, "vmrange": span}, samples
 
 
+def infinities():
+    cycle = [math.inf, 1, 2, -math.inf, 3, 4, 5]
+    for index in range(3):
+        times = range(START + 1000, END, 60_000)
+        yield ({"__name__": "extreme", "job": "api", "pod": f"p{index}"},
+               [(time, cycle[(n + 3 * index) % len(cycle)]) for n, time in enumerate(times)])
+
+
 def generate(seed):
     """A list of labels, each with its (milliseconds, value) pairs."""
     rng = random.Random(seed)
@@ -86,6 +95,7 @@ def generate(seed):
         *metric(rng, "temp.max", gauge),
         *metric(rng, "state", level),
         *histograms(rng),
+        *infinities(),
     ]
 
 

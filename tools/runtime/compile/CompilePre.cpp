@@ -3,6 +3,7 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/BareSeries.h"
+#include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
 #include "tools/runtime/compile/Compile.h"
 #include "tools/runtime/compile/Compiler.h"
@@ -115,6 +116,15 @@ static pre::TimeRangeOp selectorOf(Value windows) {
   return llvm::dyn_cast<pre::TimeRangeOp>(op);
 }
 
+/// A rollup of a subquery has one more argument than its signature: how far the
+/// subquery runs past the evaluation time.
+static int64_t leadOf(pre::MeasureAttr measure) {
+  llvm::ArrayRef<ExprAttr> given = measure.getArguments();
+  if (given.size() == catalog::measure(measure.getName()).signature.size())
+    return 0;
+  return std::llround(given.back().asNumber().value_or(0) * msPerSecond);
+}
+
 Lowered Compiler::lowerGathering(pre::AggregateOp op) {
   llvm::StringRef name = op.getMeasure().getName();
   auto argument = [&](size_t index) {
@@ -141,8 +151,10 @@ Lowered Compiler::lowerGathering(pre::AggregateOp op) {
   // A node remembers its result if it is read more than once.
   read<Matrix>(all);
   Recipe<Gathered> gathered = defer(
-      [](MatrixNode &node, Steps at) { return Gathered{node, std::move(at)}; },
-      read<Matrix>(all), steps());
+      [](MatrixNode &node, Steps at, int64_t lead) {
+        return Gathered{node, std::move(at), lead};
+      },
+      read<Matrix>(all), steps(), leadOf(op.getMeasure()));
   Recipe<Staleness> staleness;
   if (range)
     staleness =

@@ -119,7 +119,7 @@ Gathered::Result Gathered::at(Moment moment) const {
   Steps::Times times = steps.around(moment);
   int64_t toLast = times.last - std::exchange(moment.time, times.last);
   Shared<Matrix> matrix = node.at(moment);
-  return {matrix, matrix->end - toLast, times.step};
+  return {matrix, matrix->end - toLast - lead, times.step};
 }
 
 } // namespace asap::runtime

@@ -33,6 +33,8 @@ Compute<Matrix> gatherValues(VectorNode &input, Steps steps);
 struct Gathered {
   MatrixNode &node;
   Steps steps;
+  /// How far the windows run past their evaluation time, in milliseconds.
+  int64_t lead = 0;
 
   struct Result {
     Shared<Matrix> matrix;
