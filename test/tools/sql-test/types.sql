@@ -46,5 +46,22 @@ SELECT CAST(v - 2 AS uinteger) FROM t;
 SELECT CAST(v - 2 AS ubigint) FROM t;
 -- fails:
 SELECT '256'::utinyint;
+-- A cast gives its width to the arithmetic around it, even if its value always fits.
+-- fails:
+SELECT (v * 500000000)::int * 2::int FROM t;
+-- fails:
+SELECT (v * 500000000)::int * k FROM t, (SELECT '2'::int AS k);
+-- fails:
+SELECT b::tinyint * 100 * 2 FROM t;
+-- fails:
+SELECT year(now())::int * 2000000;
+-- fails:
+SELECT (v * 500000000)::int * k FROM t, (VALUES (2), (3)) AS u(k);
+-- fails:
+SELECT (v * 500000000)::int * k FROM t, (SELECT 2 AS k UNION ALL SELECT 3);
+-- fails:
+SELECT max((v * 500000000)::int) * 2 FROM t;
+-- returns: 1000000000; 2000000000; 4000000000
+SELECT (v * 500000000)::int * 2::bigint FROM t;
 -- returns: 255, 127, 1
 SELECT '255'::utinyint AS a, 127.4::tinyint AS b, true::smallint AS c;

@@ -113,8 +113,9 @@ std::string fitsThousandsPoints(const std::string &text) {
 std::string looksTyped(const std::string &text) {
   return matches(
       text,
-      R"(\s*([-+−(]?\pS?\s?\d+([,\pZ]\d{3})*([.,]\d+)?([eE][-+]?\d+)?\s?[\pS%)-]?)"
-      R"(|-?\d{1,3}(\.\d{3})+,\d+|\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}([ T].*)?)"
+      R"(\s*([-+−(]?\pS?\s?(\d+([,''’\pZ]\d{2,3})*([.,]\d+)?([eE][-+]?\d+)?)"
+      R"(|\d{1,3}(\.\d{3})+,\d+)\s?[\pS%)-]?)"
+      R"(|\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}([ T].*)?)"
       R"(|(\d\d? \pL{3,9}|\pL{3,9} \d\d?,) \d{4}.*)\s*)");
 }
 
