@@ -2,7 +2,9 @@
 asap_add_library(ASAPInterpreter
   SOURCES math/Quantiles.cpp math/RangeFunctions.cpp
           math/ScalarFunctions.cpp
-          storage/Blocks.cpp storage/Chunk.cpp storage/DiskFile.cpp
+          storage/Blocks.cpp storage/Chunk.cpp storage/ChunkDecoding.cpp
+          storage/DiskFile.cpp
+          storage/HistogramLog.cpp
           storage/Labels.cpp storage/Pane.cpp storage/PaneChain.cpp
           storage/PaneLevel.cpp storage/Resets.cpp storage/Series.cpp
           storage/SeriesView.cpp storage/Snapshot.cpp storage/StateFile.cpp

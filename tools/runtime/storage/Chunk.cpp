@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace asap::runtime {
 
@@ -55,6 +54,13 @@ Line encodeColumn(const int64_t *column, uint8_t *out) {
   uint64_t range = uint64_t(greatest) - uint64_t(least);
   if (range >> 62)
     return leaveAsItIs();
+  // Regular times and constants are on a line.
+  int64_t first = column[1] - column[0];
+  if (first >= 0 && first <= UINT32_MAX &&
+      std::adjacent_find(column, column + Chunk::size, [&](auto a, auto b) {
+        return b - a != first;
+      }) == column + Chunk::size)
+    return {uint64_t(least), first > 0, std::max<uint32_t>(first, 1), 0};
   uint32_t unit = unitOf(column);
   int64_t rise = (column[last] - column[0]) / unit;
   int64_t slope = (rise + (rise < 0 ? -last : last) / 2) / last;
@@ -62,7 +68,7 @@ Line encodeColumn(const int64_t *column, uint8_t *out) {
     slope = 0;
 
   Column residuals;
-  // Regular times, the most common column with a unit, need no division.
+  // Most steps of a column of times are one unit, and need no division.
   int64_t units = (column[0] - least) / unit;
   for (int64_t i = 0; i <= last; ++i) {
     int64_t step = i ? column[i] - column[i - 1] : 0;
@@ -79,34 +85,6 @@ Line encodeColumn(const int64_t *column, uint8_t *out) {
     pack(residuals, width, out);
   return {uint64_t(least) + unit * uint64_t(low), int32_t(slope), unit,
           uint8_t(width)};
-}
-
-/// With a constant width, each sample is a load, a shift and a mask.
-template <unsigned Width, typename Out>
-void unpack(Line line, const uint8_t *bits, size_t from, size_t to, Out *out) {
-  uint64_t unit = line.unit, step = unit * uint64_t(line.slope);
-  uint64_t onLine = line.base + step * from;
-  for (bits += from / 8 * Width; from < to; from += 8, bits += Width, out += 8)
-#pragma clang loop unroll(full)
-    for (unsigned i = 0; i < 8; ++i, onLine += step) {
-      uint64_t word;
-      std::memcpy(&word, bits + i * Width / 8, sizeof(word));
-      word = word >> (i * Width % 8) & ((uint64_t(1) << Width) - 1);
-      out[i] = Out(int64_t(onLine + unit * word));
-    }
-}
-
-template <typename Out>
-void decodeColumn(Line line, const uint8_t *bits, size_t from, size_t to,
-                  Out *out) {
-  static constexpr auto byWidth =
-      []<unsigned... Widths>(std::integer_sequence<unsigned, Widths...>) {
-        return std::array{&unpack<Widths, Out>...};
-      }(std::make_integer_sequence<unsigned, 33>());
-  if (line.width < byWidth.size())
-    return byWidth[line.width](line, bits, from, to, out);
-  for (size_t i = from; i < to; ++i)
-    *out++ = Out(int64_t(line.at(bits, i)));
 }
 
 } // namespace
@@ -159,48 +137,6 @@ std::optional<Chunk> Chunk::parse(std::span<const uint8_t> bytes) {
       bytes.size() == times.bytes() + values.bytes() + sizeof(Header))
     return chunk;
   return std::nullopt;
-}
-
-size_t Chunk::countUpTo(int64_t time) const {
-  Line line = header->times;
-  // The answer is in [low, high].
-  size_t low = 1, high = size;
-  if (line.slope > 0) {
-    // No sample is before the line, and none is far after it.
-    uint64_t step = uint64_t(line.unit) * line.slope;
-    high = std::min<uint64_t>(size, (uint64_t(time) - line.base) / step + 1);
-    if (line.width == 0 || timeAt(high - 1) <= time)
-      return high;
-    low = high - std::min<uint64_t>(
-                     high - 1, (uint64_t(1) << line.width) / line.slope + 1);
-  }
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (timeAt(middle) <= time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-void Chunk::decode(size_t from, size_t to, int64_t *times,
-                   double *values) const {
-  decodeColumn(header->times, timeBits(), from, to, times);
-  Line line = header->values;
-  size_t count = to - from;
-  if (header->decimals != asBits) {
-    decodeColumn(line, valueBits(), from, to, values);
-    if (double scale = powersOfTen[header->decimals]; scale > 1)
-      for (size_t i = 0; i < count; ++i)
-        values[i] /= scale;
-  } else if (line.width == 64) {
-    std::memcpy(values, valueBits() + from * 8, count * 8);
-  } else {
-    Column integers;
-    decodeColumn(line, valueBits(), from, to, integers.data());
-    std::memcpy(values, integers.data(), count * 8);
-  }
 }
 
 } // namespace asap::runtime

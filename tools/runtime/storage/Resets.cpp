@@ -32,9 +32,7 @@ void ResetList::dropAfter(int64_t time) {
 }
 
 std::span<const Reset> ResetList::in(int64_t start, int64_t end) const {
-  std::span<const Reset> all = resets.view();
-  return all.first(countUpTo(all, end, &Reset::time))
-      .subspan(countUpTo(all, std::min(start, end), &Reset::time));
+  return within(resets.view(), {start, end}, &Reset::time);
 }
 
 double ResetList::lostIn(int64_t start, int64_t end, ResetRule rule) const {

@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_STORAGE_SAMPLESEARCH_H
 
 #include "tools/runtime/math/RangeFunctions.h"
+#include "tools/runtime/storage/TimeSet.h"
 
 #include <algorithm>
 #include <functional>
@@ -36,6 +37,13 @@ size_t countUpTo(std::span<const T> items, int64_t time, TimeOf timeOf = {}) {
   return std::ranges::upper_bound(&items[low + 1], &items[high], time, {},
                                   timeOf) -
          items.data();
+}
+
+template <typename T, typename TimeOf = std::identity>
+std::span<const T> within(std::span<const T> items, Span span,
+                          TimeOf timeOf = {}) {
+  items = items.first(countUpTo(items, span.end, timeOf));
+  return items.subspan(countUpTo(items, span.start, timeOf));
 }
 
 inline size_t countUpTo(Samples samples, int64_t time) {

@@ -40,10 +40,8 @@ void Series::noteOddValues(Samples samples) {
         !(std::abs(value) <= hugeValue) && !std::isinf(value)) [[unlikely]]
       (std::isnan(value) ? lastNaN : lastHuge) = samples.times[i];
   for (size_t i = 0; i < samples.histograms.size(); ++i)
-    if (const HistogramPtr &histogram = samples.histograms[i]) {
+    if (const HistogramPtr &histogram = samples.histograms[i])
       histograms.append({samples.times[i], histogram});
-      histogramBytes += histogram->bytes();
-    }
 }
 
 void Series::append(Samples samples, Blocks &blocks, Blocks::Lane &lane) {
@@ -70,13 +68,6 @@ void Series::append(Samples samples, Blocks &blocks, Blocks::Lane &lane) {
   addToHead(samples.size());
 }
 
-static size_t bytesOf(std::span<const TimedHistogram> histograms) {
-  size_t total = 0;
-  for (const TimedHistogram &one : histograms)
-    total += one.histogram->bytes();
-  return total;
-}
-
 void Series::dropUpTo(int64_t time, Blocks &blocks) {
   if (time < nextDrop)
     return;
@@ -99,9 +90,7 @@ void Series::dropUpTo(int64_t time, Blocks &blocks) {
     time = std::min(time, chunks[0].firstTime - 1);
   resets.dropUpTo(time);
   staleTimes.dropFront(countUpTo(staleTimes.view(), time));
-  size_t count = countUpTo(histograms.view(), time, &TimedHistogram::time);
-  histogramBytes -= bytesOf(histograms.view().first(count));
-  histograms.dropFront(count);
+  histograms.dropUpTo(time);
 }
 
 void Series::dropAfter(int64_t time, Blocks &blocks) {
@@ -128,9 +117,7 @@ void Series::dropAfter(int64_t time, Blocks &blocks) {
   headValues.keepFront(count);
   resets.dropAfter(time);
   staleTimes.keepFront(countUpTo(staleTimes.view(), time));
-  count = countUpTo(histograms.view(), time, &TimedHistogram::time);
-  histogramBytes -= bytesOf(histograms.view().subspan(count));
-  histograms.keepFront(count);
+  histograms.dropAfter(time);
   lastNaN = std::min(lastNaN, time);
   lastHuge = std::min(lastHuge, time);
   lastTime = std::max(headTimes.empty() ? -never : headTimes.back(),
@@ -148,8 +135,7 @@ void Series::setListsResets(bool lists, const BlockTable &table) {
 
 size_t Series::bytes() const {
   return headTimes.bytes() + headValues.bytes() + chunks.bytes() +
-         resets.bytes() + staleTimes.bytes() + histograms.bytes() +
-         histogramBytes;
+         resets.bytes() + staleTimes.bytes() + histograms.bytes();
 }
 
 } // namespace asap::runtime

@@ -6,6 +6,7 @@
 
 #include "tools/runtime/data/SampleSource.h"
 #include "tools/runtime/storage/Blocks.h"
+#include "tools/runtime/storage/HistogramLog.h"
 #include "tools/runtime/storage/Resets.h"
 #include "tools/runtime/storage/SampleSearch.h"
 #include "tools/runtime/storage/TimeSet.h"
@@ -18,11 +19,6 @@ inline constexpr double hugeValue = 1e100;
 struct Point {
   int64_t time;
   double value;
-};
-
-struct TimedHistogram {
-  int64_t time;
-  HistogramPtr histogram;
 };
 
 /// Samples that own their memory. Reuse one as the room to decode into.
@@ -71,8 +67,7 @@ struct Series {
   /// `dropUpTo` has nothing to do for an earlier time.
   int64_t nextDrop = -never;
   SharedLog<int64_t> staleTimes;
-  SharedLog<TimedHistogram> histograms;
-  size_t histogramBytes = 0;
+  HistogramLog histograms;
 
   /// The samples must be later than any it has.
   void append(Samples samples, Blocks &blocks, Blocks::Lane &lane);
@@ -127,7 +122,9 @@ public:
   /// Replaces `out` by the samples and stale markers in `span`.
   void copy(Span span, SampleBuffer &out) const;
 
-  std::span<const TimedHistogram> histogramsIn(Span span) const;
+  bool hasHistogramIn(Span span) const {
+    return mayHoldNaNAfter(span.start) && series.histograms.hasAnyIn(span);
+  }
   /// Null unless the sample at exactly `time` is a histogram.
   HistogramPtr histogramAt(int64_t time) const;
   /// False if no sample after `time` is a NaN or a histogram.

@@ -70,26 +70,19 @@ Samples SeriesView::read(Positions positions, SampleBuffer &room) const {
 
   if (series.histograms.empty())
     return samples;
-  std::span<const TimedHistogram> inside =
-      histogramsIn({samples.times.front() - 1, samples.times.back()});
+  std::vector<TimedHistogram> inside =
+      series.histograms.in({samples.times.front() - 1, samples.times.back()});
   if (inside.empty())
     return samples;
   room.histograms.assign(samples.size(), nullptr);
   size_t i = 0;
-  for (const TimedHistogram &one : inside) {
+  for (TimedHistogram &one : inside) {
     while (samples.times[i] < one.time)
       ++i;
-    room.histograms[i] = one.histogram;
+    room.histograms[i] = std::move(one.histogram);
   }
   samples.histograms = room.histograms;
   return samples;
-}
-
-template <typename T, typename TimeOf = std::identity>
-static std::span<const T> within(std::span<const T> all, Span span,
-                                 TimeOf timeOf = {}) {
-  all = all.first(countUpTo(all, span.end, timeOf));
-  return all.subspan(countUpTo(all, span.start, timeOf));
 }
 
 void SeriesView::copy(Span span, SampleBuffer &out) const {
@@ -97,12 +90,8 @@ void SeriesView::copy(Span span, SampleBuffer &out) const {
   out.assign(read(find(span), room), within(series.staleTimes.view(), span));
 }
 
-std::span<const TimedHistogram> SeriesView::histogramsIn(Span span) const {
-  return within(series.histograms.view(), span, &TimedHistogram::time);
-}
-
 HistogramPtr SeriesView::histogramAt(int64_t time) const {
-  std::span<const TimedHistogram> found = histogramsIn({time - 1, time});
+  std::vector<TimedHistogram> found = series.histograms.in({time - 1, time});
   return found.empty() ? nullptr : found[0].histogram;
 }
 

@@ -85,10 +85,10 @@ void writeSeries(const Series &series, const BlockTable &blocks, Writer &out) {
     out.text(value);
   }
   out.array(series.staleTimes.view());
-  std::vector<HistogramPtr> histograms;
-  for (const TimedHistogram &one : series.histograms.view())
-    histograms.push_back(one.histogram);
-  out.text(encodeHistograms(histograms));
+  std::vector<std::string> pieces = series.histograms.encode();
+  out.number(pieces.size());
+  for (const std::string &piece : pieces)
+    out.text(piece);
   out.number(series.chunks.size());
   for (ChunkRef chunk : series.chunks.view())
     out.array(blocks[chunk].bytes());
@@ -105,23 +105,21 @@ public:
       labels.emplace_back(name, in.text());
     }
     staleTimes = in.array<int64_t>();
-    packedHistograms = in.text();
+    for (int64_t count = in.number(); count > 0; --count)
+      packedHistograms.push_back(in.text());
+    std::ranges::reverse(packedHistograms);
     chunksLeft = in.number();
   }
 
   /// Appends the next chunk, or else the head. Returns the time of the last
   /// sample that it appended, or `never` if there is no more.
   int64_t appendNext(Storage &storage) {
-    if (!packedHistograms.empty())
-      histograms = decodeHistograms(std::exchange(packedHistograms, {}));
     bool isHead = chunksLeft-- <= 0;
     SampleBuffer piece = isHead ? readHead() : readChunk();
     for (size_t i = 0; i < piece.values.size(); ++i)
       if (isHistogramMarker(piece.values[i])) {
-        requireIntact(histogramsUsed < histograms.size() &&
-                      histograms[histogramsUsed]);
         piece.histograms.resize(piece.values.size());
-        piece.histograms[i] = std::move(histograms[histogramsUsed++]);
+        piece.histograms[i] = nextHistogram();
       }
     int64_t last = isHead ? never : piece.times.back();
     if (size_t markers = countUpTo<int64_t>(staleTimes, last)) {
@@ -136,6 +134,17 @@ public:
   }
 
 private:
+  HistogramPtr nextHistogram() {
+    if (histograms.empty() && !packedHistograms.empty()) {
+      histograms = decodeHistograms(packedHistograms.back());
+      std::ranges::reverse(histograms);
+      packedHistograms.pop_back();
+    }
+    requireIntact(!histograms.empty() && histograms.back());
+    HistogramPtr next = std::move(histograms.back());
+    histograms.pop_back();
+    return next;
+  }
   SampleBuffer readHead() {
     SampleBuffer head{in.array<int64_t>(), in.array<double>()};
     requireIntact(head.times.size() == head.values.size());
@@ -156,9 +165,9 @@ private:
   LabelSet labels;
   SeriesRef ref;
   std::vector<int64_t> staleTimes;
-  std::string_view packedHistograms;
+  /// Both have the next one last.
+  std::vector<std::string_view> packedHistograms;
   std::vector<HistogramPtr> histograms;
-  size_t histogramsUsed = 0;
   int64_t chunksLeft = 0;
 };
 

@@ -134,6 +134,31 @@ TEST(Blocks, StayInMemoryIfNoFileCanBeWritten) {
       given.values));
 }
 
+TEST_F(OneSeries, PacksOldHistograms) {
+  SampleBuffer given, room;
+  Histogram histogram;
+  for (int32_t index = 0; index < 30; ++index)
+    histogram.positive.push_back({index, 1});
+  for (int64_t i = 0; i < 3000; ++i) {
+    histogram.positive[i % 30].count += 7;
+    histogram.count += 7;
+    given.add(10 * i, histogramMarker(), shareHistogram(histogram));
+  }
+  append(given.view());
+  EXPECT_LT(series.bytes(), 3000 * histogram.bytes() / 5);
+  series.dropAfter(20'000, blocks);
+  series.dropUpTo(5000, blocks);
+  Samples read = view().read(view().find({5000, never}), room);
+  ASSERT_EQ(read.histograms.size(), 1500u);
+  for (size_t i = 0; i < read.size(); ++i)
+    ASSERT_EQ(*read.histograms[i], *given.histograms[501 + i]);
+  for (int64_t time = 5000; time <= 20'010; time += 5)
+    ASSERT_EQ(view().hasHistogramIn({time - 5, time}),
+              time % 10 == 0 && time <= 20'000);
+  series.dropUpTo(never, blocks);
+  EXPECT_EQ(series.bytes(), 0u);
+}
+
 // An enormous reset must not spoil the windows after it.
 TEST_F(OneSeries, ListsWhatAScanOfResetsFinds) {
   for (double early : {5.0, 1e18, 1e300, infinity, notANumber}) {
