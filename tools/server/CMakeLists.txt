@@ -7,3 +7,5 @@ asap_add_library(ASAPServer
   LINK ASAPUpstream)
 target_link_libraries(ASAPServer PRIVATE
   ASAPReport PkgConfig::CRYPTO PkgConfig::MICROHTTPD PkgConfig::RE2)
+
+add_subdirectory(state)
