@@ -16,6 +16,8 @@ install(FILES tools/asap/completion/asap.zsh
         DESTINATION share/zsh/vendor-completions RENAME _asap)
 install(FILES tools/asap/completion/asap.fish DESTINATION share/fish/vendor_completions.d)
 
+install(FILES tools/server/asap.service DESTINATION lib/systemd/system)
+
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/asap)
 install(DIRECTORY docs DESTINATION share/doc/asap)
 
@@ -35,8 +37,9 @@ set(CPACK_PACKAGE_CONTACT "The ASAP project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "planner for whole workloads of PromQL, MetricsQL and SQL")
 set(CPACK_PACKAGE_DESCRIPTION "\
 ASAP finds what to store and share so that a set of queries costs least
-within their accuracy and latency targets. It runs the plan, or exports it
-to Prometheus, ClickHouse, Spark or DuckDB.")
+within their accuracy and latency targets. It runs the plan, serves it in
+front of a Prometheus, or exports it to Prometheus, ClickHouse, Spark or
+DuckDB.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
