@@ -99,7 +99,10 @@ FakeUpstream::get(const std::string &path,
   if (path == "status/buildinfo") {
     data = llvm::json::Object{{"version", version}};
   } else if (path == "status/flags") {
-    data = flags;
+    llvm::json::Object listed;
+    for (const auto &[name, value] : flags)
+      listed[name] = value;
+    data = std::move(listed);
   } else if (path == "status/config") {
     data = llvm::json::Object{{"yaml", config}};
   } else if (path == "format_query") {

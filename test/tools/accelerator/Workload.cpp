@@ -3,6 +3,7 @@
 #include "passes/Planner.h"
 #include "passes/frontend/Origin.h"
 #include "tools/support/Installation.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace asap::server {
 
