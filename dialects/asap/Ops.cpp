@@ -210,8 +210,9 @@ LogicalResult WindowMergeOp::verify() {
   auto scan = getInput().getDefiningOp<pre::ScanOp>();
   if (!scan || getLevels().empty())
     return emitOpError("needs a scan, then one or more levels of panes");
-  if (!scan.getTable() && getEnds() != pre::WindowEnds::RightClosed)
-    return emitOpError("takes 'ends' only over a table");
+  if (!scan.getTable() && !pre::includesEnd(getEnds()))
+    return emitOpError(
+        "takes 'ends' that leave out the window's end only over a table");
   if (fixedRangeOf(scan))
     return emitOpError(
         "cannot read a scan between two fixed times: use asap.range_merge");

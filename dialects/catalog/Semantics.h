@@ -28,6 +28,7 @@ struct Semantics {
   bool dotMatchesNewline() const { return !isBefore(3); }
   /// Its name for `double_exponential_smoothing`.
   bool hasHoltWinters() const { return isBefore(3); }
+  bool atan2KeepsName() const { return isBefore(2, 47); }
   /// `rate` cuts the gap before a window's first sample to where the counter
   /// was 0, and only then asks whether the gap is too long to extrapolate over.
   bool cutsGapAtZeroFirst() const { return isBefore(2, 51); }

@@ -118,8 +118,9 @@ SchemaType TimeRangeOp::deriveSchema(MLIRContext *, Adaptor op) {
 LogicalResult TimeRangeOp::verify() {
   if (isRelation(getInput()))
     return verifyOverRelation(*this);
-  if (getOffset() != 0 || getEnds() != WindowEnds::RightClosed)
-    return emitOpError("takes 'offset' and 'ends' only over a relation");
+  if (getOffset() != 0 || !includesEnd(getEnds()))
+    return emitOpError("takes 'offset', and 'ends' that leave out the window's "
+                       "end, only over a relation");
   return expectKind(*this, getInput(), Samples);
 }
 
@@ -142,6 +143,8 @@ SchemaType SubqueryOp::deriveSchema(MLIRContext *, Adaptor op) {
 }
 
 LogicalResult SubqueryOp::verify() {
+  if (!includesEnd(getEnds()))
+    return emitOpError("needs 'ends' that include the window's end");
   return expectKind(*this, getInput(), Instant);
 }
 
@@ -151,7 +154,8 @@ void SubqueryOp::estimate(Estimate &out, Estimator &) {
 
 std::optional<Lift> SubqueryOp::lift() {
   return Lift{"subquery " + formatDuration(getLength()) + " step " +
-              formatDuration(getStep())};
+              formatDuration(getStep()) +
+              (includesStart(getEnds()) ? " ends closed" : "")};
 }
 
 std::string SubqueryOp::describe() {

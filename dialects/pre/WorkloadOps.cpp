@@ -1,5 +1,6 @@
 // The checks of deployments, sources and queries.
 
+#include "dialects/catalog/Semantics.h"
 #include "dialects/pre/Ops.h"
 #include <cmath>
 
@@ -21,6 +22,9 @@ LogicalResult DeploymentOp::verify() {
                     isNonNegative))
     return emitOpError(
         "needs prices and limits that are finite and at least 0");
+  if (getPrometheusVersion())
+    if (auto known = Semantics::parse(*getPrometheusVersion()); !known)
+      return emitOpError("has a wrong prometheus_version: ") << known.error();
   if (getWindows())
     for (StringRef window : getWindows()->getAsValueRange<StringAttr>())
       if (!llvm::is_contained({"tumbling", "sliding", "exponential", "counter"},

@@ -67,7 +67,7 @@ tl::expected<promql::Expr, promql::Error> parseQuery(pre::QueryOp query,
   auto fail = [](const std::string &message) {
     return tl::unexpected(promql::Error{0, message});
   };
-  auto root = promql::parse(text);
+  auto root = promql::parse(text, graphOf(query));
   if (!root || root->type == promql::ValueType::Instant ||
       root->type == promql::ValueType::Scalar)
     return root;

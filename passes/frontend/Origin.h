@@ -5,6 +5,7 @@
 #define ASAP_PASSES_FRONTEND_ORIGIN_H
 
 #include "dialects/pre/Ops.h"
+#include "passes/frontend/promql/Parser.h"
 #include "passes/frontend/promql/Variables.h"
 
 namespace asap {
@@ -12,6 +13,10 @@ namespace asap {
 /// A query's `text` is as saved, variables and all. These are their values.
 promql::Bindings bindingsOf(pre::QueryOp query);
 void setBindings(pre::QueryOp query, const promql::Bindings &bindings);
+
+inline promql::Graph graphOf(pre::QueryOp query) {
+  return {query.getRange().value_or(0), query.getStep().value_or(0)};
+}
 
 /// The bytes of a dashboard's file that hold a query's text: a JSON string,
 /// with its quotes. Several queries have one place if their panel repeats, or

@@ -29,6 +29,9 @@ static double goMin(double a, double b) {
 }
 
 Value PromQLLowering::lowerCall(const Expr &call, const Function &function) {
+  if (call.as<promql::Call>()->hasOldName && !semantics.hasHoltWinters())
+    reject(call.position, "unknown function 'holt_winters': Prometheus 3 calls "
+                          "it 'double_exponential_smoothing'");
   switch (function.kind) {
   case Function::Math:
   case Function::Date:
@@ -57,7 +60,7 @@ Value PromQLLowering::lowerCall(const Expr &call, const Function &function) {
         call, lowerVector(call.operands[0]), label(given[0]),
         function.kind == Function::LabelJoin
             ? joinedLabels(given[1], ArrayRef(given).drop_front(2))
-            : replacedLabel(given[0], given[1], given[2], given[3]));
+            : replacedLabel(given[0], given[1], given[2], patternOf(given[3])));
   }
   case Function::Sort:
   case Function::SortByLabel:

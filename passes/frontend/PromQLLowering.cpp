@@ -60,6 +60,9 @@ ExprAttr PromQLLowering::lowerScalar(const Expr &expr, Reads &reads) {
 
 Value PromQLLowering::lowerWithScalar(const Expr &expr,
                                       const promql::Binary &binary) {
+  BinaryOperator op = operatorOf(binary);
+  if (isTrim(op) || (op == BinaryOperator::Atan2 && semantics.atan2KeepsName()))
+    return matchWithScalar(expr, op);
   bool scalarFirst = expr.operands[0].type == ValueType::Scalar;
   Value input = lowerVector(expr.operands[scalarFirst ? 1 : 0]);
   Reads reads;
@@ -67,7 +70,6 @@ Value PromQLLowering::lowerWithScalar(const Expr &expr,
   ExprAttr rhs = lowerScalar(expr.operands[scalarFirst ? 0 : 1], reads);
 
   // The sample stays on the left wherever that gives the same result.
-  BinaryOperator op = operatorOf(binary);
   if (scalarFirst && isComparison(op))
     op = mirror(op);
   else if (scalarFirst && op != BinaryOperator::Add &&
@@ -77,6 +79,23 @@ Value PromQLLowering::lowerWithScalar(const Expr &expr,
   if (isComparison(op) && !binary.returnsBool)
     return create<FilterOp>(expr, input, reads, makeBinary(op, lhs, rhs));
   return project(expr, input, compute(op, lhs, rhs), reads);
+}
+
+Value PromQLLowering::matchWithScalar(const Expr &expr, BinaryOperator op) {
+  SmallVector<Value, 2> sides;
+  for (const Expr &operand : expr.operands) {
+    if (operand.type != ValueType::Scalar) {
+      sides.push_back(lowerVector(operand));
+      continue;
+    }
+    Reads reads;
+    ExprAttr value = lowerScalar(operand, reads);
+    sides.push_back(create<VectorFromScalarOp>(expr, reads, value));
+  }
+  using Group = promql::Binary::Group;
+  return match(expr, op, sides[0], sides[1], grouping(/*by=*/true, {}),
+               expr.operands[0].type == ValueType::Scalar ? Group::Right
+                                                          : Group::Left);
 }
 
 Value PromQLLowering::lowerMatching(const Expr &expr,

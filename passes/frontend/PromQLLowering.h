@@ -5,6 +5,7 @@
 #ifndef ASAP_PASSES_FRONTEND_PROMQLLOWERING_H
 #define ASAP_PASSES_FRONTEND_PROMQLLOWERING_H
 
+#include "dialects/catalog/Semantics.h"
 #include "passes/frontend/SeriesLowering.h"
 
 namespace asap {
@@ -26,6 +27,11 @@ private:
   Value lowerWithScalar(const Expr &expr, const promql::Binary &binary);
   Value lowerMatching(const Expr &expr, const promql::Binary &binary);
 
+  /// For an operator that keeps the metric name, which no projection does.
+  Value matchWithScalar(const Expr &expr, pre::BinaryOperator op);
+
+  pre::WindowEnds windowEnds() const;
+  std::string patternOf(llvm::StringRef written) const;
   Value lowerSelector(const Expr &expr, const promql::Selector &selector);
   Value lowerSubquery(const Expr &expr, const promql::Subquery &subquery);
   Value lowerAbsent(const Expr &call);
@@ -42,6 +48,8 @@ private:
                      llvm::ArrayRef<ExprAttr> columns);
   Value lowerQuantiles(const Expr &call);
   Value lowerSort(const Expr &call, const promql::FunctionInfo &function);
+
+  Semantics semantics = Semantics::of(deployment.prometheusVersion);
 };
 
 } // namespace asap

@@ -2,6 +2,7 @@
 // argument's selector is written.
 
 #include "passes/frontend/PromQLLowering.h"
+#include "passes/frontend/promql/Pattern.h"
 
 #include <map>
 
@@ -42,19 +43,34 @@ static void collectShifts(const promql::Expr &expr, Shift outer,
     shifts.emplace_back();
 }
 
+WindowEnds PromQLLowering::windowEnds() const {
+  return semantics.closesRanges() ? WindowEnds::Closed
+                                  : WindowEnds::RightClosed;
+}
+
+std::string PromQLLowering::patternOf(StringRef written) const {
+  return semantics.dotMatchesNewline()
+             ? written.str()
+             : promql::withoutDotMatchingNewline(written);
+}
+
 Value PromQLLowering::lowerSelector(const Expr &expr,
                                     const promql::Selector &selector) {
-  Value samples = shift(expr, scan(expr, selector.matchers), selector.shift);
+  std::vector<Matcher> matchers = selector.matchers;
+  for (Matcher &matcher : matchers)
+    if (matcher.regex)
+      matcher.value = patternOf(matcher.value);
+  Value samples = shift(expr, scan(expr, matchers), selector.shift);
   return create<TimeRangeOp>(
       expr, samples, selector.range ? RangeKind::Range : RangeKind::Instant,
-      selector.range.value_or(deployment.lookback));
+      selector.range.value_or(deployment.lookback), /*offset=*/0, windowEnds());
 }
 
 Value PromQLLowering::lowerSubquery(const Expr &expr,
                                     const promql::Subquery &subquery) {
-  Value window =
-      create<SubqueryOp>(expr, lowerVector(expr.operands[0]), subquery.range,
-                         subquery.step.value_or(deployment.subqueryStep));
+  Value window = create<SubqueryOp>(
+      expr, lowerVector(expr.operands[0]), subquery.range,
+      subquery.step.value_or(deployment.subqueryStep), windowEnds());
   return shift(expr, window, subquery.shift);
 }
 

@@ -44,6 +44,14 @@ static void promiseEveryTable(ModuleOp module, const input::Workload &stated) {
   }
 }
 
+static void setPrometheusVersion(ModuleOp module, StringRef version) {
+  auto builder = OpBuilder::atBlockBegin(module.getBody());
+  if (module.getOps<pre::DeploymentOp>().empty())
+    pre::DeploymentOp::create(builder, module.getLoc(), TypeRange(),
+                              ValueRange());
+  (*module.getOps<pre::DeploymentOp>().begin()).setPrometheusVersion(version);
+}
+
 std::unique_ptr<Planner>
 createPlanner(const std::vector<std::string> &familyPlugins,
               RuleOptions rules) {
@@ -85,6 +93,9 @@ void Session::addFlags(Flags &flags) {
   flags.addParsed("--language", "promql|metricsql",
                   "Default language of rule files and dashboards",
                   defaults.language, parseRuleLanguage);
+  flags.addParsed("--prometheus-version", "VERSION",
+                  "Read PromQL as this release does, such as 2.42",
+                  prometheusVersion, parsePrometheusVersion);
   flags.addText(
       "--target",
       "embedded|clickhouse|duckdb|spark|prometheus|serve|PROFILE.yaml",
@@ -171,6 +182,8 @@ LogicalResult Session::read() {
   if (module->getOps<pre::QueryOp>().empty())
     return emitError(UnknownLoc::get(&context), "the inputs hold no query");
   warnOfUnknownFamilies();
+  if (!prometheusVersion.empty())
+    setPrometheusVersion(*module, prometheusVersion);
   if (appendOnly)
     promiseEveryTable(*module, *result.workload);
   input::Messages messages;

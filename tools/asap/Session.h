@@ -88,6 +88,7 @@ private:
   RuleOptions ruleOptions;
   std::string forcedFamily;
   std::string askedTarget;
+  std::string prometheusVersion;
   prometheus::Options prometheusOptions;
   /// The last flag given that only Prometheus takes.
   std::string prometheusFlag;

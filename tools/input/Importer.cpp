@@ -77,6 +77,7 @@ public:
     op.setNoQueryState(deployment.keepsQueryState == false);
     op.setLookbackAttr(getAttr(deployment.lookback));
     op.setSubqueryStepAttr(getAttr(deployment.subqueryStep));
+    op.setPrometheusVersionAttr(getAttr(deployment.prometheusVersion));
     op.setCpuSecondAttr(getAttr(deployment.cpuSecond));
     op.setIngestCpuSecondAttr(getAttr(deployment.ingestCpuSecond));
     op.setMemoryGbSecondAttr(getAttr(deployment.memoryGbSecond));

@@ -171,6 +171,7 @@ struct Deployment {
   std::optional<bool> keepsQueryState;
   std::optional<int64_t> lookback;
   std::optional<int64_t> subqueryStep;
+  std::optional<std::string> prometheusVersion;
   std::optional<double> cpuSecond;
   std::optional<double> ingestCpuSecond;
   std::optional<double> memoryGbSecond;

@@ -1,5 +1,6 @@
 #include "tools/input/WorkloadFile.h"
 
+#include "dialects/catalog/Semantics.h"
 #include "tools/input/AccuracyModelFile.h"
 #include "tools/input/CalibrationFile.h"
 #include "tools/input/Sources.h"
@@ -174,10 +175,15 @@ static std::optional<std::string> readTarget(const Field &field) {
   return target;
 }
 
+Parsed<std::string> parsePrometheusVersion(llvm::StringRef text) {
+  return Semantics::parse(text).map([&](Semantics) { return text.str(); });
+}
+
 static void readDeployment(const Field &section, Builder &builder) {
   if (!section.checkKeys({"target", "families", "windows", "raw_data",
                           "keeps_query_state", "lookback", "subquery_step",
-                          "cost", "accuracy_model", "calibration"}))
+                          "prometheus_version", "cost", "accuracy_model",
+                          "calibration"}))
     return;
 
   Deployment &deployment = builder.getDeployment(section.getPosition());
@@ -193,6 +199,8 @@ static void readDeployment(const Field &section, Builder &builder) {
   state(deployment.keepsQueryState, section["keeps_query_state"], parseBool);
   state(deployment.lookback, section["lookback"], parsePeriod);
   state(deployment.subqueryStep, section["subquery_step"], parsePeriod);
+  state(deployment.prometheusVersion, section["prometheus_version"],
+        parsePrometheusVersion);
 
   llvm::append_range(
       deployment.measurements,

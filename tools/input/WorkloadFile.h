@@ -25,6 +25,7 @@ void readWorkloadFile(const Field &document, const Settings &defaults,
 
 /// The language of rule files.
 Parsed<Language> parseRuleLanguage(llvm::StringRef text);
+Parsed<std::string> parsePrometheusVersion(llvm::StringRef text);
 
 } // namespace asap::input
 

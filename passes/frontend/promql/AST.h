@@ -91,6 +91,8 @@ struct Aggregation {
 
 struct Call {
   const FunctionInfo *function;
+  /// It is written `holt_winters`, as in Prometheus 2.
+  bool hasOldName = false;
 };
 
 struct Expr {
@@ -105,6 +107,8 @@ struct Expr {
   /// The number of nodes on the longest path down from here.
   unsigned height = 1;
   bool parenthesized = false;
+  /// Set on the root, if some duration is more than a literal with a sign.
+  bool usesDurationArithmetic = false;
 
   /// Null if it is another kind of node.
   template <typename Node>

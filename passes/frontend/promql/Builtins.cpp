@@ -28,8 +28,8 @@ constexpr OperatorInfo operatorTable[] = {
     {"<=", Comparison, 3, "le"},
     {">", Comparison, 3, "gt"},
     {">=", Comparison, 3, "ge"},
-    {"</", Trim, 3, ""},
-    {">/", Trim, 3, ""},
+    {"</", Trim, 3, "trim_upper"},
+    {">/", Trim, 3, "trim_lower"},
     {"and", Set, 2, "and"},
     {"unless", Set, 2, "unless"},
     {"or", Set, 1, "or"},
@@ -100,14 +100,12 @@ std::vector<FunctionInfo> listFunctions() {
 }
 
 constexpr FeatureInfo featureTable[] = {
-    {Feature::DurationArithmetic, "duration arithmetic", "rate(m[5m * 2])"},
     {Feature::Anchored, "the anchored modifier", "increase(m[5m] anchored)"},
     {Feature::Smoothed, "the smoothed modifier", "rate(m[5m] smoothed)"},
     {Feature::Fill, "fill modifiers", "a + fill(0) b"},
     {Feature::StartTimestamps, "start timestamps", "start_timestamp(m)"},
     {Feature::TypeAndUnitLabels, "type and unit labels",
      R"(m{__unit__="seconds"})"},
-    {Feature::Trim, "trimming native histograms", "m </ 10"},
 };
 
 template <typename Entry>

@@ -101,13 +101,11 @@ const FunctionInfo *findFunction(std::string_view name);
 
 /// Valid PromQL that is refused by name.
 enum class Feature {
-  DurationArithmetic,
   Anchored,
   Smoothed,
   Fill,
   StartTimestamps,
   TypeAndUnitLabels,
-  Trim,
 };
 
 struct FeatureInfo {

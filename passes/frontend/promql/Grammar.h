@@ -1,17 +1,19 @@
 // The recursive-descent parser behind `parse`. Parser.cpp has its rules for
-// expressions, and Selectors.cpp those for labels, ranges and modifiers.
+// expressions, Selectors.cpp those for labels, ranges and modifiers, and
+// Durations.cpp those for durations.
 
 #ifndef ASAP_PASSES_FRONTEND_PROMQL_GRAMMAR_H
 #define ASAP_PASSES_FRONTEND_PROMQL_GRAMMAR_H
 
-#include "passes/frontend/promql/AST.h"
+#include "passes/frontend/promql/Parser.h"
 #include "passes/frontend/promql/TokenReader.h"
 
 namespace asap::promql {
 
 class Grammar : TokenReader {
 public:
-  using TokenReader::TokenReader;
+  Grammar(std::vector<Token> tokens, Graph graph)
+      : TokenReader(std::move(tokens)), graph(graph) {}
 
   tl::expected<Expr, Error> parseQuery();
 
@@ -36,11 +38,21 @@ private:
   void parseOffset(Shift &shift);
   void parseAt(Shift &shift);
   double parseSignedNumber(const std::string &expected);
-  int64_t parseLength();
-  /// These give nothing for duration arithmetic.
-  std::optional<int64_t> parseDurationExpr();
-  std::optional<int64_t> parseDurationTerm();
 
+  struct Seconds {
+    double value = 0;
+    /// Of a literal, which is not rounded as the result of arithmetic is.
+    std::optional<int64_t> milliseconds;
+  };
+  int64_t parseLength();
+  int64_t parseOffsetLength();
+  int64_t toMilliseconds(size_t position, Seconds seconds);
+  Seconds parseDurationExpr(int minPrecedence = 0);
+  Seconds parseDurationTerm();
+  double parseDurationCall();
+
+  Graph graph;
+  bool usesDurationArithmetic = false;
   std::optional<Error> unsupported;
 };
 

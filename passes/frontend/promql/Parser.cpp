@@ -18,9 +18,6 @@ bool isReserved(const Token &token) {
 
 std::string unknownFunction(llvm::StringRef name) {
   std::string message = "unknown function " + quote(name);
-  if (name == "holt_winters")
-    return message + ": Prometheus 3 calls it 'double_exponential_smoothing'";
-
   std::vector<llvm::StringRef> names;
   for (auto table : {functions(), aggregators()})
     for (const FunctionInfo &function : table)
@@ -44,6 +41,7 @@ tl::expected<Expr, Error> Grammar::parseQuery() {
     return tl::unexpected(checked.error());
   if (unsupported)
     return tl::unexpected(*unsupported);
+  root->usesDurationArithmetic = usesDurationArithmetic;
   return root;
 }
 
@@ -67,10 +65,7 @@ Expr Grammar::parseExpr(int minPrecedence) {
 }
 
 Binary Grammar::parseOperator(const OperatorInfo &op) {
-  size_t position = take().position;
-  if (op.kind == OperatorInfo::Trim)
-    noteUnsupported(position, Feature::Trim);
-
+  take();
   Binary binary{&op};
   binary.returnsBool = accept("bool");
   binary.on = accept("on");
@@ -148,12 +143,14 @@ Expr Grammar::parsePrimary() {
 
 Expr Grammar::parseCall() {
   const Token &name = take();
-  const FunctionInfo *function = findFunction(name.text);
+  bool hasOldName = name.text == "holt_winters";
+  const FunctionInfo *function =
+      findFunction(hasOldName ? "double_exponential_smoothing" : name.text);
   if (!function)
     fail(name.position, unknownFunction(name.text));
   else if (function->kind == FunctionInfo::StartTimestamp)
     noteUnsupported(name.position, Feature::StartTimestamps);
-  Expr call{Call{function}, name.position};
+  Expr call{Call{function, hasOldName}, name.position};
   parseArguments(call);
   return call;
 }
@@ -186,9 +183,9 @@ void Grammar::parseArguments(Expr &call) {
     failExpecting("',' or ')'");
 }
 
-tl::expected<Expr, Error> parse(std::string_view text) {
-  return tokenize(text).and_then([](std::vector<Token> &&tokens) {
-    return Grammar(std::move(tokens)).parseQuery();
+tl::expected<Expr, Error> parse(std::string_view text, Graph graph) {
+  return tokenize(text).and_then([&](std::vector<Token> &&tokens) {
+    return Grammar(std::move(tokens), graph).parseQuery();
   });
 }
 

@@ -16,9 +16,15 @@ inline constexpr size_t maxQueryBytes = 1 << 20;
 /// such as `a + b + c` adds one. Whatever reads the tree can then recurse.
 inline constexpr unsigned maxDepth = 500;
 
+/// What `range()` and `step()` stand for in a duration, in milliseconds. Both
+/// are 0 for an instant query.
+struct Graph {
+  int64_t range = 0, step = 0;
+};
+
 /// Returns the typed tree, or the first mistake. A query with no mistake that
 /// uses a `Feature` gets that feature's `unsupportedMessage`.
-tl::expected<Expr, Error> parse(std::string_view text);
+tl::expected<Expr, Error> parse(std::string_view text, Graph graph = {});
 
 } // namespace asap::promql
 

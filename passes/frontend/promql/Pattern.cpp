@@ -65,6 +65,14 @@ tl::expected<std::string, std::string> checkPattern(std::string_view pattern) {
   return fail(regex.error().substr(0, regex.error().find(':')));
 }
 
+std::string withoutDotMatchingNewline(std::string_view pattern) {
+  constexpr std::string_view flag = "(?-s)";
+  llvm::StringRef rest = pattern.starts_with(flag) ? "" : pattern;
+  while (!rest.empty() && rest.front() != '.')
+    rest = rest.substr(rest.front() == '[' ? classSize(rest) : atomSize(rest));
+  return std::string(rest.empty() ? "" : flag).append(pattern);
+}
+
 bool patternMatches(std::string_view pattern, std::string_view text) {
   return RE2::FullMatch(text, RE2(pattern, options()));
 }

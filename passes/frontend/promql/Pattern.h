@@ -15,6 +15,10 @@ namespace asap::promql {
 /// other functions, and those of `Patterns.h`, take what this one returns.
 tl::expected<std::string, std::string> checkPattern(std::string_view pattern);
 
+/// The pattern that matches what `pattern` does in Prometheus 2, where a dot
+/// matches no newline.
+std::string withoutDotMatchingNewline(std::string_view pattern);
+
 bool patternMatches(std::string_view pattern, std::string_view text);
 
 } // namespace asap::promql

@@ -6,7 +6,6 @@
 #include "passes/frontend/promql/TypeChecker.h"
 
 #include <cmath>
-#include <llvm/Support/SaveAndRestore.h>
 #include <utility>
 
 namespace asap::promql {
@@ -146,8 +145,7 @@ void Grammar::parseOffset(Shift &shift) {
   size_t position = take().position;
   if (shift.offset)
     return fail(position, "'offset' is given twice");
-  // One term only: in `m offset 1m + 2` the sum is of values.
-  shift.offset = parseDurationTerm().value_or(0);
+  shift.offset = parseOffsetLength();
 }
 
 void Grammar::parseAt(Shift &shift) {
@@ -173,71 +171,6 @@ double Grammar::parseSignedNumber(const std::string &expected) {
   if (!peek().isNumeric())
     failExpecting(expected);
   return negative ? -take().number : take().number;
-}
-
-int64_t Grammar::parseLength() {
-  size_t position = peek().position;
-  int64_t length = parseDurationExpr().value_or(1);
-  if (length <= 0)
-    fail(position, "a range or a step must be at least 1ms");
-  return length;
-}
-
-std::optional<int64_t> Grammar::parseDurationExpr() {
-  // Arithmetic is never evaluated, so its precedence does not matter.
-  std::optional<int64_t> duration = parseDurationTerm();
-  while (const OperatorInfo *op = findOperator(peek().text)) {
-    if (op->kind != OperatorInfo::Arithmetic || peek().kind != Token::Symbol)
-      break;
-    noteUnsupported(take().position, Feature::DurationArithmetic);
-    parseDurationTerm();
-    duration.reset();
-  }
-  return duration;
-}
-
-std::optional<int64_t> Grammar::parseDurationTerm() {
-  llvm::SaveAndRestore nested(depth, depth + 1);
-  const Token &token = peek();
-  if (!checkDepth(token.position, depth))
-    return std::nullopt;
-
-  if (token.kind == Token::Duration)
-    return take().milliseconds;
-  if (token.kind == Token::Number) {
-    // Prometheus rounds to nanoseconds, and later cuts to milliseconds.
-    double nanoseconds = std::round(take().number * 1e9);
-    if (nanoseconds < 0x1p63)
-      return static_cast<int64_t>(nanoseconds) / 1'000'000;
-    fail(token.position,
-         quote(token.text) +
-             " is out of range: a duration is at most 292 years");
-    return std::nullopt;
-  }
-  if (accept("+") || accept("-")) {
-    std::optional<int64_t> duration = parseDurationTerm();
-    return duration && token.is("-") ? -*duration : duration;
-  }
-  if (accept("(")) {
-    std::optional<int64_t> duration = parseDurationExpr();
-    expect(")");
-    return duration;
-  }
-
-  bool takesTwo = token.is("min_of") || token.is("max_of");
-  if (!takesTwo && !token.is("step") && !token.is("range")) {
-    failExpecting("a duration");
-    return std::nullopt;
-  }
-  noteUnsupported(take().position, Feature::DurationArithmetic);
-  expect("(");
-  if (takesTwo) {
-    parseDurationExpr();
-    expect(",");
-    parseDurationExpr();
-  }
-  expect(")");
-  return std::nullopt;
 }
 
 } // namespace asap::promql

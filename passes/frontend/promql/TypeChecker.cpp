@@ -110,6 +110,8 @@ Checked check(Expr &expr, const Binary &binary) {
     return fail(expr.position, "'bool' is for comparisons, not for " + name);
   if (compares && !vectors && !binary.returnsBool)
     return fail(expr.position, "a comparison of two scalars needs 'bool'");
+  if (binary.op->kind == OperatorInfo::Trim && !vectors)
+    return fail(expr.position, name + " needs an instant vector of histograms");
   if (vectors < 2 && !binary.labels.empty())
     return fail(expr.position,
                 "'on' and 'ignoring' need an instant vector on each side");

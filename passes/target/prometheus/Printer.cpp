@@ -2,7 +2,9 @@
 
 #include "dialects/asap/Ops.h"
 #include "dialects/catalog/Measures.h"
+#include "dialects/catalog/Semantics.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/pre/Facts.h"
 #include "passes/frontend/PromQLSpelling.h"
 #include "passes/frontend/promql/AST.h"
 #include "llvm/ADT/StringExtras.h"
@@ -105,7 +107,13 @@ public:
     arguments.insert(arguments.begin() +
                          function->parameters.find_first_of("rv"),
                      inputs[0].text);
-    return call(StringRef(function->name), arguments);
+    bool hasOldName = name == "double_exponential_smoothing" &&
+                      Semantics::of(pre::Deployment::of(
+                                        aggregate->getParentOfType<ModuleOp>())
+                                        .prometheusVersion)
+                          .hasHoltWinters();
+    return call(hasOldName ? "holt_winters" : StringRef(function->name),
+                arguments);
   }
 
   Result print(pre::FilterOp filter) {

@@ -91,20 +91,34 @@ private:
       }
       if (!next.is("offset") && !next.is("@"))
         return at;
-      for (at += 2; tokens[at].is("-") || tokens[at].is("+");)
-        ++at;
-      if (tokens[at].kind == promql::Token::Word && tokens[at + 1].is("("))
-        ++at;
-      if (tokens[at].is("("))
-        at = partners[at];
+      // After a parenthesis, arithmetic still belongs to the offset.
+      bool isExpression = tokens[at + 2].is("(");
+      at = endOfTerm(at + 2);
+      while (isExpression && tokens[at + 1].kind == promql::Token::Symbol &&
+             StringRef("+-*/%^").contains(tokens[at + 1].text))
+        at = endOfTerm(at + 2);
     }
+  }
+
+  /// Of a number or a duration, with its signs.
+  size_t endOfTerm(size_t at) const {
+    while (tokens[at].is("-") || tokens[at].is("+"))
+      ++at;
+    if (tokens[at].kind == promql::Token::Word && tokens[at + 1].is("("))
+      ++at;
+    return tokens[at].is("(") ? partners[at] : at;
   }
 
   void add(const Expr &expr, const Extent &extent) {
     const promql::Token &last = tokens[extent.last];
     Span span = {filled.toWritten(tokens[extent.first].position),
                  filled.toWritten(last.position + last.text.size() - 1) + 1};
-    bool isOpen = extent.hasOpenStep ||
+    // In a rule, both would be 0.
+    bool readsGraph = false;
+    for (size_t at = extent.first; at < extent.last; ++at)
+      readsGraph |= (tokens[at].is("step") || tokens[at].is("range")) &&
+                    tokens[at + 1].is("(");
+    bool isOpen = extent.hasOpenStep || readsGraph ||
                   llvm::any_of(variables, [&](const Reference &variable) {
                     return variable.position >= span.begin &&
                            variable.position < span.end;
@@ -144,7 +158,7 @@ Spans::Spans(pre::QueryOp query)
   // The frontend has done all this before, so none of it fails.
   auto filled = promql::Interpolation::of(text, bindings);
   SpanFinder finder(*filled, *promql::tokenize(filled->getText()), variables);
-  finder.visit(*promql::parse(filled->getText()));
+  finder.visit(*promql::parse(filled->getText(), graphOf(query)));
   spans = std::move(finder.spans);
 }
 

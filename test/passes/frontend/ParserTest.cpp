@@ -1,4 +1,5 @@
 #include "passes/frontend/promql/Parser.h"
+#include "passes/frontend/promql/Releases.h"
 
 #include "passes/frontend/promql/Pattern.h"
 
@@ -272,28 +273,54 @@ TEST(Parser, ChecksTypesAndArguments) {
 }
 
 TEST(Parser, NamesTheCause) {
-  expectErrors(
-      {{"§ # nothing", "empty"},
-       {"sum(m§\n", "found the end of the query"},
-       {"sum by (§{{ .Values.x }}) (m)", "template"},
-       {"rate(m[§$__interval])", "dashboard variable"},
-       {"m{a=§“b”}", "U+201C"},
-       {"a§\u00a0+ b", "U+00A0"},
-       {"a §\xff", "not valid UTF-8"},
-       {"§holt_winters(m[1h], 0.1, 0.1)", "double_exponential_smoothing"}});
+  expectErrors({{"§ # nothing", "empty"},
+                {"sum(m§\n", "found the end of the query"},
+                {"sum by (§{{ .Values.x }}) (m)", "template"},
+                {"rate(m[§$__interval])", "dashboard variable"},
+                {"m{a=§“b”}", "U+201C"},
+                {"a§\u00a0+ b", "U+00A0"},
+                {"a §\xff", "not valid UTF-8"}});
+}
+
+TEST(Parser, ComputesDurations) {
+  expectTrees({{"m[1m + 2 * 15s]", "m[90000]"},
+               {"m[2 ^ 3 ^ 2 % 500]", "m[12000]"},
+               {"m[-2 ^ 2 + 1m / 8]", "m[3500]"},
+               {"m[1001ms]", "m[1001]"},
+               {"m[max_of(1s, min_of(1h, 2s)):10 / 3]", "(2000:3333 m)"},
+               {"m offset 1m + 2", "(+ m offset 60000 2)"},
+               {"m offset -2 ^ 2", "(^ m offset -2000 2)"},
+               {"m offset -(1m) * 2", "(* m offset -60000 2)"},
+               {"m offset (1m) * 2", "m offset 120000"}});
+  EXPECT_EQ(show(*parse("m[range():step() * 2]", {.range = 9000, .step = 500})),
+            "(9000:1000 m)");
+  expectErrors({{"m[§step()]", "at least 1ms"},
+                {"m[§1m - 2m]", "at least 1ms"},
+                {"m[1m §/ (1 - 1)]", "divided by zero"},
+                {"m[§200y * 2]", "292 years"},
+                {"m offset §((-1) ^ 0.5)", "out of range"},
+                {"1 §</ 2", "needs an instant vector"}});
+}
+
+TEST(Parser, NamesWhatAReleaseAnswersOtherwise) {
+  auto reason = [](std::string_view text, Semantics release) {
+    return differsIn(*parse(text), release).value_or("none");
+  };
+  EXPECT_EQ(reason("topk(3, rate(m[5m] offset -1m))", {2, 42}), "none");
+  EXPECT_EQ(reason("holt_winters(m[5m], 0.1, 0.1)", {2, 42}), "none");
+  EXPECT_THAT(reason("1 + topk(time(), m)", {3, 5}), HasSubstr("'topk'"));
+  EXPECT_THAT(reason("abs(m offset (1m * 2))", {3, 5}), HasSubstr("duration"));
+  EXPECT_EQ(reason("m offset (1m * 2) </ 1", {}), "none");
+  EXPECT_THAT(reason("abs(mad_over_time(m[1m]))", {}), HasSubstr("mad_over"));
 }
 
 TEST(Parser, RefusesFeaturesByNameOnceTheRestIsValid) {
   expectErrors(
-      {{"m[1m §* (2 + -step())]", "not supported: duration arithmetic"},
-       {"m offset -§max_of(range(), 1s)", "duration arithmetic"},
-       {"m[1m:§step()]", "duration arithmetic"},
-       {"rate(m[1m] §anchored offset 1m)", "anchored"},
+      {{"rate(m[1m] §anchored offset 1m)", "anchored"},
        {"m §smoothed", "smoothed"},
        {"a + on (x) §fill_right(-1) fill_left(Inf) b", "fill modifiers"},
        {"§start_timestamp(m)", "start timestamps"},
        {"sum by (§__type__) (m)", "type and unit labels"},
-       {"m §>/ 1", "native histograms"},
        {"m[1m *§]", "expected a duration"},
        {"abs(§m[1m] anchored)", "must be an instant vector"}});
 }
