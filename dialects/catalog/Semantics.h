@@ -29,6 +29,10 @@ struct Semantics {
   /// Its name for `double_exponential_smoothing`.
   bool hasHoltWinters() const { return isBefore(3); }
   bool atan2KeepsName() const { return isBefore(2, 47); }
+  /// `stddev` and `stdvar` of a group of one are 0, even if that is NaN.
+  bool givesLoneValuesNoSpread() const { return isBefore(3); }
+  /// Two matches that are ambiguous are no error if a comparison drops one.
+  bool checksMatchesAfterFilter() const { return isBefore(3, 9); }
   /// `rate` cuts the gap before a window's first sample to where the counter
   /// was 0, and only then asks whether the gap is too long to extrapolate over.
   bool cutsGapAtZeroFirst() const { return isBefore(2, 51); }

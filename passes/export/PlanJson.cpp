@@ -164,6 +164,8 @@ private:
         aggregate.getMeasure().picksRows())
       out.attribute("algorithm",
                     op->hasAttr(algorithmAttrName) ? "sort" : "heap");
+    if (op->hasAttr(pre::rollsUpAttrName))
+      out.attribute("rolls_up", true);
     if (!stored)
       return;
     out.attribute("medium", stored.getDisk() ? "disk" : "memory");

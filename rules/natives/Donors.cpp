@@ -2,6 +2,7 @@
 
 #include "rules/engine/Donors.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/pre/Rollups.h"
 #include "rules/natives/Define.h"
 
 using namespace mlir;
@@ -67,6 +68,13 @@ Attribute combining(Match &match, ArrayAttr measures) {
     return measures;
   return match.getArrayAttr(
       pre::MeasureAttr::get(match.getContext(), "sum", measure.getArguments()));
+}
+
+Value rollingUp(Match &match, Operation *op) {
+  if (auto aggregate = dyn_cast<pre::AggregateOp>(op);
+      aggregate && aggregate.getMeasure().getName() == "sum")
+    op->setAttr(pre::rollsUpAttrName, match.getUnitAttr());
+  return op->getResult(0);
 }
 
 /// The least size that is as accurate as both, or null if there is none.
@@ -151,6 +159,7 @@ std::vector<Native> donorNatives() {
       define("DonorRows", Rewrite, rowsOfDonor),
       define("TermsBeyond", Rewrite, termsBeyondDonor),
       define("Combining", Rewrite, combining),
+      define("RollingUp", Rewrite, rollingUp),
       define("EachStricterSize", Constraint, eachStricterSize),
       define("LongestRanking", Constraint, longestRanking),
   };

@@ -19,6 +19,7 @@ struct Point {
   const LabelSet *labels;
   int64_t time;
   double value;
+  HistogramPtr histogram;
 
   bool operator<(const Point &other) const {
     return std::tie(*labels, time) < std::tie(*other.labels, other.time);
@@ -29,10 +30,11 @@ std::vector<Point> sortedPoints(const Evaluation &evaluation) {
   std::vector<Point> points;
   points.reserve(evaluation.elements.size());
   for (const auto &[labels, value, histogram] : evaluation.elements)
-    points.push_back({labels.get(), evaluation.time, value});
+    points.push_back({labels.get(), evaluation.time, value, histogram});
   for (const auto &[labels, times, values, histograms] : evaluation.windows)
     for (size_t i = 0; i < times.size(); ++i)
-      points.push_back({labels.get(), times[i], values[i]});
+      points.push_back({labels.get(), times[i], values[i],
+                        histograms.empty() ? nullptr : histograms[i]});
   std::sort(points.begin(), points.end());
   return points;
 }
@@ -86,6 +88,35 @@ public:
       bands.push_back({error, sortedPoints(*lower), sortedPoints(*upper)});
   }
 
+  /// A histogram's error is that of its worst number.
+  double errorOf(const Point &found, const Point &expected) const {
+    if (!found.histogram && !expected.histogram)
+      return errorOf(found.value, expected);
+    if (!found.histogram || !expected.histogram ||
+        !found.histogram->hasLayoutOf(*expected.histogram))
+      return INFINITY;
+    const Histogram &have = *found.histogram, &want = *expected.histogram;
+    double worst = 0;
+    auto note = [&](double value, double wanted) {
+      worst = std::max(
+          worst, errorOf(value, {expected.labels, expected.time, wanted}));
+    };
+    for (auto number :
+         {&Histogram::count, &Histogram::sum, &Histogram::zeroCount})
+      note(have.*number, want.*number);
+    for (auto side : {&Histogram::positive, &Histogram::negative}) {
+      std::map<int32_t, std::pair<double, double>> counts;
+      for (auto [index, count] : have.*side)
+        counts[index].first = count;
+      for (auto [index, count] : want.*side)
+        counts[index].second = count;
+      for (const auto &[index, both] : counts)
+        note(both.first, both.second);
+    }
+    return worst;
+  }
+
+private:
   double errorOf(double value, const Point &expected) const {
     if (equalUpToRounding(value, expected.value))
       return 0;
@@ -99,7 +130,6 @@ public:
                : distance / std::abs(expected.value);
   }
 
-private:
   struct Band {
     double error;
     std::vector<Point> lower, upper;
@@ -198,7 +228,8 @@ Comparison compare(const Evaluation &result, const Evaluation &reference,
     if (total.misses++ != 0)
       return;
     auto spell = [](const Point *point) {
-      return point ? formatSampleValue(point->value) : "nothing";
+      return point ? formatSampleValue(point->value, point->histogram)
+                   : "nothing";
     };
     const Point &where = want ? *want : *have;
     total.firstMiss = formatSeries(*where.labels) + " at " +
@@ -213,7 +244,7 @@ Comparison compare(const Evaluation &result, const Evaluation &reference,
     } else if (want == expected.end() || *have < *want) {
       miss(nullptr, &*have++);
     } else {
-      double error = meter.errorOf(have->value, *want);
+      double error = meter.errorOf(*have, *want);
       total.worstError = std::max(total.worstError, error);
       if (!guarantee.allows(error))
         miss(&*want, &*have);

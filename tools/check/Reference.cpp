@@ -63,8 +63,9 @@ std::vector<Weighed> weightsOf(const Evaluation &evaluation,
   std::vector<Weighed> weights;
   weights.reserve(evaluation.elements.size());
   for (const auto &[labels, value, histogram] : evaluation.elements)
-    weights.push_back({formatSeries(*labels), value,
-                       formatSeries(grouping.groupOf(*labels))});
+    if (!histogram)
+      weights.push_back({formatSeries(*labels), value,
+                         formatSeries(grouping.groupOf(*labels))});
   return weights;
 }
 

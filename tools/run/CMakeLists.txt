@@ -1,4 +1,5 @@
 asap_add_library(ASAPRun MLIR
-  SOURCES Effort.cpp Results.cpp Rounding.cpp StaleMarkers.cpp Summary.cpp
+  SOURCES Effort.cpp NativeHistograms.cpp
+          Results.cpp Rounding.cpp StaleMarkers.cpp Summary.cpp
           SyntheticData.cpp TableResults.cpp WantedLabels.cpp
   LINK ASAPReference)

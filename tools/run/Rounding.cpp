@@ -66,8 +66,10 @@ Evaluation corrected(const std::array<const Evaluation *, 4> &all) {
   std::map<LabelSet, Outcomes> series;
   for (size_t i = 0; i < all.size(); ++i)
     for (const auto &[labels, value, histogram] : all[i]->elements)
-      series[*labels][i] = value;
-  result.elements.clear();
+      if (!histogram)
+        series[*labels][i] = value;
+  std::erase_if(result.elements,
+                [](const auto &element) { return !element.histogram; });
   for (const auto &[labels, outcomes] : series)
     if (std::optional<double> value = outcomes[isExplained(outcomes) ? 1 : 0])
       result.elements.push_back({std::make_shared<LabelSet>(labels), *value});

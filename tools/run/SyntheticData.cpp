@@ -2,8 +2,10 @@
 
 #include "dialects/pre/AlertMetrics.h"
 #include "dialects/pre/Facts.h"
+#include "tools/run/NativeHistograms.h"
 #include "tools/run/WantedLabels.h"
 #include "tools/runtime/data/Synthetic.h"
+#include "tools/runtime/data/SyntheticHistograms.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -157,17 +159,28 @@ synthesize(mlir::ModuleOp module, const runtime::Schedule &schedule,
     sources[source.getSymName()] = source;
   std::set<std::string> written = findWritten(module);
   warnOfShortWarmUp(module, written, schedule);
+  std::set<std::string> natives = findNativeHistograms(module);
+  std::erase_if(natives, [](const std::string &name) {
+    return name.ends_with("_bucket");
+  });
   for (const auto &[name, wants] : findWants(module)) {
     std::optional<TimeSpan> span = spanOf(*needed, name);
     MetricSpec metric = describe(name, wants, sources.lookup(name));
     if (!span || metric.series == 0 || written.contains(name))
       continue;
+    if (natives.contains(name)) {
+      metric.counter = true;
+      metric.labels.erase("le");
+    }
     spec.metrics.push_back(std::move(metric));
     spec.span = {std::min(spec.span.first, span->first),
                  std::max(spec.span.last, span->last)};
   }
   return checkMemory(spec, *held, schedule.end).and_then([&] {
-    return makeSyntheticSource(spec);
+    return makeSyntheticSource(spec).map(
+        [&](std::unique_ptr<SampleSource> &&floats) {
+          return withHistograms(std::move(floats), natives);
+        });
   });
 }
 

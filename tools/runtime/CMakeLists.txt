@@ -1,6 +1,7 @@
 # The interpreter, which knows no MLIR.
 asap_add_library(ASAPInterpreter
-  SOURCES math/Quantiles.cpp math/RangeFunctions.cpp
+  SOURCES math/MixedOperators.cpp math/MixedWindows.cpp
+          math/Quantiles.cpp math/RangeFunctions.cpp
           math/ScalarFunctions.cpp
           storage/Blocks.cpp storage/Chunk.cpp storage/ChunkDecoding.cpp
           storage/DiskFile.cpp
@@ -13,8 +14,8 @@ asap_add_library(ASAPInterpreter
           storage/Stores.cpp storage/TimeSet.cpp storage/WindowForms.cpp
           exec/Evaluator.cpp exec/KeptSteps.cpp exec/Program.cpp
           exec/ScanReader.cpp exec/WindowRows.cpp
-          exec/Aggregates.cpp exec/Info.cpp exec/Matching.cpp
-          exec/Items.cpp exec/OddRanking.cpp exec/Populations.cpp
+          exec/Aggregates.cpp exec/Histograms.cpp exec/Info.cpp exec/Matching.cpp
+          exec/Items.cpp exec/OddHistograms.cpp exec/OddRanking.cpp exec/Populations.cpp
           exec/Slice.cpp
           exec/Ranking.cpp exec/Rows.cpp exec/Summaries.cpp
           exec/WindowMerge.cpp exec/Windows.cpp

@@ -82,11 +82,17 @@ struct Counter {
     auto credit = [&](double gap) {
       return gap >= spacing * 1.1 ? spacing / 2 : gap;
     };
-    double before = credit(seconds(read.window.start, state.firstTime));
-    double after = credit(seconds(state.lastTime, read.window.end));
     // A counter is not traced back below zero.
-    if (isCounter && change > 0 && state.first >= 0)
-      before = std::min(before, covered * (state.first / change));
+    auto cutAtZero = [&](double gap) {
+      return isCounter && change > 0 && state.first >= 0
+                 ? std::min(gap, covered * (state.first / change))
+                 : gap;
+    };
+    bool cutsFirst = read.size > offsetof(AsapRead, extrapolation) &&
+                     read.extrapolation == AsapExtrapolationZeroFirst;
+    double before = seconds(read.window.start, state.firstTime);
+    before = cutsFirst ? credit(cutAtZero(before)) : cutAtZero(credit(before));
+    double after = credit(seconds(state.lastTime, read.window.end));
 
     double scale = (covered + before + after) / covered;
     if (read.statistic == Rate)

@@ -53,8 +53,8 @@
 
 // -----
 %p = asap.panes %m width 1m kll<k = 200>(value) : !samples
-// expected-error @below {{takes 'ends' only over a table}}
-%w = asap.window_merge %m [%p] range 1h offset 0s ends closed : !samples, !minutes
+// expected-error @below {{takes 'ends' that leave out the window's end only over a table}}
+%w = asap.window_merge %m [%p] range 1h offset 0s ends open : !samples, !minutes
 
 // -----
 // The newest panes are merged first, and rolled up after.

@@ -2,6 +2,7 @@
 
 import functools
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 STALE = "stale"
@@ -9,9 +10,21 @@ STALE = "stale"
 
 @dataclass
 class Histogram:
-    """Counts in the buckets (1, 2], (2, 4] and so on."""
+    """By default, counts in the buckets (1, 2], (2, 4] and so on."""
 
     counts: list[int]
+    schema: int = 0
+    offset: int = 1
+    total: float | None = None
+    zero: int = 0
+    threshold: float = 0
+    negative: Sequence[int] = ()
+    # Of custom buckets, whose schema is -53.
+    bounds: Sequence[float] = ()
+
+    @property
+    def count(self):
+        return sum(self.counts) + self.zero + sum(self.negative)
 
 
 def varint(number):
@@ -29,15 +42,28 @@ def around_value(stamp):
     return b"\x12" + varint(9 + len(tail)) + b"\x09", tail
 
 
+def signed(number):
+    return varint(number << 1 ^ number >> 63)
+
+
+def buckets(number, offset, counts):
+    """One span as the field `number`, and its counts as the next."""
+    if not counts:
+        return b""
+    return (field(number, b"\x08" + signed(offset) + b"\x10" + varint(len(counts)))
+            + field(number + 1, b"".join(signed(b - a) for a, b in zip([0, *counts], counts))))
+
+
 def sample(stamp, value):
     if isinstance(value, Histogram):
-        deltas = [count - last for last, count in zip([0, *value.counts], value.counts)]
-        total = sum(count * 1.5 * 2**index for index, count in enumerate(value.counts))
+        total = value.total if value.total is not None else sum(
+            count * 1.5 * 2**index for index, count in enumerate(value.counts))
         return field(4, b"".join([
-            b"\x08", varint(sum(value.counts)), b"\x19", struct.pack("<d", total), b"\x30\x00",
-            field(11, b"\x08\x02\x10" + varint(len(deltas))),
-            field(12, b"".join(varint(delta << 1 ^ delta >> 63) for delta in deltas)),
-            b"\x78", varint(stamp)]))
+            b"\x08", varint(value.count), b"\x19", struct.pack("<d", total),
+            b"\x20", signed(value.schema), b"\x29", struct.pack("<d", value.threshold),
+            b"\x30", varint(value.zero), buckets(8, value.offset, value.negative),
+            buckets(11, value.offset, value.counts), b"\x78", varint(stamp),
+            *(b"\x81\x01" + struct.pack("<d", bound) for bound in value.bounds)]))
     head, tail = around_value(stamp)
     bits = struct.pack("<Q", 0x7FF0000000000002) if value == STALE else struct.pack("<d", value)
     return head + bits + tail

@@ -12,7 +12,7 @@ pre.query @paths every 1m accuracy relative<0.05, 0.01> text promql "count(count
 
 // CHECK: by [job] hll<precision = 12>() item [code, path]
 // CHECK: pre.query @tuples
-pre.query @tuples every 1m accuracy any<0.05, 0.01> text promql "count by (job) (max by (job, code, path) (m))"
+pre.query @tuples every 1m accuracy any<0.05, 0.01> text promql "count by (job) (group by (job, code, path) (m))"
 
 // CHECK: without [instance, path] hll<precision = 12>() item without [instance]
 // CHECK: pre.query @rest
@@ -24,5 +24,6 @@ pre.query @exact every 1m text promql "count(count by (path) (m))"
 pre.query @series every 1m accuracy any<0.05, 0.01> text promql "count(m)"
 pre.query @sum every 1m accuracy any<0.05, 0.01> text promql "sum(count by (path) (m))"
 pre.query @filtered every 1m accuracy any<0.05, 0.01> text promql "count(count by (path) (m) > 2)"
+pre.query @floats every 1m accuracy any<0.05, 0.01> text promql "count(max by (path) (m))"
 pre.query @picked every 1m accuracy any<0.05, 0.01> text promql "count(topk by (path) (2, m))"
 pre.query @dropped every 1m accuracy any<0.05, 0.01> text promql "count by (job) (count by (path) (m))"

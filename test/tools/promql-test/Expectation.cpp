@@ -27,42 +27,59 @@ std::string describe(const Place &place, const std::string &expected,
          "s: expected " + expected + ", found " + found;
 }
 
+bool isClose(const Slot &a, const Slot &b) {
+  if (!a.histogram || !b.histogram)
+    return !a.histogram && !b.histogram && isClose(a.value, b.value) &&
+           !isStaleMarker(b.value);
+  auto isSameBucket = [](Histogram::Bucket x, Histogram::Bucket y) {
+    return x.index == y.index && isClose(x.count, y.count);
+  };
+  const Histogram &x = *a.histogram, &y = *b.histogram;
+  return x.hasLayoutOf(y) && isClose(x.count, y.count) &&
+         isClose(x.sum, y.sum) && isClose(x.zeroCount, y.zeroCount) &&
+         std::ranges::equal(x.positive, y.positive, isSameBucket) &&
+         std::ranges::equal(x.negative, y.negative, isSameBucket);
+}
+
+std::string spell(const Slot &slot) {
+  return formatSampleValue(slot.value, slot.histogram);
+}
+
 std::optional<std::string> compareValues(const Eval &eval,
                                          std::span<const Evaluation> results) {
-  std::multimap<Place, double> found;
+  std::multimap<Place, Slot> found;
   for (const Evaluation &result : results) {
     for (const auto &[labels, value, histogram] : result.elements)
-      found.emplace(Place(*labels, result.time), value);
+      found.emplace(Place(*labels, result.time), Slot{false, value, histogram});
     for (const auto &[labels, times, values, histograms] : result.windows)
       for (size_t i = 0; i < times.size(); ++i)
-        found.emplace(Place(*labels, times[i]), values[i]);
+        found.emplace(Place(*labels, times[i]),
+                      Slot{false, values[i],
+                           histograms.empty() ? nullptr : histograms[i]});
   }
 
   std::vector<SeriesLine> lines = eval.series;
   if (eval.scalar)
-    lines.push_back({.slots = {{Slot::Kind::Float, *eval.scalar}}});
+    lines.push_back({.slots = {{.value = *eval.scalar}}});
   Grid grid = eval.window.value_or(eval.times);
   for (const SeriesLine &line : lines) {
     for (int64_t i = 0; i < std::ssize(line.slots); ++i) {
-      auto [kind, value] = line.slots[i];
-      if (kind == Slot::Kind::Missing)
+      const Slot &wanted = line.slots[i];
+      if (wanted.isMissing)
         continue;
       Place place(line.labels, grid.start + i * grid.step);
-      bool isFloat = kind == Slot::Kind::Float;
-      std::string wanted = isFloat ? formatSampleValue(value) : "a histogram";
       auto match = found.find(place);
       if (match == found.end())
-        return describe(place, wanted, "nothing");
-      if (!isFloat || !isClose(value, match->second) ||
-          isStaleMarker(match->second))
-        return describe(place, wanted, formatSampleValue(match->second));
+        return describe(place, spell(wanted), "nothing");
+      if (!isClose(wanted, match->second))
+        return describe(place, spell(wanted), spell(match->second));
       found.erase(match);
     }
   }
   if (found.empty())
     return std::nullopt;
   return describe(found.begin()->first, "nothing",
-                  formatSampleValue(found.begin()->second));
+                  spell(found.begin()->second));
 }
 
 std::optional<std::string> compareKind(const Eval &eval,

@@ -28,6 +28,8 @@ cl::opt<bool> candidates("candidates",
                          cl::desc("Also run every candidate of each memo"));
 cl::opt<bool> noSkips("no-skips", cl::desc("Count a skip as a wrong answer"));
 cl::opt<bool> listSkips("list-skips", cl::desc("Print each skip"));
+cl::opt<std::string> version("prometheus-version", cl::init("3"),
+                             cl::desc("Read PromQL as this release does"));
 cl::opt<unsigned> minPassed("min-passed", cl::init(1),
                             cl::desc("Fail if fewer evaluations pass"));
 
@@ -41,10 +43,12 @@ std::string mlirString(llvm::StringRef text) {
 /// A repeating query over dense data with cheap memory, where panes pay.
 std::string workloadFor(const Eval &eval, const Storage &storage) {
   std::set<std::string_view> metrics;
-  for (const LabelSet &labels : storage.floats.series())
+  for (const LabelSet &labels : storage.samples.series())
     metrics.insert(runtime::labelValue(labels, metricNameLabel));
   metrics.erase("");
-  std::string text = "pre.deployment memory_gb_second 0.000001\n";
+  std::string text = "pre.deployment memory_gb_second 0.000001 "
+                     "prometheus_version " +
+                     mlirString(version) + "\n";
   for (std::string_view metric : metrics)
     text +=
         "pre.source @" + mlirString(metric) + " series 1000 interval 10ms\n";
@@ -85,7 +89,7 @@ Runner::Difference Runner::run(mlir::ModuleOp module, const Eval &eval,
   auto [start, end, step] = eval.times;
   std::vector<Evaluation> results;
   auto statistics = runtime::replay(
-      module, storage.floats,
+      module, storage.samples,
       eval.isRange ? Schedule::overRange(start, end, step)
                    : Schedule::atInstants({start}),
       {[&](const Evaluation &result) { results.push_back(result); }});

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <re2/re2.h>
 #include <set>
 
 using namespace asap::promql;
@@ -144,9 +143,7 @@ private:
         for (const auto &[when, sample] : llvm::make_range(begin, end)) {
           if (!sample.isStale)
             read.insert(labels);
-          if (sample.isHistogram)
-            needs.missing = "native histogram samples";
-          else if (sample.hasStartTime && usesStartTimes)
+          if (sample.hasStartTime && usesStartTimes)
             needs.missing = nameOf(Feature::StartTimestamps);
         }
       }
@@ -161,19 +158,12 @@ private:
 } // namespace
 
 Needs findNeeds(const Eval &eval, const Storage &storage) {
-  auto tree = parse(eval.query);
-  if (!tree && tree.error().message == unsupportedMessage(Feature::Trim)) {
-    // Trimming is excused only by the histograms that it reads, and a
-    // comparison in its place reads the same.
-    std::string compared = eval.query;
-    RE2::GlobalReplace(&compared, "([<>])/", "\\1");
-    tree = parse(compared);
-  }
+  auto [start, end, step] = eval.times;
+  auto tree = parse(eval.query, {end - start, eval.isRange ? step : 0});
   if (tree)
     return Walker(eval, storage).walk(*tree);
-  for (Feature feature :
-       {Feature::DurationArithmetic, Feature::Anchored, Feature::Smoothed,
-        Feature::Fill, Feature::StartTimestamps, Feature::TypeAndUnitLabels})
+  for (Feature feature : {Feature::Anchored, Feature::Smoothed, Feature::Fill,
+                          Feature::StartTimestamps, Feature::TypeAndUnitLabels})
     if (tree.error().message == unsupportedMessage(feature))
       return {nameOf(feature)};
   return {};

@@ -3,6 +3,8 @@
 #include "dialects/pre/Duration.h"
 #include "dialects/support/Text.h"
 #include "tools/runtime/data/SeriesText.h"
+#include "tools/runtime/histogram/Arithmetic.h"
+#include "tools/runtime/histogram/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -56,6 +58,29 @@ StringRef takeItem(StringRef &rest) {
   return item;
 }
 
+/// A histogram and `more` after it, each a step from the last if one is given.
+Status expandHistograms(std::string_view text, size_t more, SeriesLine &line) {
+  auto next = takeHistogram(text);
+  if (!next)
+    return tl::unexpected(next.error());
+  std::optional<Histogram> step;
+  bool falls = text.starts_with('-');
+  if (falls || text.starts_with('+')) {
+    auto read = takeHistogram(text = text.substr(1));
+    if (!read)
+      return tl::unexpected(read.error());
+    step = std::move(*read);
+  }
+  if (!text.empty())
+    return expected("the end of the histogram", text);
+  for (size_t i = 0; i <= more; ++i) {
+    line.slots.push_back({.histogram = shareHistogram(*next)});
+    if (step && !(falls ? subtract : add)(*next, *step, {}))
+      return tl::unexpected<std::string>("the step has other buckets");
+  }
+  return {};
+}
+
 /// `_x3` is three gaps, but `1x3` and `1+2x3` are a value and three more.
 Status expand(StringRef item, SeriesLine &line) {
   auto [head, countText] = item.rsplit('x');
@@ -65,16 +90,16 @@ Status expand(StringRef item, SeriesLine &line) {
     head = item;
   if (count >= maxSlots || line.slots.size() + count >= maxSlots)
     return expected("at most a million values", item);
-  auto fill = [&](size_t times, Slot::Kind kind) {
-    line.slots.insert(line.slots.end(), times, {kind});
+  auto fill = [&](size_t times, bool isMissing) {
+    line.slots.insert(line.slots.end(), times, {isMissing});
     return Status();
   };
   if (head == "_")
-    return fill(repeats ? count : 1, Slot::Kind::Missing);
+    return fill(repeats ? count : 1, /*isMissing=*/true);
   if (head.starts_with("{{"))
-    return fill(count + 1, Slot::Kind::Histogram);
+    return expandHistograms(head, count, line);
   if (line.startTimes)
-    return fill(count + 1, Slot::Kind::Float);
+    return fill(count + 1, /*isMissing=*/false);
 
   std::optional<double> value = parseSampleValue(head), step = 0;
   static const RE2 progression("(.*[^eE])([+-].+)");
@@ -87,7 +112,7 @@ Status expand(StringRef item, SeriesLine &line) {
   if (!value || !step)
     return expected("a value such as 1, 1+2x3, _ or stale", item);
   for (size_t i = 0; i <= count; ++i) {
-    line.slots.push_back({Slot::Kind::Float, *value});
+    line.slots.push_back({.value = *value});
     // Adding even 0 would turn a stale marker into a plain NaN.
     if (*step != 0)
       *value += *step;

@@ -14,9 +14,10 @@ namespace asap::test {
 
 /// One position of a series.
 struct Slot {
-  enum class Kind { Missing, Float, Histogram };
-  Kind kind = Kind::Missing;
+  bool isMissing = false;
   double value = 0;
+  /// Stands in for `value`, unless it is null.
+  HistogramPtr histogram;
 };
 
 struct SeriesLine {

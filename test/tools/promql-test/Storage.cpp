@@ -1,44 +1,85 @@
 #include "test/tools/promql-test/Storage.h"
 
+#include "dialects/support/Number.h"
 #include "tools/runtime/storage/Labels.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cmath>
 
 namespace asap::test {
 namespace {
-/// The native histogram that a series of classic buckets is converted to.
-std::optional<LabelSet> nativeCopyOf(LabelSet labels) {
-  constexpr std::string_view suffix = "_bucket";
+/// What the series of one classic histogram say at one time.
+struct Classic {
+  std::map<double, double> countUpTo;
+  std::optional<double> count;
+  double sum = 0;
+
+  /// Null if the series contradict each other.
+  HistogramPtr toNative() {
+    if (!countUpTo.contains(HUGE_VAL))
+      countUpTo[HUGE_VAL] =
+          count.value_or(countUpTo.empty() ? 0 : countUpTo.rbegin()->second);
+    Histogram native{.schema = Histogram::customSchema, .sum = sum};
+    for (auto [bound, upTo] : countUpTo) {
+      if (upTo < native.count)
+        return nullptr;
+      native.positive.push_back(
+          {int32_t(native.bounds.size()), upTo - native.count});
+      native.count = upTo;
+      if (bound < HUGE_VAL)
+        native.bounds.push_back(bound);
+    }
+    native.dropEmptyBuckets();
+    return shareHistogram(std::move(native));
+  }
+};
+
+using Classics = std::map<std::pair<LabelSet, int64_t>, Classic>;
+
+void addToClassic(Classics &all, LabelSet labels, int64_t time, double value) {
   std::string name(runtime::labelValue(labels, metricNameLabel));
-  if (!name.ends_with(suffix) || runtime::labelValue(labels, "le").empty())
-    return std::nullopt;
-  name.resize(name.size() - suffix.size());
-  runtime::setLabel(labels, metricNameLabel, name);
+  auto [metric, part] = llvm::StringRef(name).rsplit('_');
+  std::optional<double> bound = parseDouble(runtime::labelValue(labels, "le"));
+  if (part == "bucket" ? !bound : part != "count" && part != "sum")
+    return;
+  runtime::setLabel(labels, metricNameLabel, metric);
   runtime::setLabel(labels, "le", "");
-  return labels;
+  Classic &classic = all[{labels, time}];
+  if (part == "bucket")
+    classic.countUpTo.try_emplace(*bound, value);
+  else if (part == "count")
+    classic.count = value;
+  else
+    classic.sum = value;
 }
 } // namespace
 
 void Storage::load(const Load &command) {
+  Classics classics;
   for (const SeriesLine &line : command.series) {
-    std::optional<LabelSet> copy =
-        command.withNativeCopy ? nativeCopyOf(line.labels) : std::nullopt;
     for (int64_t i = 0; i < std::ssize(line.slots); ++i) {
-      auto [kind, value] = line.slots[i];
-      if (kind == Slot::Kind::Missing)
+      const Slot &slot = line.slots[i];
+      if (slot.isMissing)
         continue;
       int64_t time = i * command.interval;
-      Sample &sample = all[line.labels][time];
       if (line.startTimes) {
-        sample.hasStartTime = true;
+        all[line.labels][time].hasStartTime = true;
         continue;
       }
-      sample.isHistogram = kind == Slot::Kind::Histogram;
-      sample.isStale = isStaleMarker(value);
-      if (!sample.isHistogram)
-        floats.add(floats.addSeries(line.labels), time, value);
-      if (copy)
-        all[*copy][time].isHistogram = true;
+      add(line.labels, time, slot);
+      if (command.withNativeCopy && !slot.histogram)
+        addToClassic(classics, line.labels, time, slot.value);
     }
   }
+  for (auto &[place, classic] : classics)
+    if (HistogramPtr native = classic.toNative())
+      add(place.first, place.second, {.histogram = native});
+}
+
+void Storage::add(const LabelSet &labels, int64_t time, const Slot &slot) {
+  all[labels][time].isStale = isStaleMarker(slot.value);
+  samples.add(samples.addSeries(labels), time, slot.value, slot.histogram);
 }
 
 } // namespace asap::test

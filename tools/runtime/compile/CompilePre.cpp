@@ -5,10 +5,12 @@
 #include "dialects/pre/BareSeries.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/pre/Rollups.h"
 #include "tools/runtime/compile/Compile.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/Expressions.h"
 #include "tools/runtime/exec/Aggregates.h"
+#include "tools/runtime/exec/Histograms.h"
 #include "tools/runtime/exec/Info.h"
 #include "tools/runtime/exec/Matching.h"
 #include "tools/runtime/exec/Ranking.h"
@@ -88,20 +90,22 @@ OperatorId Compiler::addInstant(Value samples, int64_t lookback) {
 template <>
 Lowered Compiler::lower(pre::TimeRangeOp op) {
   int64_t length = op.getLength();
+  bool isClosed = pre::includesStart(op.getEnds());
   if (op.getKind() == pre::RangeKind::Instant)
-    return addInstant(op.getInput(), length);
+    return addInstant(op.getInput(), length + isClosed);
   ScanPtr scan = scanOf(op.getInput());
   return asSelector<Matrix>(op.getInput(),
-                            add(selectRange, context, scan, length),
-                            readRaw(scan, length));
+                            add(selectRange, context, scan, length, isClosed),
+                            readRaw(scan, length + isClosed));
 }
 
 template <>
 Lowered Compiler::lower(pre::SubqueryOp op) {
   int64_t length = op.getLength(), step = op.getStep();
-  OperatorId id =
-      add(subquery, context, read<Vector>(op.getInput()), length, step);
-  program.operators[id].pass = readSteps(length, step);
+  bool isClosed = pre::includesStart(op.getEnds());
+  OperatorId id = add(subquery, context, read<Vector>(op.getInput()), length,
+                      step, isClosed);
+  program.operators[id].pass = readSteps(length + isClosed, step);
   return id;
 }
 
@@ -193,10 +197,8 @@ Lowered Compiler::lower(pre::AggregateOp op) {
                std::move(arguments), keepsName(name));
   }
   NodeRef<Vector> input = read<Vector>(op.getInput());
-  // No sample is a native histogram, so no row is kept.
-  if (info.is(Measure::OfHistogram))
-    return add(filterRows, input,
-               formula(pre::makeBool(op.getContext(), false), {}));
+  if (HistogramStatistic statistic = findHistogramStatistic(name))
+    return add(measureHistograms, context, input, statistic);
   Grouping grouping = groupingOf(op.getReduction());
   if (info.is(Measure::PicksRows))
     return add(pickRows, context, input, grouping,
@@ -209,6 +211,8 @@ Lowered Compiler::lower(pre::AggregateOp op) {
   if (info.is(Measure::OfBuckets))
     return add(readHistograms, context, input, grouping.keys[0],
                std::move(arguments));
+  if (name == "sum" && op->hasAttr(pre::rollsUpAttrName))
+    return add(rollUpSums, context, input, grouping);
   if (AcrossSeries across = findAcrossSeries(name))
     return add(across, context, input, grouping);
   refuse(op, "the runtime has no measure " + name);
@@ -216,14 +220,25 @@ Lowered Compiler::lower(pre::AggregateOp op) {
 
 template <>
 Lowered Compiler::lower(pre::FilterOp op) {
+  Recipe<Formula> condition = formula(op.getPredicate(), op.getScalars());
   return add(filterRows, read<Vector>(op.getInput()),
-             formula(op.getPredicate(), op.getScalars()));
+             readsValue(op.getPredicate()) ? defer(ofFloatsOnly, condition)
+                                           : condition);
 }
 
 template <>
 Lowered Compiler::lower(pre::ProjectOp op) {
-  return add(projectRows, context, read<Vector>(op.getInput()),
-             formula(llvm::cast<ExprAttr>(op.getExprs()[0]), op.getScalars()));
+  auto expr = llvm::cast<ExprAttr>(op.getExprs()[0]);
+  NodeRef<Vector> input = read<Vector>(op.getInput());
+  Recipe<Formula> value = formula(expr, op.getScalars());
+  if (!readsValue(expr))
+    return add(projectRows, context, input, value);
+  std::vector<Recipe<Scaling>> scalings;
+  for (auto [kind, factor] : scalingsOf(expr))
+    scalings.push_back(defer([](auto... parts) { return Scaling{parts...}; },
+                             findMixedOperator(stringifyEnum(kind)),
+                             formula(factor, op.getScalars())));
+  return add(projectValues, context, input, value, std::move(scalings));
 }
 
 template <>
@@ -242,7 +257,11 @@ Lowered Compiler::lower(pre::BinaryOp op) {
                matching, bareMatchesAll);
   Join join{findColumnFunction(op.getGuard() ? stringifyEnum(*op.getGuard())
                                              : stringifyEnum(kind)),
-            Join::Result::Arithmetic, matching};
+            findMixedOperator(stringifyEnum(kind)), Join::Result::Arithmetic,
+            matching};
+  if (pre::isTrim(kind) ||
+      (kind == Atan2 && program.semantics.atan2KeepsName()))
+    join.result = Join::Result::ArithmeticWithName;
   join.bareMatchesAll = bareMatchesAll;
   if (pre::isComparison(kind))
     join.result =

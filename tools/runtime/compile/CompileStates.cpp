@@ -252,7 +252,9 @@ std::shared_ptr<const Program> compile(mlir::ModuleOp module) {
     if (auto range = pre::promisedRange(source))
       program->promises[source.getSymName().str()] = {range->first,
                                                       range->second};
-  program->lookback = pre::Deployment::of(module).lookback;
+  pre::Deployment deployment = pre::Deployment::of(module);
+  program->semantics = Semantics::of(deployment.prometheusVersion);
+  program->lookback = deployment.lookback + program->semantics.closesRanges();
   Compiler compiler(*program);
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>()))
     if (mlir::Value result = pre::QueryOp(query).getInput();

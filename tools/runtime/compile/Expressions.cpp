@@ -1,6 +1,7 @@
 #include "tools/runtime/compile/Expressions.h"
 
 #include "dialects/catalog/Functions.h"
+#include "dialects/pre/Expr.h"
 #include "dialects/pre/Parameters.h"
 #include "dialects/support/Number.h"
 #include "tools/runtime/math/Accumulators.h"
@@ -112,6 +113,37 @@ LabelTest compileTest(ExprAttr condition) {
   };
 }
 
+bool readsValue(ExprAttr expr) {
+  return pre::anyPart(expr, [](ExprAttr part) {
+    return part.asColumn() == pre::ColumnAttr::getValue(part.getContext());
+  });
+}
+
+std::vector<std::pair<BinaryOperator, ExprAttr>> scalingsOf(ExprAttr expr) {
+  using enum BinaryOperator;
+  ExprAttr one = pre::makeNumber(expr.getContext(), 1);
+  std::vector<std::pair<BinaryOperator, ExprAttr>> scalings;
+  if (expr.asColumn())
+    scalings.emplace_back(Mul, one);
+  while (!expr.asColumn()) {
+    llvm::ArrayRef<ExprAttr> operands = expr.getOperands();
+    bool isBinary = expr.getKind() == ExprKind::Binary;
+    bool isSwapped =
+        isBinary && expr.getOperator() == Mul && !readsValue(operands[0]);
+    if (expr.getKind() == ExprKind::Negate)
+      scalings.emplace_back(Mul, pre::makeNegate(one));
+    else if (isBinary &&
+             (expr.getOperator() == Mul || expr.getOperator() == Div) &&
+             !readsValue(operands[!isSwapped]))
+      scalings.emplace_back(expr.getOperator(), operands[!isSwapped]);
+    else
+      return {};
+    expr = operands[isSwapped];
+  }
+  std::ranges::reverse(scalings);
+  return scalings;
+}
+
 /// The same number for every row.
 template <typename Function>
 static Formula uniform(Function function) {
@@ -205,7 +237,7 @@ static Formula testLabels(Context &context, const LabelTest &test) {
 
 static Formula readScalar(VectorNode &node) {
   return uniform([&node](const Moment &at) {
-    Shared<Vector> rows = node.at(at);
+    Shared<Vector> rows = floatsOf(node.at(at));
     return rows->size() == 1 ? rows->values[0] : notANumber;
   });
 }

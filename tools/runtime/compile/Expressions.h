@@ -13,6 +13,13 @@ namespace asap::runtime {
 LabelTest compileTest(pre::ExprAttr condition);
 LabelText compileText(pre::ExprAttr text);
 
+bool readsValue(pre::ExprAttr expr);
+
+/// The products and quotients by which `expr` is made of the value, innermost
+/// first. None if it does anything else, which a native histogram cannot take.
+std::vector<std::pair<pre::BinaryOperator, pre::ExprAttr>>
+scalingsOf(pre::ExprAttr expr);
+
 /// What the formulas of one operator read, besides their rows.
 struct FormulaScope {
   /// Gives the node that `scalar(index)` reads.

@@ -17,18 +17,16 @@ using AcrossSeries = Compute<Vector> (*)(Context &, VectorNode &,
 /// Null if no measure has this name.
 AcrossSeries findAcrossSeries(std::string_view measure);
 
+/// The sum that `dialects/pre/Rollups.h` describes.
+Compute<Vector> rollUpSums(Context &context, VectorNode &input,
+                           const Grouping &grouping);
+
 Compute<Vector> quantileAcross(Context &context, VectorNode &input,
                                const Grouping &grouping, Formula q);
 
 /// Counts the series that have each value, which it writes in `label`.
 Compute<Vector> countValues(Context &context, VectorNode &input,
                             Grouping grouping, const std::string &label);
-
-/// Reads classic histograms, whose upper bounds are in `label`: a quantile
-/// given one argument, and the fraction between bounds given two.
-Compute<Vector> readHistograms(Context &context, VectorNode &input,
-                               const std::string &label,
-                               std::vector<Formula> arguments);
 
 LabelMap mapToGroups(Context &context, const Grouping &grouping);
 

@@ -6,6 +6,7 @@ namespace asap::runtime {
 
 Evaluator::Evaluator(std::shared_ptr<const Program> compiled)
     : program(std::move(compiled)) {
+  graph.context.semantics = program->semantics;
   for (const Operator &op : program->operators) {
     std::unique_ptr<Node> node = op.make(graph);
     node->remembers = op.uses > 1;

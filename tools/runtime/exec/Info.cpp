@@ -127,7 +127,7 @@ Shared<Vector> Enricher::operator()(const Moment &at) {
     series.assign(1, rows->labels[row]);
     llvm::append_range(series, described[targets.ofRow[row]]);
     if (series.size() > 1)
-      result.add(enrich(series), rows->values[row]);
+      result.add(enrich(series), rows->values[row], rows->histogramAt(row));
     else if (skipped[row] || !needsInfo)
       result.addRow(*rows, row);
   }

@@ -35,7 +35,7 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
           toGroups = mapToGroups(context, grouping),
           toItems = mapToGroups(context, update.item.value_or(Grouping()))](
              const Moment &at) mutable {
-    Shared<Vector> rows = input.at(at);
+    Shared<Vector> rows = update.item ? input.at(at) : floatsOf(input.at(at));
     const LabelColumn &groupOfRow = toGroups(rows->labels);
     Groups groups(table, groupOfRow);
     bool isShared = kernel->family().holdsAllGroups();

@@ -5,7 +5,11 @@
 namespace asap::runtime {
 
 static size_t bytesOf(const Vector &rows) {
-  return sizeof(Vector) + rows.labels.capacity() * sizeof(LabelId) +
+  size_t histograms = 0;
+  for (const HistogramPtr &histogram : rows.histograms)
+    histograms += sizeof(HistogramPtr) + (histogram ? histogram->bytes() : 0);
+  return sizeof(Vector) + histograms +
+         rows.labels.capacity() * sizeof(LabelId) +
          (rows.values.capacity() + rows.times.capacity()) * sizeof(double);
 }
 

@@ -4,7 +4,7 @@
 #include "tools/runtime/exec/Aggregates.h"
 #include "tools/runtime/math/EvaluationError.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 
 namespace asap::runtime {
 
@@ -16,12 +16,14 @@ struct Pairing {
   LabelColumn many, one;
   std::vector<uint32_t> manyRows, oneRows;
   LabelColumn results;
+  /// Why the pairs cannot all be results, if they cannot.
+  std::string ambiguity;
 };
 
 class Joiner {
 public:
   Joiner(Context &context, const Join &join)
-      : table(context.labels), join(join),
+      : table(context.labels), semantics(context.semantics), join(join),
         toManyKeys(mapToGroups(context, join.matching)), toOneKeys(toManyKeys) {
   }
 
@@ -31,22 +33,27 @@ public:
 private:
   Pairing pairUp(const LabelColumn &many, const LabelColumn &one);
   LabelId resultOf(LabelId many, LabelId one);
-  [[noreturn]] void failAsAmbiguous(bool onTheLeft, LabelId first,
-                                    LabelId second, const char *remedy) const;
+  std::string describeTwins(bool onTheLeft, LabelId first, LabelId second,
+                            const char *remedy) const;
+  /// Looks only at the pairs that `counts` marks.
+  std::string findAmbiguity(const Pairing &pairing,
+                            const std::vector<bool> &counts) const;
+  std::optional<SampleValue> apply(SampleValue a, const SampleValue &b) const;
 
   LabelTable &table;
+  Semantics semantics;
   Join join;
   LabelMap toManyKeys, toOneKeys;
   PerGeneration<Pairing> lastPairing;
   PerGeneration<llvm::DenseMap<std::pair<LabelId, LabelId>, LabelId>> results;
 };
 
-void Joiner::failAsAmbiguous(bool onTheLeft, LabelId first, LabelId second,
-                             const char *remedy) const {
-  throw EvaluationError(
-      std::string("two series on the ") + (onTheLeft ? "left" : "right") +
-      " of an operator match the same labels, " + formatSeries(table[first]) +
-      " and " + formatSeries(table[second]) + ": " + remedy);
+std::string Joiner::describeTwins(bool onTheLeft, LabelId first, LabelId second,
+                                  const char *remedy) const {
+  return std::string("two series on the ") + (onTheLeft ? "left" : "right") +
+         " of an operator match the same labels, " +
+         formatSeries(table[first]) + " and " + formatSeries(table[second]) +
+         ": " + remedy;
 }
 
 LabelId Joiner::resultOf(LabelId many, LabelId one) {
@@ -73,29 +80,50 @@ Pairing Joiner::pairUp(const LabelColumn &many, const LabelColumn &one) {
   LabelIndex &rows = table.scratchIndex();
   for (uint32_t row = 0; row < one.size(); ++row)
     if (uint32_t first = rows.insert(oneKeys[row], row); first != row)
-      failAsAmbiguous(join.many == Join::Many::Right, one[first], one[row],
-                      "that side must have one series for each match");
-  std::vector<uint32_t> takenBy(one.size(), LabelIndex::none);
+      throw EvaluationError(
+          describeTwins(join.many == Join::Many::Right, one[first], one[row],
+                        "that side must have one series for each match"));
   for (uint32_t row = 0; row < many.size(); ++row) {
     uint32_t partner = rows.find(manyKeys[row]);
     if (partner == LabelIndex::none)
       continue;
-    uint32_t earlier = std::exchange(takenBy[partner], row);
-    if (earlier != LabelIndex::none && join.many == Join::Many::Neither)
-      failAsAmbiguous(true, many[earlier], many[row],
-                      "only group_left allows that");
     pairing.manyRows.push_back(row);
     pairing.oneRows.push_back(partner);
     pairing.results.push_back(resultOf(many[row], one[partner]));
   }
-  // Results of one match must differ even if a comparison then drops some.
-  llvm::DenseSet<std::pair<uint32_t, LabelId>> seen;
-  if (join.many != Join::Many::Neither)
-    for (size_t i = 0; i < pairing.results.size(); ++i)
-      if (!seen.insert({pairing.oneRows[i], pairing.results[i]}).second)
-        throw EvaluationError("two matches of an operator give the labels " +
-                              formatSeries(table[pairing.results[i]]));
+  pairing.ambiguity =
+      findAmbiguity(pairing, std::vector<bool>(pairing.results.size(), true));
   return pairing;
+}
+
+std::string Joiner::findAmbiguity(const Pairing &pairing,
+                                  const std::vector<bool> &counts) const {
+  bool isOneToOne = join.many == Join::Many::Neither;
+  llvm::DenseMap<std::pair<uint32_t, LabelId>, uint32_t> seen;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (!counts[i])
+      continue;
+    auto [first, isNew] = seen.try_emplace(
+        {pairing.oneRows[i], isOneToOne ? 0 : pairing.results[i]},
+        pairing.manyRows[i]);
+    if (!isNew)
+      return isOneToOne ? describeTwins(true, pairing.many[first->second],
+                                        pairing.many[pairing.manyRows[i]],
+                                        "only group_left allows that")
+                        : "two matches of an operator give the labels " +
+                              formatSeries(table[pairing.results[i]]);
+  }
+  return {};
+}
+
+std::optional<SampleValue> Joiner::apply(SampleValue a,
+                                         const SampleValue &b) const {
+  if (a.histogram || b.histogram)
+    return join.mixed(a, b, semantics);
+  if (!join.function)
+    return std::nullopt;
+  join.function(&a.value, &b.value, 1);
+  return a;
 }
 
 Shared<Vector> Joiner::operator()(const Shared<Vector> &left,
@@ -106,23 +134,41 @@ Shared<Vector> Joiner::operator()(const Shared<Vector> &left,
   Pairing &pairing = lastPairing.get(table);
   if (pairing.many != many || pairing.one != one)
     pairing = pairUp(many, one);
+  if (!pairing.ambiguity.empty() && !semantics.checksMatchesAfterFilter())
+    throw EvaluationError(pairing.ambiguity);
 
   const auto &leftRows = swapped ? pairing.oneRows : pairing.manyRows;
   const auto &rightRows = swapped ? pairing.manyRows : pairing.oneRows;
   size_t count = leftRows.size();
-  std::vector<double> values(count), others(count);
-  for (size_t i = 0; i < count; ++i) {
-    values[i] = left->values[leftRows[i]];
-    others[i] = right->values[rightRows[i]];
-  }
-  join.function(values.data(), others.data(), count);
+  bool filters = join.result == Join::Result::Filter;
   Vector result;
-  if (join.result == Join::Result::Filter) {
-    for (size_t i = 0; i < count; ++i)
+  if (join.function && left->histograms.empty() && right->histograms.empty() &&
+      pairing.ambiguity.empty()) {
+    std::vector<double> values(count), others(count);
+    for (size_t i = 0; i < count; ++i) {
+      values[i] = left->values[leftRows[i]];
+      others[i] = right->values[rightRows[i]];
+    }
+    join.function(values.data(), others.data(), count);
+    for (size_t i = 0; filters && i < count; ++i)
       if (values[i] != 0)
         result.add(pairing.results[i], left->values[leftRows[i]]);
+    if (!filters)
+      result = {pairing.results, std::move(values)};
   } else {
-    result = {pairing.results, std::move(values)};
+    std::vector<bool> isKept(count);
+    for (size_t i = 0; i < count; ++i) {
+      SampleValue own(left->values[leftRows[i]],
+                      left->histogramAt(leftRows[i]));
+      std::optional<SampleValue> found = apply(
+          own, {right->values[rightRows[i]], right->histogramAt(rightRows[i])});
+      isKept[i] = found && !(filters && found->value == 0);
+      if (isKept[i])
+        result.add(pairing.results[i], filters ? own : *found);
+    }
+    if (!pairing.ambiguity.empty())
+      if (std::string still = findAmbiguity(pairing, isKept); !still.empty())
+        throw EvaluationError(still);
   }
   table.requireDistinct(result.labels);
   return share(std::move(result));
@@ -170,7 +216,7 @@ Compute<Vector> combineSets(Context &context, VectorNode &lhs, VectorNode &rhs,
           return kind == SetOperator::And ? tested : share(std::move(result));
         // `a or b` is all of `a`, and then `b unless a`.
         if (kind == SetOperator::Or) {
-          result = {tested->labels, tested->values};
+          result = {tested->labels, tested->values, {}, tested->histograms};
           std::swap(tested, other);
         }
         const LabelColumn &keys = toTestedKeys(tested->labels);

@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_EXEC_MATCHING_H
 
 #include "tools/runtime/exec/Node.h"
+#include "tools/runtime/math/MixedOperators.h"
 #include "tools/runtime/math/ScalarFunctions.h"
 
 namespace asap::runtime {
@@ -18,10 +19,12 @@ Compute<Vector> combineSets(Context &context, VectorNode &lhs, VectorNode &rhs,
 
 /// An arithmetic or comparison operator with its modifiers.
 struct Join {
-  enum class Result { Arithmetic, Filter, Bool };
+  enum class Result { Arithmetic, ArithmeticWithName, Filter, Bool };
   enum class Many { Neither, Left, Right };
 
+  /// Null if it gives nothing for two floats.
   ColumnFunction function;
+  MixedOperator mixed;
   Result result;
   Grouping matching;
   Many many = Many::Neither;

@@ -17,8 +17,13 @@ struct Vector {
   std::vector<int64_t> times;
   /// Empty, or with an entry for each row, which is null for a float.
   std::vector<HistogramPtr> histograms;
+  /// Of a sum: the groups that have no row, since their values do not add up.
+  LabelColumn unsummable;
 
   size_t size() const { return labels.size(); }
+  bool isHistogram(size_t row) const {
+    return !histograms.empty() && histograms[row];
+  }
   HistogramPtr histogramAt(size_t row) const {
     return histograms.empty() ? nullptr : histograms[row];
   }
@@ -30,12 +35,15 @@ struct Vector {
     labels.push_back(id);
     values.push_back(value);
   }
+  void add(LabelId id, SampleValue sample) {
+    add(id, sample.value, std::move(sample.histogram));
+  }
   void addRow(const Vector &from, size_t row) {
     add(from.labels[row], from.values[row], from.histogramAt(row));
   }
 };
 
-/// A range vector over (start, end]. Each series has at least one sample.
+/// A range vector from `start` to `end`. Each series has at least one sample.
 struct Matrix {
   int64_t start, end;
   LabelColumn labels;
@@ -91,6 +99,7 @@ using InputSupplier =
 /// What all the nodes of one evaluator share.
 struct Context {
   LabelTable labels;
+  Semantics semantics;
   Statistics statistics;
   Snapshot snapshot;
   InputSupplier inputs;
@@ -105,6 +114,17 @@ using Shared = std::shared_ptr<const T>;
 template <typename T>
 Shared<T> share(T value) {
   return std::make_shared<const T>(std::move(value));
+}
+
+/// `rows` without its native histograms, as most operators take it.
+inline Shared<Vector> floatsOf(Shared<Vector> rows) {
+  if (rows->histograms.empty())
+    return rows;
+  Vector floats;
+  for (size_t row = 0; row < rows->size(); ++row)
+    if (!rows->histograms[row])
+      floats.addRow(*rows, row);
+  return share(std::move(floats));
 }
 
 /// Computes a value from the nodes that it holds references to.
@@ -174,6 +194,15 @@ inline double evaluateOnce(const Formula &formula, const Moment &moment) {
   double result;
   formula(oneRow, moment, &result);
   return result;
+}
+
+inline std::vector<double> evaluateEach(const std::vector<Formula> &formulas,
+                                        const Moment &moment) {
+  std::vector<double> values;
+  values.reserve(formulas.size());
+  for (const Formula &formula : formulas)
+    values.push_back(evaluateOnce(formula, moment));
+  return values;
 }
 
 } // namespace asap::runtime

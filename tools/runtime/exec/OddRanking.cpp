@@ -4,6 +4,7 @@
 #include "tools/runtime/exec/Ranking.h"
 #include "tools/runtime/storage/StateKeys.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
 namespace asap::runtime {
@@ -25,8 +26,14 @@ static Estimates readLeaders(const States &rows, double k, size_t more) {
 Vector rankWithOddWeights(LabelTable &table, const States &rows, double k) {
   // By group, and then by the labels of the result.
   llvm::MapVector<LabelId, llvm::MapVector<LabelId, double>> scores;
-  for (auto [group, item, weight] : rows.oddWeights)
-    scores[group][withItem(table, group, item)] += weight;
+  // An item that has a native histogram has no total that can be ranked.
+  llvm::DenseSet<LabelId> unranked;
+  for (const OddWeight &odd : rows.oddWeights) {
+    LabelId labels = withItem(table, odd.group, odd.item);
+    scores[odd.group][labels] += odd.weight;
+    if (isHistogramMarker(odd.weight))
+      unranked.insert(labels);
+  }
 
   // Each of those items may fall out of the best k, and another take its place.
   size_t more = 0;
@@ -45,6 +52,8 @@ Vector rankWithOddWeights(LabelTable &table, const States &rows, double k) {
   Vector result;
   for (auto &[group, items] : scores) {
     auto ranked = items.takeVector();
+    llvm::erase_if(ranked,
+                   [&](auto item) { return unranked.contains(item.first); });
     std::ranges::sort(ranked, [&](auto a, auto b) {
       std::weak_ordering order =
           compareValues(a.second, b.second, /*descending=*/true);

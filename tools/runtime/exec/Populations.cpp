@@ -14,7 +14,8 @@ Compute<Population> orderGroups(Context &context, VectorNode &input,
     Groups groups(context.labels, toGroups(rows->labels));
     std::vector<std::vector<uint32_t>> members(groups.labels.size());
     for (uint32_t row = 0; row < rows->size(); ++row)
-      members[groups.ofRow[row]].push_back(row);
+      if (!rows->isHistogram(row))
+        members[groups.ofRow[row]].push_back(row);
     auto before = [&](uint32_t a, uint32_t b) {
       return ranksBefore(*rows, a, b, Pick::Greatest, context.labels);
     };
@@ -43,16 +44,19 @@ Compute<Vector> greatestOf(PopulationNode &population, size_t count) {
 Compute<Vector> quantileOf(PopulationNode &population, double q) {
   return [&population, q](const Moment &at) {
     Shared<Population> all = population.at(at);
-    Vector result{all->groups};
-    for (const std::vector<uint32_t> &group : all->members) {
+    Vector result;
+    for (size_t place = 0; place < all->groups.size(); ++place) {
+      const std::vector<uint32_t> &group = all->members[place];
+      if (group.empty())
+        continue;
       size_t last = group.size() - 1;
       double rank = std::clamp(q, 0.0, 1.0) * double(last);
       auto below = size_t(rank);
       double nearest[] = {
           all->rows->values[group[last - below]],
           all->rows->values[group[last - std::min(below + 1, last)]]};
-      result.values.push_back(
-          quantile(q < 0 || q > 1 ? q : rank - double(below), nearest));
+      result.add(all->groups[place],
+                 quantile(q < 0 || q > 1 ? q : rank - double(below), nearest));
     }
     return share(std::move(result));
   };

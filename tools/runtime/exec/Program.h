@@ -66,6 +66,7 @@ struct Program {
   std::vector<Query> queries;
   std::map<std::string, ValueRange, std::less<>> promises;
   int64_t lookback = 0;
+  Semantics semantics;
 
   /// Adds to `needs` what the queries read, given the demand of each, which may
   /// be empty. Returns the demand of each operator.

@@ -79,6 +79,9 @@ Compute<Vector> sortRows(Context &context, VectorNode &input,
                          std::vector<SortKey> keys) {
   return [&context, &input, keys = std::move(keys)](const Moment &at) {
     Shared<Vector> rows = input.at(at);
+    if (std::ranges::any_of(keys,
+                            [](const SortKey &key) { return !key.label; }))
+      rows = floatsOf(rows);
     auto labelsOf = [&](size_t row) -> const LabelSet & {
       return context.labels[rows->labels[row]];
     };
@@ -112,7 +115,8 @@ Compute<Vector> pickRows(Context &context, VectorNode &input,
   return [&context, &input, pick, sorts, k = std::move(k),
           toGroups = mapToGroups(context, grouping)](const Moment &at) mutable {
     double wanted = evaluateOnce(k, at);
-    Shared<Vector> rows = input.at(at);
+    Shared<Vector> rows =
+        pick == Pick::First ? input.at(at) : floatsOf(input.at(at));
     if (!(wanted < 0x1p63))
       throw EvaluationError("the number of series to pick is " +
                             formatNumber(wanted) +

@@ -1,7 +1,6 @@
 #include "tools/runtime/exec/Rows.h"
 
 #include "tools/runtime/math/EvaluationError.h"
-#include <llvm/ADT/STLExtras.h>
 
 namespace asap::runtime {
 
@@ -14,7 +13,24 @@ Compute<Vector> filterRows(VectorNode &input, Formula condition) {
     for (size_t row = 0; row < kept.size(); ++row)
       if (kept[row] != 0)
         result.addRow(*rows, row);
+    if (!rows->unsummable.empty()) {
+      kept.assign(rows->unsummable.size(), 0);
+      condition(Vector{rows->unsummable, kept}, at, kept.data());
+      for (size_t row = 0; row < kept.size(); ++row)
+        if (kept[row] != 0)
+          result.unsummable.push_back(rows->unsummable[row]);
+    }
     return share(std::move(result));
+  };
+}
+
+Formula ofFloatsOnly(Formula condition) {
+  return [condition = std::move(condition)](const Vector &rows,
+                                            const Moment &at, double *results) {
+    condition(rows, at, results);
+    for (size_t row = 0; row < rows.histograms.size(); ++row)
+      if (rows.histograms[row])
+        results[row] = 0;
   };
 }
 
@@ -26,6 +42,38 @@ Compute<Vector> projectRows(Context &context, VectorNode &input,
     Shared<Vector> rows = input.at(at);
     Vector result{dropName(rows->labels), std::vector<double>(rows->size())};
     value(*rows, at, result.values.data());
+    context.labels.requireDistinct(result.labels);
+    return share(std::move(result));
+  };
+}
+
+Compute<Vector> projectValues(Context &context, VectorNode &input,
+                              Formula value, std::vector<Scaling> scalings) {
+  return [&context, &input, value = std::move(value),
+          scalings = std::move(scalings),
+          dropName = mapLabels(context.labels, withoutName)](
+             const Moment &at) mutable {
+    Shared<Vector> rows = input.at(at);
+    if (scalings.empty())
+      rows = floatsOf(rows);
+    Vector result{dropName(rows->labels),
+                  std::vector<double>(rows->size()),
+                  {},
+                  rows->histograms};
+    value(*rows, at, result.values.data());
+    std::vector<double> factors(rows->histograms.size());
+    for (size_t step = 0; step < scalings.size() && !factors.empty(); ++step) {
+      scalings[step].factor(*rows, at, factors.data());
+      for (size_t row = 0; row < factors.size(); ++row) {
+        if (HistogramPtr &histogram = result.histograms[row]) {
+          result.values[row] = histogramMarker();
+          histogram = scalings[step]
+                          .apply({histogramMarker(), histogram}, factors[row],
+                                 context.semantics)
+                          ->histogram;
+        }
+      }
+    }
     context.labels.requireDistinct(result.labels);
     return share(std::move(result));
   };
@@ -45,7 +93,7 @@ Compute<Vector> relabelRows(Context &context, VectorNode &input,
   });
   return [&context, &input, relabel](const Moment &at) mutable {
     Shared<Vector> rows = input.at(at);
-    Vector result{relabel(rows->labels), rows->values};
+    Vector result{relabel(rows->labels), rows->values, {}, rows->histograms};
     context.labels.requireDistinct(result.labels);
     return share(std::move(result));
   };
@@ -56,8 +104,8 @@ Compute<Vector> concatRows(Context &context, std::vector<VectorNode *> inputs) {
     Vector result;
     for (VectorNode *input : inputs) {
       Shared<Vector> rows = input->at(at);
-      llvm::append_range(result.labels, rows->labels);
-      llvm::append_range(result.values, rows->values);
+      for (size_t row = 0; row < rows->size(); ++row)
+        result.addRow(*rows, row);
     }
     context.labels.requireDistinct(result.labels);
     return share(std::move(result));

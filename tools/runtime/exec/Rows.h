@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_RUNTIME_EXEC_ROWS_H
 
 #include "tools/runtime/exec/Node.h"
+#include "tools/runtime/math/MixedOperators.h"
 
 namespace asap::runtime {
 
@@ -12,8 +13,21 @@ using LabelText = std::function<std::string(const LabelSet &)>;
 
 Compute<Vector> filterRows(VectorNode &input, Formula condition);
 
-/// Sets each value, and drops the metric name.
+/// `condition`, but false for a native histogram.
+Formula ofFloatsOnly(Formula condition);
+
+/// Sets each value, and drops the metric name. `value` must take the row of a
+/// native histogram too, and so not read its value.
 Compute<Vector> projectRows(Context &context, VectorNode &input, Formula value);
+
+/// The same for a formula that reads the value. It drops a native histogram,
+/// unless all that it does is apply `scalings` in turn.
+struct Scaling {
+  MixedOperator apply;
+  Formula factor;
+};
+Compute<Vector> projectValues(Context &context, VectorNode &input,
+                              Formula value, std::vector<Scaling> scalings);
 
 Compute<Vector> relabelRows(Context &context, VectorNode &input,
                             const std::string &label, const LabelText &text);

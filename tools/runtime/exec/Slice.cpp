@@ -24,7 +24,8 @@ Compute<States> sliceStates(Context &context, StatesNode &input, LabelTest test,
     StateArray states(kernel, to.size());
     check(states.merge(all->states, to, from));
     std::vector<OddWeight> odd = all->oddWeights;
-    std::erase_if(odd, [&](OddWeight one) { return !passes({one.group})[0]; });
+    std::erase_if(
+        odd, [&](const OddWeight &one) { return !passes({one.group})[0]; });
     return share(States{all->start, all->end, all->perSeries, std::move(labels),
                         std::move(states), std::move(odd)});
   };

@@ -2,6 +2,7 @@
 
 #include "tools/runtime/exec/Aggregates.h"
 #include "tools/runtime/exec/Items.h"
+#include "tools/runtime/exec/OddHistograms.h"
 #include "tools/runtime/exec/OddRanking.h"
 #include "tools/runtime/storage/StateKeys.h"
 #include <llvm/ADT/STLExtras.h>
@@ -40,15 +41,23 @@ Compute<States> summarizeGroups(Context &context, VectorNode &input,
     Groups groups(context.labels, toGroups(rows->labels));
     std::vector<int64_t> times(rows->size(), at.time);
     std::vector<AsapRun> runs;
+    std::vector<OddWeight> histograms;
     for (size_t row = 0; row < rows->size(); ++row) {
-      if (runs.empty() || runs.back().slot != groups.ofRow[row])
+      if (rows->isHistogram(row)) {
+        histograms.push_back({groups.labels[groups.ofRow[row]],
+                              LabelTable::empty, histogramMarker(),
+                              rows->histograms[row]});
+        continue;
+      }
+      if (runs.empty() || runs.back().slot != groups.ofRow[row] ||
+          rows->isHistogram(row - 1))
         runs.push_back({groups.ofRow[row], 0, &times[row], &rows->values[row]});
       ++runs.back().count;
     }
     StateArray states(kernel, groups.labels.size());
     check(states.update(runs));
     return share(States{at.time - 1, at.time, false, std::move(groups.labels),
-                        std::move(states)});
+                        std::move(states), std::move(histograms)});
   };
 }
 
@@ -166,7 +175,11 @@ Compute<Vector> readStates(Context &context, StatesNode &input,
                                  arguments,
                                  {rows->start, rows->end, 0, 1},
                                  AsapLanguagePromQL,
-                                 at.time},
+                                 at.time,
+                                 {},
+                                 context.semantics.cutsGapAtZeroFirst()
+                                     ? AsapExtrapolationZeroFirst
+                                     : AsapExtrapolationCurrent},
                                 estimates));
     const LabelColumn &labels =
         rows->perSeries && !keepsName ? dropName(rows->labels) : rows->labels;
@@ -175,6 +188,8 @@ Compute<Vector> readStates(Context &context, StatesNode &input,
     for (size_t slot : estimates.positions)
       result.labels.push_back(labels[slot]);
     addItemLabels(context.labels, estimates, result.labels);
+    if (!rows->oddWeights.empty())
+      result = withHistograms(result, *rows, statistic, context.semantics);
     context.labels.requireDistinct(result.labels);
     return share(std::move(result));
   };

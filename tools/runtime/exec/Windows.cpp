@@ -40,12 +40,12 @@ Compute<Vector> selectInstant(Context &context, const ScanPtr &scan,
 }
 
 Compute<Matrix> selectRange(Context &context, const ScanPtr &scan,
-                            int64_t length) {
-  return [&context, series = ScanReader(context, scan),
-          length](const Moment &at) mutable {
-    Span span{at.time - length, at.time};
+                            int64_t length, bool isClosed) {
+  return [&context, series = ScanReader(context, scan), length,
+          isClosed](const Moment &at) mutable {
+    Span span{at.time - length - isClosed, at.time};
     series.openRaw(span);
-    Matrix result{span.start, span.end, {}, &context.snapshot};
+    Matrix result{at.time - length, at.time, {}, &context.snapshot};
     result.labels.reserve(series.size());
     result.stored.reserve(series.size());
     for (size_t row = 0; row < series.size(); ++row) {
@@ -73,7 +73,8 @@ Compute<Vector> readInput(Context &context, size_t index) {
 }
 
 static Shared<Matrix> collectSteps(Context &context, VectorNode &input,
-                                   Moment at, int64_t length, int64_t step) {
+                                   Moment at, int64_t length, int64_t step,
+                                   bool isClosed) {
   auto requireFits = [](size_t samples) {
     if (samples > maxSubquerySamples)
       throw EvaluationError("a subquery has more than " +
@@ -84,7 +85,7 @@ static Shared<Matrix> collectSteps(Context &context, VectorNode &input,
   Matrix result{at.time - length, at.time};
   llvm::DenseMap<LabelId, uint32_t> rows;
   size_t total = 0;
-  for (at.time = floorToMultiple(result.start, step) + step;
+  for (at.time = floorToMultiple(result.start - isClosed, step) + step;
        at.time <= result.end; at.time += step) {
     Shared<Vector> vector = input.at(at);
     requireFits(total += vector->size());
@@ -103,9 +104,9 @@ static Shared<Matrix> collectSteps(Context &context, VectorNode &input,
 }
 
 Compute<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
-                         int64_t step) {
-  return [&context, &input, length, step](const Moment &at) {
-    return collectSteps(context, input, at, length, step);
+                         int64_t step, bool isClosed) {
+  return [&context, &input, length, step, isClosed](const Moment &at) {
+    return collectSteps(context, input, at, length, step, isClosed);
   };
 }
 

@@ -11,15 +11,16 @@ namespace asap::runtime {
 Compute<Vector> selectInstant(Context &context, const ScanPtr &scan,
                               int64_t lookback);
 
-/// Each series' samples in the last `length`.
+/// Each series' samples in the last `length`, and if `isClosed` the one at its
+/// very start.
 Compute<Matrix> selectRange(Context &context, const ScanPtr &scan,
-                            int64_t length);
-/// The pass of either selector.
+                            int64_t length, bool isClosed);
+/// The pass of either selector. A closed window reaches back 1ms more.
 Pass readRaw(ScanPtr scan, int64_t length);
 
 /// `input` at each multiple of `step` in the last `length`.
 Compute<Matrix> subquery(Context &context, VectorNode &input, int64_t length,
-                         int64_t step);
+                         int64_t step, bool isClosed);
 Pass readSteps(int64_t length, int64_t step);
 
 /// The rows that the evaluator's caller supplies for this index.

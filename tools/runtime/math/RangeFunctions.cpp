@@ -3,6 +3,8 @@
 #include "dialects/support/Number.h"
 #include "tools/runtime/math/Accumulators.h"
 #include "tools/runtime/math/EvaluationError.h"
+#include "tools/runtime/math/Extrapolation.h"
+#include "tools/runtime/math/MixedWindows.h"
 #include "tools/runtime/math/Quantiles.h"
 
 #include <algorithm>
@@ -60,29 +62,16 @@ double counterGrowth(std::span<const double> values) {
   return growth;
 }
 
-/// Stretches the change between the outermost samples towards the window's
-/// ends: all the way where one more sample would have reached the end, and by
-/// half a spacing where the series seems to start or stop inside the window.
 template <bool IsCounter, bool PerSecond>
 Answer extrapolate(Samples samples, const RangeCall &call) {
   if (samples.size() < 2)
     return std::nullopt;
   double first = samples.values.front();
-  double change =
-      IsCounter ? counterGrowth(samples.values) : samples.values.back() - first;
-  double covered = seconds(samples.times.back() - samples.times.front());
-  double spacing = covered / double(samples.size() - 1);
-  auto reach = [&](int64_t gap) {
-    return seconds(gap) < spacing * 1.1 ? seconds(gap) : spacing / 2;
-  };
-  double before = reach(samples.times.front() - call.start);
-  // A counter was never below zero.
-  if (IsCounter && change > 0 && first >= 0)
-    before = std::min(before, covered * (first / change));
-  double stretch =
-      (covered + before + reach(call.end - samples.times.back())) / covered;
-  return change *
-         (PerSecond ? stretch / seconds(call.end - call.start) : stretch);
+  Growth growth{samples.size(), samples.times.front(), samples.times.back(),
+                first,
+                IsCounter ? counterGrowth(samples.values)
+                          : samples.values.back() - first};
+  return growth.change * stretchOf(growth, call, IsCounter, PerSecond);
 }
 
 template <bool IsRate>
@@ -189,7 +178,7 @@ Answer countDistinct(Samples samples, const RangeCall &) {
 }
 
 using Call = const RangeCall &;
-constexpr std::pair<std::string_view, RangeFunction> functions[] = {
+constexpr std::pair<std::string_view, RangeFunction::OfFloats> functions[] = {
     {"sum", accumulate<Sum>},
     {"min", extreme<std::less<>>},
     {"max", extreme<std::greater<>>},
@@ -231,8 +220,8 @@ constexpr std::pair<std::string_view, RangeFunction> functions[] = {
 RangeFunction findRangeFunction(std::string_view measure) {
   for (auto [name, function] : functions)
     if (name == measure)
-      return function;
-  return nullptr;
+      return {function, findMixedFunction(measure)};
+  return {};
 }
 
 } // namespace asap::runtime

@@ -4,7 +4,8 @@
 #ifndef ASAP_TOOLS_RUNTIME_MATH_RANGEFUNCTIONS_H
 #define ASAP_TOOLS_RUNTIME_MATH_RANGEFUNCTIONS_H
 
-#include "tools/runtime/histogram/Histogram.h"
+#include "dialects/catalog/Semantics.h"
+#include "tools/runtime/math/SampleValue.h"
 
 #include <cstdint>
 #include <optional>
@@ -31,17 +32,34 @@ struct Samples {
 
 /// What a measure may read besides the samples.
 struct RangeCall {
-  /// The window is (start, end].
+  /// The window is (start, end], or in Prometheus 2 [start, end].
   int64_t start, end;
   /// The evaluation time, which an offset sets apart from `end`.
   int64_t time;
   std::span<const double> arguments;
+  Semantics semantics;
 };
 
 /// Takes at least one sample. Gives nothing when it needs more.
-using RangeFunction = std::optional<double> (*)(Samples, const RangeCall &);
+struct RangeFunction {
+  using OfFloats = std::optional<double> (*)(Samples, const RangeCall &);
+  using OfMixed = std::optional<SampleValue> (*)(Samples, const RangeCall &);
 
-/// Null if no measure has this name.
+  OfFloats ofFloats = nullptr;
+  /// For a window that holds a native histogram. Null if it skips those.
+  OfMixed ofMixed = nullptr;
+
+  explicit operator bool() const { return ofFloats; }
+  /// Takes only floats.
+  std::optional<double> operator()(Samples samples,
+                                   const RangeCall &call) const {
+    return ofFloats(samples, call);
+  }
+  std::optional<SampleValue> ofAny(Samples samples,
+                                   const RangeCall &call) const;
+};
+
+/// Empty if no measure has this name.
 RangeFunction findRangeFunction(std::string_view measure);
 
 } // namespace asap::runtime

@@ -1,5 +1,6 @@
 // Odd weights are those that a top-k sketch cannot take, such as NaN. They are
-// kept beside its states, and added back when the top-k is read.
+// kept beside its states, and added back when the top-k is read. The native
+// histograms of a group of series, which no family takes, are kept so too.
 
 #ifndef ASAP_TOOLS_RUNTIME_STORAGE_ODDWEIGHTS_H
 #define ASAP_TOOLS_RUNTIME_STORAGE_ODDWEIGHTS_H
@@ -12,6 +13,7 @@ namespace asap::runtime {
 struct OddWeight {
   LabelId group, item;
   double weight;
+  HistogramPtr histogram;
 
   /// NaN equals itself here.
   bool operator==(const OddWeight &other) const {

@@ -1,0 +1,17 @@
+// Finds the metrics that a workload reads as native histograms.
+
+#ifndef ASAP_TOOLS_RUN_NATIVEHISTOGRAMS_H
+#define ASAP_TOOLS_RUN_NATIVEHISTOGRAMS_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include <set>
+
+namespace asap::run {
+
+/// Those beneath a function that gives nothing for floats: `histogram_count`,
+/// say, or `histogram_quantile` of series that cannot have an `le`.
+std::set<std::string> findNativeHistograms(mlir::ModuleOp module);
+
+} // namespace asap::run
+
+#endif // ASAP_TOOLS_RUN_NATIVEHISTOGRAMS_H
