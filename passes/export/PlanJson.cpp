@@ -1,6 +1,7 @@
 #include "passes/export/PlanJson.h"
 
 #include "dialects/asap/Windows.h"
+#include "dialects/pre/Rollups.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/asap/coverage/Coverage.h"
 #include "passes/export/JsonParts.h"
