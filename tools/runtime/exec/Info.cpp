@@ -80,6 +80,9 @@ std::vector<LabelColumn> Enricher::describe(const Groups &targets,
     size_t best = newest.lookup(keyOf(row));
     if (place == LabelIndex::none || timeOf(row) < timeOf(best))
       continue;
+    if (info.isHistogram(row))
+      throw EvaluationError("an info series is a native histogram, " +
+                            formatSeries(table[info.labels[row]]));
     if (row != best)
       throw EvaluationError("two info series of one target are equally new, " +
                             formatSeries(table[info.labels[best]]) + " and " +
