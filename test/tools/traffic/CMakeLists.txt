@@ -1,0 +1,1 @@
+asap_add_unit_test(TrafficTest SOURCES TrafficTest.cpp LINK ASAPTraffic)
