@@ -6,7 +6,6 @@ namespace asap {
 
 /// Each reference to a string, or to a unit if it has no value.
 static constexpr StringLiteral variablesName = "pre.variables";
-static constexpr StringLiteral placeName = "pre.saved";
 static constexpr StringLiteral offsetName = "pre.query_offset";
 static constexpr StringLiteral externalName = "pre.external_labels";
 static constexpr StringLiteral measuredName = "pre.measured_seconds";
@@ -32,27 +31,6 @@ void setBindings(pre::QueryOp query, const promql::Bindings &bindings) {
     query->removeAttr(variablesName);
   else
     query->setAttr(variablesName, builder.getDictionaryAttr(variables));
-}
-
-std::optional<SavedPlace> savedPlaceOf(pre::QueryOp query) {
-  auto place = query->getAttrOfType<DictionaryAttr>(placeName);
-  if (!place)
-    return std::nullopt;
-  auto file = place.getAs<StringAttr>("file");
-  auto bytes = place.getAs<DenseI64ArrayAttr>("bytes");
-  if (!file || !bytes || bytes.size() != 2 || bytes[0] < 0 ||
-      bytes[0] > bytes[1])
-    return std::nullopt;
-  return SavedPlace{file, size_t(bytes[0]), size_t(bytes[1])};
-}
-
-void setSavedPlace(pre::QueryOp query, const SavedPlace &place) {
-  Builder builder(query.getContext());
-  NamedAttrList parts;
-  parts.append("file", builder.getStringAttr(place.file));
-  parts.append("bytes", builder.getDenseI64ArrayAttr(
-                            {int64_t(place.begin), int64_t(place.end)}));
-  query->setAttr(placeName, builder.getDictionaryAttr(parts));
 }
 
 int64_t queryOffsetOf(pre::QueryOp query) {

@@ -18,18 +18,6 @@ inline promql::Graph graphOf(pre::QueryOp query) {
   return {query.getRange().value_or(0), query.getStep().value_or(0)};
 }
 
-/// The bytes of a dashboard's file that hold a query's text: a JSON string,
-/// with its quotes. Several queries have one place if their panel repeats, or
-/// is both a graph and an instant.
-struct SavedPlace {
-  llvm::StringRef file;
-  size_t begin, end;
-};
-
-/// Nothing unless the query is from a dashboard that was saved as UTF-8 JSON.
-std::optional<SavedPlace> savedPlaceOf(pre::QueryOp query);
-void setSavedPlace(pre::QueryOp query, const SavedPlace &place);
-
 /// How long after each evaluation time a rule's group waits for late samples.
 /// The query's `phase` already gives the evaluation times.
 int64_t queryOffsetOf(pre::QueryOp query);

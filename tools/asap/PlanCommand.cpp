@@ -5,6 +5,7 @@
 #include "tools/asap/Output.h"
 #include "tools/asap/Session.h"
 #include "tools/report/HtmlReport.h"
+#include "tools/report/MeasuredTimes.h"
 #include "tools/report/PlanGraph.h"
 #include "tools/report/Terminal.h"
 #include "tools/report/TextReport.h"
@@ -51,6 +52,8 @@ public:
                    ? printForPrometheus(*explained, os)
                    : print(*explained, os)))
       return mlir::failure();
+    if (format == "text" && asked.empty())
+      printMeasuredTimes(session.getModule(), listsAll, os);
     if (failed(output.write(text)))
       return mlir::failure();
     return session.finish();

@@ -108,6 +108,12 @@ void Builder::addQuery(Query query) {
   if (std::string fault = findFault(query); !fault.empty())
     messages.error(query.position, fault);
 
+  // Most rules have no use for a copy.
+  if (query.rule && none_of(query.rule->labels, [](const auto &label) {
+        return StringRef(label.second).contains("xternalLabels");
+      }))
+    query.rule->externalLabels.reset();
+
   queryBytes += countBytes(query);
   workload.queries.push_back(std::move(query));
   if (isFull())

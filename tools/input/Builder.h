@@ -45,6 +45,7 @@ public:
   }
 
   std::string nameGroup(llvm::StringRef name) { return groups.take(name); }
+  bool hasGroup(llvm::StringRef name) const { return groups.contains(name); }
 
   /// Checks the query's settings against each other. Its name may be empty.
   void addQuery(Query query);

@@ -4,6 +4,7 @@
 #include "dialects/support/Number.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 #include <array>
@@ -17,6 +18,14 @@ static tl::unexpected<std::string> wrongValue(const Twine &wanted,
                                               StringRef text) {
   return tl::unexpected(
       ("expected " + wanted + ", found " + quote(text)).str());
+}
+
+std::string tidyName(StringRef title) {
+  SmallVector<StringRef> words;
+  SplitString(title, words);
+  std::string line = join(words, " ");
+  std::erase_if(line, [](unsigned char c) { return c < ' '; });
+  return toUtf8(line);
 }
 
 Parsed<std::string> parseText(StringRef text) {

@@ -12,6 +12,9 @@ namespace asap::input {
 template <typename T>
 using Parsed = tl::expected<T, std::string>;
 
+/// A title as a query's name: one line of valid text.
+std::string tidyName(llvm::StringRef title);
+
 Parsed<std::string> parseText(llvm::StringRef text);
 Parsed<bool> parseBool(llvm::StringRef text);
 /// Any number, `.inf` and `-.inf` included.

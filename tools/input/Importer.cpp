@@ -132,9 +132,8 @@ public:
     op.setLanguage(respell<pre::QueryLanguage>(settings.language));
     op.setText(query.text);
     setBindings(op, query.variables);
-    if (query.savedBytes)
-      setSavedPlace(op, {query.position.file, query.savedBytes->first,
-                         query.savedBytes->second});
+    if (query.measuredSeconds)
+      setMeasuredSeconds(op, *query.measuredSeconds);
     op.setEveryAttr(getAttr(settings.every));
     if (settings.phase > 0)
       op.setPhaseAttr(getAttr(settings.phase));
@@ -151,6 +150,7 @@ public:
     if (query.rule) {
       op.setGroup(query.rule->group);
       setQueryOffset(op, query.rule->queryOffset);
+      setExternalLabels(op, query.rule->externalLabels);
       if (query.rule->records.empty())
         op.setAlert(true);
       else

@@ -11,6 +11,9 @@ namespace asap::input {
 /// The size of a YAML, JSON or SQL file.
 inline constexpr size_t maxTextBytes = 16 * mebibyte;
 
+/// One entry of a query log.
+inline constexpr size_t maxLogLineBytes = 2 * mebibyte;
+
 /// The depth of lists and mappings, and of includes.
 inline constexpr size_t maxNesting = 64;
 

@@ -2,10 +2,13 @@
 
 #include "tools/input/Contents.h"
 #include "tools/input/Limits.h"
+#include "tools/input/QueryLog.h"
 #include "tools/input/RuleFile.h"
+#include "tools/input/RulesReply.h"
 #include "tools/input/Sources.h"
 #include "tools/input/WorkloadFile.h"
 #include "tools/input/dashboard/Dashboard.h"
+#include "tools/input/dashboard/GrafanaAlerts.h"
 #include "tools/support/InputFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,6 +34,8 @@ struct File {
   /// What includes give its queries, and the include that last added to it.
   Settings defaults;
   Position defaultsPosition;
+  /// Of the servers whose `rule_files` name it.
+  std::optional<ServerConfig> server;
 };
 
 /// Finds every file before it reads any query, so that a file reached twice
@@ -79,14 +84,24 @@ public:
         builder.addQuery(std::move(query));
       }
       for (const Document &document : file->contents.documents) {
-        auto read = [&] { readDocument(document, defaults, builder); };
+        auto read = [&] {
+          readDocument(document, defaults, serverOf(*file, defaults), builder);
+        };
         // What a workload file states may change what other queries mean.
-        if (file->isNamed || document.kind == Document::Kind::Workload)
+        if ((file->isNamed && !document.isEmbedded) ||
+            document.kind == Document::Kind::Workload)
           read();
         else
           builder.tryOrSkip(read);
       }
     }
+    logs.addQueries(
+        [&](const std::string &path) {
+          auto file = find_if(order, [&](File *f) { return f->path == path; });
+          return file == order.end() ? inputs.defaults
+                                     : (*file)->defaults.over(inputs.defaults);
+        },
+        builder);
     for (const auto &[language, text] : inputs.texts)
       builder.addWrittenQuery(
           {.text = text,
@@ -97,24 +112,45 @@ public:
     if (messages.getErrorCount() > 0)
       return {std::nullopt, messages.take()};
     ReadResult result = {builder.finish(), messages.take()};
+    if (!servers.empty())
+      settleSubqueryStep(servers, firstServer, *result.workload);
     for (File *file : order)
-      if (file->contents.yaml)
-        result.files.push_back(std::move(file->contents.yaml));
+      std::ranges::move(file->contents.files, std::back_inserter(result.files));
     return result;
   }
 
 private:
+  /// The only server among the inputs runs all their rules, wherever it keeps
+  /// its copies. A stated `every` still holds for those that it does not name.
+  ServerConfig serverOf(const File &file, const Settings &defaults) const {
+    if (file.server || servers.size() != 1)
+      return file.server.value_or(ServerConfig());
+    ServerConfig only = servers[0];
+    if (defaults.every)
+      only.interval.reset();
+    return only;
+  }
+
   static void readDocument(const Document &document, const Settings &defaults,
-                           Builder &builder) {
-    if (document.kind == Document::Kind::Workload)
-      readWorkloadFile(document.root, defaults, builder);
-    else if (document.kind == Document::Kind::Dashboard)
-      readDashboard(document.root, defaults, builder);
-    else if (document.kind == Document::Kind::VictoriaRules)
-      readRuleFile(document.root, Settings{Language::MetricsQL}.over(defaults),
-                   builder);
-    else
-      readRuleFile(document.root, defaults, builder);
+                           const ServerConfig &server, Builder &builder) {
+    const Field &root = document.root;
+    switch (document.kind) {
+    case Document::Kind::Workload:
+      return readWorkloadFile(root, defaults, builder);
+    case Document::Kind::Rules:
+      return readRuleGroups(root, defaults, server, builder);
+    case Document::Kind::VictoriaRules:
+      return readRuleGroups(root, Settings{Language::MetricsQL}.over(defaults),
+                            {}, builder);
+    case Document::Kind::RulesReply:
+      return readRulesReply(root, defaults, server, builder);
+    case Document::Kind::Dashboard:
+      return readDashboard(root, defaults, builder);
+    case Document::Kind::GrafanaAlerts:
+      return readGrafanaAlerts(root, defaults, builder);
+    case Document::Kind::ServerConfig:
+      return;
+    }
   }
 
   void noteUnusedValues(const GivenValues &given) {
@@ -202,12 +238,14 @@ private:
     if (!isNew)
       return file;
     file.path = path;
-    file.contents = readContents(path, isNamed, messages);
+    file.contents = readContents(path, isNamed, logs, messages);
     stack.push_back(&file);
     for (const Document &document : file.contents.documents)
       if (document.kind == Document::Kind::Workload)
         for (Include &include : readIncludes(document.root))
           follow(file, std::move(include));
+      else if (document.kind == Document::Kind::ServerConfig)
+        followRuleFiles(file, document);
     stack.pop_back();
     file.isOpen = false;
     order.push_back(&file);
@@ -226,6 +264,36 @@ private:
     std::vector<File *> found;
     open(path == "-" ? "./-" : path.string(), &include, found);
     file.includes.emplace_back(std::move(include), std::move(found));
+  }
+
+  void followRuleFiles(File &file, const Document &document) {
+    ServerConfig server;
+    std::vector<std::pair<std::string, Position>> paths;
+    auto read = [&] {
+      server = readServerConfig(document.root);
+      // The paths in a ConfigMap are those inside a pod.
+      if (!document.isEmbedded)
+        paths = findRuleFiles(document.root, messages);
+    };
+    if (file.isNamed && !document.isEmbedded)
+      read();
+    else if (!messages.tryOrSkip(read))
+      return;
+    if (servers.empty())
+      firstServer = document.root.getPosition();
+    servers.push_back(server);
+    for (const auto &[path, position] : paths) {
+      sys::fs::UniqueID id;
+      if (std::error_code error = sys::fs::getUniqueID(path, id)) {
+        skipUnreadable(path, error);
+      } else if (stack.size() < maxNesting && sys::fs::is_regular_file(path)) {
+        // A pattern such as `*.yml` matches the configuration itself.
+        File &rules = openFile(path == "-" ? "./-" : path, id, file.isNamed);
+        rules.server = rules.server.value_or(server).alongside(server);
+        if (!rules.isOpen)
+          file.includes.push_back({{path, position}, {&rules}});
+      }
+    }
   }
 
   void passDefaultsDown(const File &file) {
@@ -251,6 +319,9 @@ private:
   }
 
   Messages messages;
+  QueryLogs logs;
+  std::vector<ServerConfig> servers;
+  Position firstServer;
   std::map<sys::fs::UniqueID, File> files;
   /// The files whose includes are being followed.
   std::vector<File *> stack;

@@ -13,7 +13,7 @@ static Parsed<std::string> parseLabelValue(StringRef text) {
   return text.trim().empty() ? text.str() : parseText(text);
 }
 
-static void readLabels(const Field &labels, Rule &rule) {
+void readRuleLabels(const Field &labels, Rule &rule) {
   for (const auto &[name, value] : labels.getEntries()) {
     if (name == "__name__")
       value.error("'labels' may not set '__name__'");
@@ -86,18 +86,19 @@ static void readRule(const Field &rule, Query query, Builder &builder) {
   query.position = expr.getNode().getTextPosition();
   query.rule->records = record;
   query.rule->alertName = alert;
-  readLabels(rule["labels"], *query.rule);
+  readRuleLabels(rule["labels"], *query.rule);
   builder.addQuery(std::move(query));
 }
 
 /// A group that runs on its grid, but looks back by an offset, evaluates and
 /// records at times that are so much earlier.
-static void readTimes(const Field &group, Query &common) {
+static void readTimes(const Field &group, int64_t interval,
+                      const ServerConfig &server, Query &common) {
   Settings &settings = common.settings;
-  // To Prometheus an interval of 0 means the default.
-  int64_t interval = group["interval"].get(parseOffset).value_or(0);
   int64_t every =
-      interval != 0 ? interval : settings.every.value_or(msPerMinute);
+      interval != 0
+          ? interval
+          : server.interval.value_or(settings.every.value_or(msPerMinute));
   settings.every = every;
 
   int64_t &offset = common.rule->queryOffset;
@@ -107,6 +108,8 @@ static void readTimes(const Field &group, Query &common) {
       group[key].error(quote(key) + " differs from the group's other offset");
     offset = std::max(offset, stated);
   }
+  if (offset == 0 && !group["query_offset"])
+    offset = server.queryOffset.value_or(0);
   // vmalert's `eval_offset` fixes the times, and it then ignores its delay.
   if (std::optional<int64_t> phase = group["eval_offset"].get(parseOffset))
     settings.phase = *phase % every;
@@ -115,22 +118,21 @@ static void readTimes(const Field &group, Query &common) {
         (settings.phase.value_or(0) + every - offset % every) % every;
 }
 
-static void readGroup(const Field &group, StringRef name,
-                      const Settings &defaults, Builder &builder) {
+Query startGroup(const Field &group, StringRef name, int64_t interval,
+                 const Settings &defaults, const ServerConfig &server,
+                 Builder &builder) {
   Query common = {.settings = defaults,
-                  .rule = Rule{builder.nameGroup(name)},
+                  .rule = Rule{.group = builder.nameGroup(name),
+                               .externalLabels = server.externalLabels},
                   .rejected = findRejection(group)};
-  readTimes(group, common);
+  readTimes(group, interval, server, common);
   common.rule->limit = group["limit"].get(parseWhole).value_or(0);
-  readLabels(group["labels"], *common.rule);
-
-  for (const Field &rule : group["rules"].getItems("a rule"))
-    if (!builder.isFull())
-      readRule(rule, common, builder);
+  readRuleLabels(group["labels"], *common.rule);
+  return common;
 }
 
-void readRuleFile(const Field &document, const Settings &defaults,
-                  Builder &builder) {
+void readRuleGroups(const Field &groups, const Settings &defaults,
+                    const ServerConfig &server, Builder &builder) {
   static constexpr StringRef extensions[] = {
       // Thanos
       "partial_response_strategy",
@@ -142,7 +144,7 @@ void readRuleFile(const Field &document, const Settings &defaults,
       "type"};
 
   StringMap<unsigned> lines;
-  for (const Field &group : document["groups"].getItems("a group")) {
+  for (const Field &group : groups.getItems("a group")) {
     if (!group.checkKeys(
             {"name", "interval", "query_offset", "limit", "labels", "rules"},
             extensions))
@@ -154,7 +156,12 @@ void readRuleFile(const Field &document, const Settings &defaults,
         !isNew)
       group.error("duplicate group name " + quote(*name) + ", first on line " +
                   Twine(first->second));
-    readGroup(group, *name, defaults, builder);
+    Query common =
+        startGroup(group, *name, group["interval"].get(parseOffset).value_or(0),
+                   defaults, server, builder);
+    for (const Field &rule : group["rules"].getItems("a rule"))
+      if (!builder.isFull())
+        readRule(rule, common, builder);
   }
 }
 

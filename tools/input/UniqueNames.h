@@ -16,6 +16,10 @@ public:
     return lastSuffix.try_emplace(name, 1).second;
   }
 
+  bool contains(llvm::StringRef name) const {
+    return lastSuffix.contains(name);
+  }
+
   /// Takes the first of `name`, `name#2`, `name#3`... that is free.
   std::string take(llvm::StringRef name) {
     std::string result = name.str();

@@ -106,6 +106,8 @@ struct Rule {
   /// `keep_firing_for`.
   std::string alertName;
   int64_t pendingFor = 0, keepFiringFor = 0;
+  /// Those of its server, if they are known and a label's template reads them.
+  std::optional<std::map<std::string, std::string>> externalLabels;
 };
 
 struct Query {
@@ -123,8 +125,8 @@ struct Query {
   promql::Bindings variables;
   /// The values of `$1`, `$2`... in SQL text.
   std::vector<std::string> parameters;
-  /// Where a dashboard's file has `text`, as a JSON string.
-  std::optional<std::pair<size_t, size_t>> savedBytes;
+  /// The mean time that its server took for one run, if the input says.
+  std::optional<double> measuredSeconds;
 };
 
 /// The facts of a metric or a table. Columns are spelled as they are declared.

@@ -243,7 +243,7 @@ class JsonEvents
 public:
   /// `source` is a part of the file's text.
   JsonEvents(YamlFile &file, StringRef source)
-      : file(file), source(source), tree(file, source),
+      : source(source), tree(file, source),
         stream(source.data(), source.size()) {}
 
   void readDocuments() {
@@ -289,11 +289,6 @@ private:
   }
   bool addScalar(StringRef text) {
     tree.OnScalar(takeToken(), "!", YAML::NullAnchor, text.str());
-    if (source[mark.pos] == '"') {
-      size_t skipped = source.data() - file.text.data();
-      file.nodes.back().begin = skipped + mark.pos;
-      file.nodes.back().end = skipped + tokenEnd;
-    }
     return true;
   }
 
@@ -311,7 +306,6 @@ private:
     return mark;
   }
 
-  YamlFile &file;
   StringRef source;
   TreeBuilder tree;
   rapidjson::MemoryStream stream;

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <tl/expected.hpp>
 
 namespace asap::input {
@@ -28,8 +29,6 @@ struct Node {
   std::string text;
   std::vector<const Node *> items;
   std::vector<Entry> entries;
-  /// The file's bytes that hold a JSON string, quotes included. Otherwise 0.
-  size_t begin = 0, end = 0;
 
   Position getPosition() const { return {*file, line, column}; }
   Position getTextPosition() const { return {*file, textLine, textColumn}; }
@@ -44,6 +43,21 @@ struct YamlFile {
   std::string text;
   std::deque<Node> nodes;
   std::vector<const Node *> documents;
+
+  // The rest is what the input's reader found, for an export.
+
+  /// Where a manifest holds this file as text: in `scalar`, a value of
+  /// `mapping`. The path is then the outer file's, and the names inside it.
+  struct Wrapper {
+    const YamlFile *file;
+    const Node *manifest, *mapping, *scalar;
+  };
+  std::optional<Wrapper> wrapper;
+  /// Lists of Prometheus's rule groups, dashboards of the classic model, and
+  /// documents of Grafana's alerts.
+  std::vector<const Node *> groupLists, dashboards, grafanaAlerts;
+  /// The first PrometheusRule, or null.
+  const Node *ruleManifest = nullptr;
 };
 
 using ParsedFile = tl::expected<std::unique_ptr<YamlFile>, Message>;

@@ -19,21 +19,31 @@ std::string describeSizeLimit(size_t limit) {
          std::to_string(limit / mebibyte) + " MiB";
 }
 
-tl::expected<std::string, std::string> readFile(const std::string &path,
-                                                size_t limit) {
+std::error_code readInPieces(const std::string &path,
+                             function_ref<bool(StringRef)> take) {
   std::FILE *stream = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
   if (!stream)
-    return tl::unexpected(errnoAsErrorCode().message());
-  std::string text;
-  std::array<char, 65536> chunk;
-  while (text.size() <= limit && !std::feof(stream) && !std::ferror(stream))
-    text.append(chunk.data(),
-                std::fread(chunk.data(), 1, chunk.size(), stream));
-  int error = std::ferror(stream) ? errno : 0;
+    return errnoAsErrorCode();
+  std::array<char, 65536> piece;
+  std::error_code error;
+  for (bool goesOn = true; goesOn;) {
+    size_t size = std::fread(piece.data(), 1, piece.size(), stream);
+    if (std::ferror(stream))
+      error = errnoAsErrorCode();
+    goesOn = !error && take({piece.data(), size}) && !std::feof(stream);
+  }
   if (stream != stdin)
     std::fclose(stream);
-  if (error != 0)
-    return tl::unexpected(std::generic_category().message(error));
+  return error;
+}
+
+tl::expected<std::string, std::string> readFile(const std::string &path,
+                                                size_t limit) {
+  std::string text;
+  if (std::error_code error = readInPieces(path, [&](StringRef piece) {
+        return (text += piece).size() <= limit;
+      }))
+    return tl::unexpected(error.message());
   if (text.size() > limit)
     return tl::unexpected(describeSizeLimit(limit));
   return text;

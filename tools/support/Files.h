@@ -13,6 +13,11 @@ namespace asap {
 
 inline constexpr size_t mebibyte = size_t{1} << 20;
 
+/// Calls `take` with each piece of `path`, or of standard input for `-`, until
+/// it returns false.
+std::error_code readInPieces(const std::string &path,
+                             llvm::function_ref<bool(llvm::StringRef)> take);
+
 /// Reads `path`, or standard input for `-`. Stops once it has more than `limit`
 /// bytes, since a pipe may never end.
 tl::expected<std::string, std::string> readFile(const std::string &path,

@@ -1,4 +1,4 @@
 asap_add_unit_test(InputTest
   SOURCES DashboardTest.cpp ReaderTest.cpp RuleFileTest.cpp WorkloadFileTest.cpp
-          YamlTest.cpp
+          DeployedTest.cpp YamlTest.cpp
   LINK ASAPInput)

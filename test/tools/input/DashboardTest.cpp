@@ -67,10 +67,7 @@ TEST_F(DashboardTest, FindsPanelsWhereverTheyAre) {
                     "{'libraryPanel': {'uid': 'other'}}]"),
             "a");
   EXPECT_THAT(log, HasSubstr("1 library panel that the file does not hold"));
-  expectErrors({{json("{'kind': 'Dashboard', 'spec': {'elements': {}, "
-                      "'layout': {}}}"),
-                 "schema v2 is not supported"},
-                {json("{'panels': 3}"), "'panels': expected a list"},
+  expectErrors({{json("{'panels': 3}"), "'panels': expected a list"},
                 {json("{'panels': [], 'refresh': 'often'}"), "'refresh'"}});
 }
 
@@ -279,15 +276,51 @@ TEST_F(DashboardTest, RepeatsPanelsAndRows) {
       "a1 a2 b1 b2 (a|b)");
 }
 
-TEST_F(DashboardTest, KnowsTheBytesOfEachExpression) {
-  std::string expr = R"("m{l=\"\ud83d\ude00é\\\"} ")";
-  for (std::string start : {"", "\xEF\xBB\xBF\r\n"}) {
-    std::string file = start + R"({"title":"\ud83d\ude00\"","panels":[)" +
-                       "\r\n\t" + R"({"targets":[{"expr":)" + expr + "}]}]}";
-    write("d.json", file);
-    auto [begin, end] = *read({{"d.json"}}).queries.at(0).savedBytes;
-    EXPECT_EQ(file.substr(begin, end - begin), expr);
-  }
+TEST_F(DashboardTest, TheEndsOfTheRangeMoveWithEachRun) {
+  auto textOf = [&](const std::string &expr) {
+    return textsOf("'time': {'from': 'now-1h', 'to': 'now'}, 'panels': [" +
+                   panel(expr) + "]");
+  };
+  EXPECT_EQ(textOf("$__from < m < $__to"),
+            "(end() * 1000 - 3600000) < m < (end() * 1000)");
+  EXPECT_EQ(textOf("m > ${__from:date:seconds}"), "m > (end() - 3600)");
+  EXPECT_EQ(textOf("m @ ${__to:date:seconds} - m @ ${__from:date:seconds}"),
+            "m @ end() - m @ end() offset 3600s");
+}
+
+TEST_F(DashboardTest, ReadsSchemaV2ThroughItsLayout) {
+  auto query = [](const std::string &expr, const char *group, bool hidden) {
+    return "{'spec': {'refId': 'A', 'hidden': " +
+           std::string(hidden ? "true" : "false") +
+           ", 'query': {'kind': 'DataQuery', 'group': '" + group +
+           "', 'spec': {'expr': '" + expr + "'}}}}";
+  };
+  Workload workload = readBoard(R"('kind': 'Dashboard', 'spec': {
+    'timeSettings': {'from': 'now-1h', 'to': 'now', 'autoRefresh': '30s'},
+    'variables': [{'kind': 'CustomVariable', 'spec': {'name': 'zone',
+      'query': 'x,y', 'multi': true, 'current': {'value': ['x', 'y']}}}],
+    'layout': {'spec': {'tabs': [{'spec': {'repeat': {'value': 'zone'},
+      'layout': {'spec': {'items': [{'spec': {'element': {'name': 'p'}}}]}}}},
+      {'spec': {'layout': {'spec': {'items': [
+        {'spec': {'width': 1, 'element': {'name': 'old'}}},
+        {'spec': {'element': {'name': 'linked'}}}]}}}}]}},
+    'elements': {
+      'linked': {'spec': {'libraryPanel': {'uid': 'u'}}},
+      'unused': {'spec': {'data': {'spec': {'queries': [)" +
+                                query("never", "prometheus", false) + R"(]}}}},
+      'old': {'spec': {'title': 'Old', 'data': {'spec': {'queries': [{'spec':
+        {'query': {'kind': 'prometheus', 'spec': {'expr': 'alpha'}}}}]}}}},
+      'p': {'spec': {'title': 'P', 'data': {'spec': {
+        'queryOptions': {'timeFrom': '2h', 'interval': '5m'}, 'queries': [)" +
+                                query("a", "prometheus", false) + "," +
+                                query("b", "prometheus", true) + "," +
+                                query("c", "loki", false) + "]}}}}}}");
+  EXPECT_EQ(namesOf(workload), "d/P/A/x d/P/A/y d/Old");
+  EXPECT_EQ(workload.queries[0].settings.every, 30'000);
+  EXPECT_EQ(workload.queries[0].settings.range, (Range{7'200'000, 300'000}));
+  EXPECT_EQ(workload.queries[2].settings.range, (Range{3'600'000, 60'000}));
+  EXPECT_THAT(log, HasSubstr("skipped 1 hidden target, 1 target of the data "
+                             "source 'loki', 1 library panel"));
 }
 
 } // namespace

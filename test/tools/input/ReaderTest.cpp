@@ -63,15 +63,15 @@ TEST_F(ReaderTest, AFolderIsReadInOrderAndSaysWhatItSkips) {
   write("d/.hidden/x.yml", rules("x"));
   write("d/README.md", "{");
   write("d/prometheus.yml", "scrape_configs: []");
-  write("d/board.json", R"({"elements": {}, "layout": {}})");
+  write("d/board.json", R"({"panels": 3})");
   write("d/q.sql", "SELECT 1");
   std::filesystem::create_directory_symlink("..", "d/a/loop");
   EXPECT_EQ(namesOf(read({{"d"}})), "a b c q");
   EXPECT_EQ(log,
-            "d/board.json:1:1: warning: skipped: Grafana's dashboard schema v2 "
-            "is not supported; export the dashboard in the classic model\n"
             "d/prometheus.yml:1:1: note: skipped a document that is "
-            "neither a workload nor rules\n");
+            "neither a workload nor rules\n"
+            "d/board.json:1:12: warning: skipped: 'panels': expected a list, "
+            "found '3'\n");
   for (const char *named : {"d/board.json", "d/prometheus.yml"})
     EXPECT_FALSE(tryRead({{named}})) << named;
 }

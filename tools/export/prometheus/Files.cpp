@@ -1,6 +1,5 @@
 #include "tools/export/prometheus/Files.h"
 
-#include "passes/frontend/Origin.h"
 #include "tools/export/prometheus/NewRules.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -15,7 +14,7 @@ using NamedExpr = std::pair<std::string, std::string>;
 
 /// What an edited file must read as.
 struct Expected {
-  DenseMap<const Node *, StringRef> texts;
+  DenseMap<const Node *, std::string> texts;
   DenseMap<const Node *, std::vector<NamedExpr>> before;
 
   static bool holds(const Node *scalar, StringRef text) {
@@ -52,20 +51,27 @@ public:
   FileMaker(const Inventory &inventory, const Plan &plan)
       : inventory(inventory), plan(plan) {
     for (const Rewrite &rewrite : plan.rewrites) {
-      if (rewrite.kind == Scope::Panels)
-        panels[savedPlaceOf(rewrite.query)->file].push_back(&rewrite);
-      else if (auto rule = inventory.places.find(rewrite.query);
-               rule != inventory.places.end())
-        rules[rule->second.file].push_back(&rewrite);
-      else
+      auto place = inventory.places.find(rewrite.query);
+      if (place == inventory.places.end()) {
         queries.push_back(&rewrite);
+        continue;
+      }
+      const YamlFile *file = place->second.file;
+      rewrites[file].push_back(&rewrite);
+      if (file->wrapper)
+        embedded[file->wrapper->file].insert(file);
+      if (!pre::QueryOp(rewrite.query).getGroup())
+        kinds.try_emplace(file->wrapper ? file->wrapper->file : file,
+                          rewrite.kind == Scope::Panels
+                              ? OutputFile::Dashboard
+                              : OutputFile::GrafanaAlerts);
     }
   }
 
   FailureOr<std::vector<OutputFile>> make() {
     for (const YamlFile *file : inventory.ruleFiles)
-      add(OutputFile::Rules, pathFor("rules/", *file, ".yml"), file,
-          [&](Phase phase) { return editRules(*file, phase); });
+      add(OutputFile::Rules, pathFor("rules/", *file), file,
+          [&](Phase phase) { return edit(*file, phase); });
     if (!plan.panes.empty())
       add(OutputFile::Added, paths.take("rules/", "asap-panes", ".yml"),
           nullptr, [&](Phase phase) {
@@ -77,10 +83,16 @@ public:
     if (NewRules backfill = NewRules::ofBackfill(plan); !backfill.empty())
       add(OutputFile::Backfill, backfillFile.str(), nullptr,
           [&](Phase) { return backfill.spell(nullptr); });
-    for (const YamlFile *file : inventory.dashboards)
-      if (panels.contains(file->path))
-        add(OutputFile::Dashboard, pathFor("dashboards/", *file, ".json"), file,
-            [&](Phase phase) { return editDashboard(*file, phase); });
+    for (const YamlFile *file : inventory.files) {
+      auto kind = kinds.find(file);
+      if (kind == kinds.end() || inventory.ruleFiles.contains(file))
+        continue;
+      add(kind->second,
+          pathFor(kind->second == OutputFile::Dashboard ? "dashboards/"
+                                                        : "grafana-alerts/",
+                  *file),
+          file, [&](Phase phase) { return edit(*file, phase); });
+    }
     if (!queries.empty())
       add(OutputFile::Queries, "queries.yml", nullptr,
           [&](Phase phase) { return listQueries(phase); });
@@ -98,21 +110,25 @@ private:
                      {text(Phase::WarmUp), text(Phase::Steady)}});
   }
 
-  std::string pathFor(StringRef folder, const YamlFile &file,
-                      StringRef usualExtension) {
+  std::string pathFor(StringRef folder, const YamlFile &file) {
     StringRef extension = llvm::sys::path::extension(file.path);
-    return paths.take(folder, llvm::sys::path::stem(file.path),
-                      extension.empty() ? usualExtension : extension);
+    if (extension.empty())
+      extension =
+          StringRef(file.text).ltrim().starts_with("{") ? ".json" : ".yml";
+    return paths.take(folder, llvm::sys::path::stem(file.path), extension);
   }
 
-  std::string editRules(const YamlFile &file, Phase phase) {
+  /// Its text with each rewrite in it, and in the files that it holds.
+  std::string edit(const YamlFile &file, Phase phase) {
     YamlEditor editor(file);
     std::vector<Edit> edits;
     Expected expected;
-    for (const Rewrite *rewrite : rules[&file]) {
-      const Node &rule = *inventory.places.at(rewrite->query).rule;
+    for (const Rewrite *rewrite : rewrites.lookup(&file)) {
+      const Node &rule = *inventory.places.at(rewrite->query).owner;
       for (size_t index : rewrite->introduces) {
         const Recording &added = plan.recordings[index];
+        if (added.panelGroup)
+          continue;
         edits.push_back(
             *editor.insertBefore(rule, added.name, added.expr.in(phase)));
         expected.before[&rule].emplace_back(added.name, added.expr.in(phase));
@@ -120,6 +136,12 @@ private:
       const Node &expr = *rule.find("expr");
       edits.push_back(*editor.replace(rule, expr, rewrite->expr.in(phase)));
       expected.texts[&expr] = rewrite->expr.in(phase);
+    }
+    for (const YamlFile *inner : embedded.lookup(&file)) {
+      const YamlFile::Wrapper &wrapper = *inner->wrapper;
+      std::string text = edit(*inner, phase);
+      edits.push_back(*editor.replace(*wrapper.mapping, *wrapper.scalar, text));
+      expected.texts[wrapper.scalar] = std::move(text);
     }
     if (edits.empty())
       return file.text;
@@ -132,22 +154,13 @@ private:
                                  [&](const Node *a, const Node *b) {
                                    return expected.agrees(*a, *b);
                                  }))) {
-      emitError(pre::QueryOp(rules[&file][0]->query).getLoc(),
-                "cannot edit this file's rules in place; save it in plain "
+      MLIRContext *context = plan.rewrites[0].query->getContext();
+      emitError(FileLineColLoc::get(context, file.path, 1, 1),
+                "cannot edit this file in place; save it in plain "
                 "block style, and export again");
       broken = true;
     }
     return text;
-  }
-
-  std::string editDashboard(const YamlFile &file, Phase phase) {
-    std::vector<Edit> edits;
-    for (const Rewrite *rewrite : panels[file.path]) {
-      SavedPlace place = *savedPlaceOf(rewrite->query);
-      edits.push_back(
-          {place.begin, place.end, quoteJson(rewrite->expr.in(phase))});
-    }
-    return applyEdits(file.text, edits);
   }
 
   std::string listQueries(Phase phase) const {
@@ -161,8 +174,11 @@ private:
 
   const Inventory &inventory;
   const Plan &plan;
-  DenseMap<const YamlFile *, std::vector<const Rewrite *>> rules;
-  llvm::StringMap<std::vector<const Rewrite *>> panels;
+  DenseMap<const YamlFile *, std::vector<const Rewrite *>> rewrites;
+  /// The files with rewrites that each file holds as text.
+  DenseMap<const YamlFile *, llvm::SetVector<const YamlFile *>> embedded;
+  /// What each file with rewrites outside a rule group is.
+  DenseMap<const YamlFile *, OutputFile::Kind> kinds;
   std::vector<const Rewrite *> queries;
   Paths paths;
   std::vector<OutputFile> files;

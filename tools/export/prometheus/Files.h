@@ -14,7 +14,7 @@ inline constexpr llvm::StringLiteral steadyFolder = "after-warm-up/";
 inline constexpr llvm::StringLiteral backfillFile = "backfill.yml";
 
 struct OutputFile {
-  enum Kind { Rules, Added, Backfill, Dashboard, Queries };
+  enum Kind { Rules, Added, Backfill, Dashboard, GrafanaAlerts, Queries };
 
   Kind kind;
   /// Within the export's folder.

@@ -1,8 +1,9 @@
 #include "tools/export/prometheus/Inventory.h"
 
 #include "dialects/catalog/Measures.h"
-#include "passes/frontend/Origin.h"
+#include "passes/frontend/promql/Variables.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -64,32 +65,31 @@ public:
   explicit Surveyor(Inventory &inventory) : inventory(inventory) {}
 
   void addFile(const YamlFile &file) {
-    files[file.path] = &file;
-    YamlEditor editor(file);
-    DenseMap<const Node *, unsigned> uses;
+    paths.insert(file.path);
+    if (!file.wrapper)
+      inventory.files.push_back(&file);
+    editors.try_emplace(&file, file);
     for (const Node *document : file.documents)
       count(*document, uses);
-    for (const Node *node : llvm::make_first_range(uses)) {
-      if (const Node *type = node->find("type");
-          type && (type->text == "adhoc" || type->text == "groupby"))
-        filtered.insert(&file);
-      if (const Node *elements = node->find("__elements"))
-        addLibrary(file, *elements);
-      if (const Node *link = node->find("libraryPanel");
-          link && link->kind == Node::Kind::Mapping)
-        addLibrary(file, *node);
+    if (!file.groupLists.empty()) {
+      inventory.ruleFiles.insert(file.wrapper ? file.wrapper->file : &file);
+      if (!inventory.manifest)
+        inventory.manifest =
+            file.wrapper ? file.wrapper->manifest : file.ruleManifest;
     }
-    bool hasRules = false;
-    for (const Node *document : file.documents)
-      forEachGroupList(*document, [&](const Node &groups) {
-        hasRules = true;
-        for (const Node *group : groups.items)
-          if (const Node *list = group->find("rules"))
-            for (const Node *rule : list->items)
-              addRule(file, editor, *group, *rule, uses);
-      });
-    if (hasRules)
-      inventory.ruleFiles.push_back(&file);
+    for (const Node *groups : file.groupLists)
+      for (const Node *group : groups->items)
+        if (const Node *list = group->find("rules"))
+          for (const Node *rule : list->items)
+            addRule(file, *group, *rule);
+    for (const Node *dashboard : file.dashboards)
+      addTargets(file, *dashboard, /*isPanel=*/true,
+                 hasFilters(*dashboard)
+                     ? "its dashboard has ad hoc filters or grouping, which "
+                       "may need any label"
+                     : "");
+    for (const Node *alerts : file.grafanaAlerts)
+      addTargets(file, *alerts, /*isPanel=*/false, "");
   }
 
   void addQueries(ModuleOp module) {
@@ -113,10 +113,18 @@ public:
 
 private:
   struct Found {
-    Inventory::RulePlace place;
+    Inventory::Place place;
     Freedom freedom;
     std::string why;
   };
+  struct Target {
+    Inventory::Place place;
+    bool isPanel;
+    /// Why it cannot be rewritten, or empty.
+    StringRef why;
+    bool isSeen = false;
+  };
+  using Position = std::tuple<std::string, unsigned, unsigned>;
 
   static void count(const Node &node, DenseMap<const Node *, unsigned> &uses) {
     ++uses[&node];
@@ -126,61 +134,79 @@ private:
       count(*entry.value, uses);
   }
 
-  void addLibrary(const YamlFile &file, const Node &panels) {
-    DenseMap<const Node *, unsigned> uses;
-    count(panels, uses);
-    for (const Node *node : llvm::make_first_range(uses))
-      library.insert({&file, node->begin});
+  /// Whether a viewer may add a matcher to every selector, or a key to every
+  /// aggregate.
+  static bool hasFilters(const Node &dashboard) {
+    const Node *templating = dashboard.find("templating");
+    const Node *list = templating ? templating->find("list") : nullptr;
+    return list && llvm::any_of(list->items, [](const Node *variable) {
+             const Node *type = variable->find("type");
+             return type && (type->text == "adhoc" || type->text == "groupby");
+           });
   }
 
-  void forEachGroupList(const Node &node,
-                        function_ref<void(const Node &)> visit) {
-    const Node *kind = node.find("kind");
-    if (kind && kind->text == "PrometheusRule" && !inventory.manifest)
-      inventory.manifest = &node;
-    if (const Node *groups = node.find("groups"); groups && !kind)
-      return visit(*groups);
-    for (const Node *item : node.items)
-      forEachGroupList(*item, visit);
-    if (!kind)
+  /// Why `scalar` cannot be given another text. Empty if it can.
+  StringRef whyFixed(const YamlFile &file, const Node &scalar) const {
+    if (uses.lookup(&scalar) > 1)
+      return "a YAML alias repeats its expression";
+    if (!editors.at(&file).replace(scalar, scalar, ""))
+      return notEditable;
+    return file.wrapper ? whyFixed(*file.wrapper->file, *file.wrapper->scalar)
+                        : "";
+  }
+
+  void addTargets(const YamlFile &file, const Node &node, bool isPanel,
+                  StringRef why) {
+    // Schema v2's layouts may share a panel.
+    if (!visited.insert(&node).second)
       return;
-    if (const Node *inner =
-            node.find(kind->text == "PrometheusRule" ? "spec" : "items"))
-      forEachGroupList(*inner, visit);
+    StringRef inLibrary =
+        "it is in a library panel, which an import does not replace";
+    if (const Node *link = node.find("libraryPanel");
+        link && link->kind == Node::Kind::Mapping)
+      why = inLibrary;
+    if (const Node *expr = node.find("expr"))
+      targets.try_emplace(positionOf(file, *expr),
+                          Target{{&file, &node},
+                                 isPanel,
+                                 why.empty() ? whyFixed(file, *expr) : why});
+    for (const Node *item : node.items)
+      addTargets(file, *item, isPanel, why);
+    for (auto [key, value] : node.entries)
+      addTargets(file, *value, isPanel,
+                 key->text == "__elements" ? inLibrary : why);
   }
 
-  void addRule(const YamlFile &file, const YamlEditor &editor,
-               const Node &group, const Node &rule,
-               const DenseMap<const Node *, unsigned> &uses) {
+  void addRule(const YamlFile &file, const Node &group, const Node &rule) {
     const Node *expr = rule.find("expr");
     if (!expr)
       return;
     Found found = {{&file, &rule}};
     std::tie(found.freedom, found.why) = freedomOf(group);
-    auto forbid = [&](StringRef why) {
-      found.freedom = Freedom::None;
-      found.why = why;
-    };
-    if (uses.lookup(expr) > 1)
-      forbid("a YAML alias repeats its expression");
-    else if (!editor.replace(rule, *expr, "") ||
-             !editor.insertBefore(rule, "", ""))
-      forbid("its file is not UTF-8, or its YAML cannot be edited in place");
-    rules.try_emplace({file.path, expr->textLine, expr->textColumn}, found);
+    StringRef why = whyFixed(file, *expr);
+    if (why.empty() && !editors.at(&file).insertBefore(rule, "", ""))
+      why = notEditable;
+    if (!why.empty())
+      found = {found.place, Freedom::None, why.str()};
+    rules.try_emplace(positionOf(file, *expr), found);
   }
 
-  static FileLineColLoc positionOf(pre::QueryOp query) {
-    return dyn_cast<FileLineColLoc>(query.getLoc());
+  static Position positionOf(const YamlFile &file, const Node &expr) {
+    return {file.path, expr.textLine, expr.textColumn};
+  }
+
+  static Position positionOf(pre::QueryOp query) {
+    auto at = dyn_cast<FileLineColLoc>(query.getLoc());
+    if (!at)
+      return {};
+    return {at.getFilename().str(), at.getLine(), at.getColumn()};
   }
 
   void addMember(Scope &scope, pre::QueryOp query) {
     scope.members.push_back({query, /*isEditable=*/false});
     if (!query.getInput())
       return;
-    FileLineColLoc at = positionOf(query);
-    auto rule =
-        at ? rules.find({at.getFilename().str(), at.getLine(), at.getColumn()})
-           : rules.end();
+    auto rule = rules.find(positionOf(query));
     if (rule == rules.end()) {
       inventory.limits.emplace_back(query, "its rule file is not an input");
       return;
@@ -199,43 +225,46 @@ private:
   }
 
   void addOther(pre::QueryOp query) {
-    FileLineColLoc at = positionOf(query);
-    const YamlFile *file = at ? files.lookup(at.getFilename()) : nullptr;
-    std::optional<SavedPlace> saved = savedPlaceOf(query);
-    if (!saved || !file) {
+    Position at = positionOf(query);
+    auto found = targets.find(at);
+    if (found == targets.end()) {
       // A query in IR may not be what its text says.
-      bool isText = file || (at && at.getFilename() == "<promql>");
+      const std::string &path = std::get<0>(at);
+      bool isText = paths.contains(path) || path == "<promql>";
       inventory.scopes.push_back({Scope::Unrecorded, "", {{query, isText}}});
       return;
     }
     // A repeated panel is one text, with variables that are left in it.
-    if (!seenPanels.insert({file, saved->begin}).second)
+    Target &target = found->second;
+    if (std::exchange(target.isSeen, true))
       return;
-    if (!llvm::is_contained(inventory.dashboards, file))
-      inventory.dashboards.push_back(file);
-    std::string why;
-    if (filtered.contains(file))
-      why = "its dashboard has ad hoc filters or grouping, which may need any "
-            "label";
-    else if (library.contains({file, saved->begin}))
-      why = "it is in a library panel, which an import does not replace";
-    else if (std::optional<std::string> variable = findVariableInCode(query))
+    std::string why = target.why.str();
+    if (auto variable = findVariableInCode(query); variable && why.empty())
       why = *variable + " changes with the view, and a recording cannot";
-    panels.members.push_back({query, why.empty()});
-    if (!why.empty())
+    if (target.isPanel)
+      panels.members.push_back({query, why.empty()});
+    else
+      inventory.scopes.push_back(
+          {Scope::Unrecorded, "", {{query, why.empty()}}});
+    if (why.empty())
+      inventory.places[query] = target.place;
+    else
       inventory.limits.emplace_back(query, why);
   }
 
+  static constexpr const char *notEditable =
+      "its file is not UTF-8, or its YAML cannot be edited in place";
+
   Inventory &inventory;
-  llvm::StringMap<const YamlFile *> files;
+  llvm::StringSet<> paths;
+  std::map<const YamlFile *, YamlEditor> editors;
+  /// How often each node stands in its file, counting aliases.
+  DenseMap<const Node *, unsigned> uses;
+  DenseSet<const Node *> visited;
   /// By the position of their expressions.
-  std::map<std::tuple<std::string, unsigned, unsigned>, Found> rules;
-  /// The dashboards that let a viewer add a matcher to every selector, or a key
-  /// to every aggregate.
-  DenseSet<const YamlFile *> filtered;
+  std::map<Position, Found> rules;
+  std::map<Position, Target> targets;
   Scope panels = {Scope::Panels, "dashboards"};
-  /// Expressions, by where they begin.
-  DenseSet<std::pair<const YamlFile *, size_t>> seenPanels, library;
 };
 } // namespace
 

@@ -6,6 +6,7 @@
 
 #include "passes/target/prometheus/Alternatives.h"
 #include "tools/export/prometheus/YamlText.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace asap::prometheus {
 
@@ -13,16 +14,21 @@ struct Inventory {
   Inventory(mlir::ModuleOp module,
             llvm::ArrayRef<std::unique_ptr<input::YamlFile>> files);
 
-  struct RulePlace {
+  /// The rule, or the panel's or Grafana alert's target, that has an `expr`.
+  struct Place {
     const input::YamlFile *file;
-    const input::Node *rule;
+    const input::Node *owner;
   };
 
-  std::vector<const input::YamlFile *> ruleFiles, dashboards;
-  /// The first PrometheusRule, or null. New rule files are wrapped as it is.
+  /// Those that were read, without any that one of them holds as text.
+  std::vector<const input::YamlFile *> files;
+  /// Those that hold rules, themselves or in a file inside them.
+  llvm::SetVector<const input::YamlFile *> ruleFiles;
+  /// The first PrometheusRule or ConfigMap with rules, or null. New rule files
+  /// are wrapped as it is.
   const input::Node *manifest = nullptr;
-  /// Of each rule that can be rewritten.
-  llvm::DenseMap<mlir::Operation *, RulePlace> places;
+  /// Of each query that can be rewritten in its file.
+  llvm::DenseMap<mlir::Operation *, Place> places;
   std::vector<Scope> scopes;
   /// Why a query cannot be rewritten, or can read only panes.
   Reasons limits;

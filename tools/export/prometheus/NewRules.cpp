@@ -88,18 +88,22 @@ NewRules NewRules::ofBackfill(const Plan &plan) {
 }
 
 /// The operator loads a manifest by its namespace and labels.
-static std::string wrapperFor(const Node &manifest, StringRef name) {
+static std::string headerFor(const Node &manifest, StringRef name) {
   auto textOf = [](const Node *parent, StringRef key) -> StringRef {
     const Node *value = parent ? parent->find(key) : nullptr;
     return value ? StringRef(value->text) : "";
   };
+  bool isConfigMap = manifest.find("data");
   const Node *metadata = manifest.find("metadata");
   StringRef version = textOf(&manifest, "apiVersion");
   StringRef owner = textOf(metadata, "name");
   std::string text =
       "apiVersion: " +
-      spellYaml(version.empty() ? "monitoring.coreos.com/v1" : version) +
-      "\nkind: PrometheusRule\nmetadata:\n  name: " +
+      (isConfigMap ? "v1"
+                   : spellYaml(version.empty() ? "monitoring.coreos.com/v1"
+                                               : version)) +
+      "\nkind: " + (isConfigMap ? "ConfigMap" : "PrometheusRule") +
+      "\nmetadata:\n  name: " +
       spellYaml((owner + (owner.empty() ? "" : "-") + name).str(), 2) + "\n";
   if (StringRef space = textOf(metadata, "namespace"); !space.empty())
     text += "  namespace: " + spellYaml(space, 2) + "\n";
@@ -110,7 +114,8 @@ static std::string wrapperFor(const Node &manifest, StringRef name) {
       text +=
           "    " + quoteJson(key->text) + ": " + quoteJson(value->text) + "\n";
   }
-  return text + "spec:\n";
+  return text +
+         (isConfigMap ? "data:\n  " + name.str() + ".yml: |\n" : "spec:\n");
 }
 
 std::string NewRules::spell(const Node *manifest) const {
@@ -122,9 +127,10 @@ std::string NewRules::spell(const Node *manifest) const {
   std::string text = "# Written by asap export.\n";
   if (!manifest)
     return text + plain;
-  text += wrapperFor(*manifest, groups.front().name);
+  text += headerFor(*manifest, groups.front().name);
+  std::string margin(manifest->find("data") ? 4 : 2, ' ');
   for (StringRef line : llvm::split(StringRef(plain).rtrim(), '\n'))
-    text += "  " + line.str() + "\n";
+    text += margin + line.str() + "\n";
   return text;
 }
 

@@ -21,7 +21,8 @@ public:
   static NewRules ofBackfill(const Plan &plan);
 
   bool empty() const { return groups.empty(); }
-  /// A plain rule file, or a PrometheusRule beside `manifest` if there is one.
+  /// A plain rule file, or a manifest of the same kind as `manifest` if there
+  /// is one.
   std::string spell(const input::Node *manifest) const;
 
 private:

@@ -36,9 +36,7 @@ FailureOr<Outcome> planRules(ModuleOp lowered,
                      "rule files and dashboards themselves");
   rejectOtherLanguages(lowered);
   Outcome outcome = {Inventory(lowered, files)};
-  Workload{outcome.inventory.scopes,
-           surveySelectors(lowered, files, outcome.inventory.ruleFiles),
-           options}
+  Workload{outcome.inventory.scopes, surveySelectors(lowered, files), options}
       .storeIn(lowered);
 
   PrometheusTarget target;

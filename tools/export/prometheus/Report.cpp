@@ -303,6 +303,8 @@ void addSteps(const Report &report, std::string &page) {
     addBackfill(report.outcome.plan, apply);
   apply.add("Keep a copy of your dashboards, and import these:", report.files,
             "", isChanged(OutputFile::Dashboard));
+  apply.add("Keep a copy of Grafana's alerts, and provision these:",
+            report.files, "", isChanged(OutputFile::GrafanaAlerts));
   apply.add("Give your clients these queries:", report.files, "",
             isChanged(OutputFile::Queries));
   if (!report.outcome.plan.panes.empty())

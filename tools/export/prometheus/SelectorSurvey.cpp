@@ -56,9 +56,14 @@ static void addTemplates(const Node &node, OpenSelectors &found) {
     addTemplates(*entry.value, found);
 }
 
-static void addSavedQueries(const Node &node, OpenSelectors &found) {
+/// Rules are left out, since fewer of their selectors are open.
+static void addSavedQueries(const Node &node, const input::YamlFile &file,
+                            OpenSelectors &found) {
+  if (node.kind == Node::Kind::List &&
+      llvm::is_contained(file.groupLists, &node))
+    return;
   for (const Node *item : node.items)
-    addSavedQueries(*item, found);
+    addSavedQueries(*item, file, found);
   const Node *datasource = node.find("datasource");
   bool isForeign = datasource && input::isForeignDatasource(*datasource);
   for (auto [key, value] : node.entries) {
@@ -67,13 +72,13 @@ static void addSavedQueries(const Node &node, OpenSelectors &found) {
       continue;
     if (llvm::is_contained<StringRef>({"expr", "query"}, key->text))
       found.addAllIn(value->text, value->getPosition().str(), Reader::Other);
-    addSavedQueries(*value, found);
+    addSavedQueries(*value, file, found);
   }
 }
 
-OpenSelectors surveySelectors(ModuleOp module,
-                              ArrayRef<std::unique_ptr<input::YamlFile>> files,
-                              ArrayRef<const input::YamlFile *> ruleFiles) {
+OpenSelectors
+surveySelectors(ModuleOp module,
+                ArrayRef<std::unique_ptr<input::YamlFile>> files) {
   OpenSelectors found;
   for (auto query : module.getOps<pre::QueryOp>()) {
     std::string origin = quote(query.getQueryName());
@@ -85,11 +90,10 @@ OpenSelectors surveySelectors(ModuleOp module,
       addScansBeneath(query.getInput().getDefiningOp(), origin, found);
   }
   for (const std::unique_ptr<input::YamlFile> &file : files)
-    for (const Node *document : file->documents)
-      if (llvm::is_contained(ruleFiles, file.get()))
-        addTemplates(*document, found);
-      else
-        addSavedQueries(*document, found);
+    for (const Node *document : file->documents) {
+      addTemplates(*document, found);
+      addSavedQueries(*document, *file, found);
+    }
   return found;
 }
 

@@ -9,12 +9,10 @@
 namespace asap::prometheus {
 
 /// Besides the queries, planned or rejected, these are alerts' templates, and
-/// dashboards' variables, annotations and hidden targets. `ruleFiles` are among
-/// `files`.
+/// dashboards' variables, annotations and hidden targets.
 OpenSelectors
 surveySelectors(mlir::ModuleOp module,
-                llvm::ArrayRef<std::unique_ptr<input::YamlFile>> files,
-                llvm::ArrayRef<const input::YamlFile *> ruleFiles);
+                llvm::ArrayRef<std::unique_ptr<input::YamlFile>> files);
 
 } // namespace asap::prometheus
 

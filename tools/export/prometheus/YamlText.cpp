@@ -12,9 +12,15 @@ namespace asap::prometheus {
 
 using input::Node;
 
-/// `text` with `indent` spaces before each line but the first.
+/// `text` with `indent` spaces before each line but the first and empty ones.
 static std::string indentRest(StringRef text, size_t indent) {
-  return replaceAll(text, "\n", "\n" + std::string(indent, ' '));
+  std::string result;
+  for (char c : text) {
+    if (c != '\n' && result.ends_with('\n'))
+      result.append(indent, ' ');
+    result += c;
+  }
+  return result;
 }
 
 static bool isPrintable(StringRef text) {
@@ -143,6 +149,8 @@ std::optional<Edit> YamlEditor::replace(const Node &mapping, const Node &scalar,
     return std::nullopt;
   StringRef lead(source.begin(), body.begin() - source.begin());
   size_t indent = lead.size() - lead.rfind('\n') - 1;
+  // What follows the old text stays, its last line break included.
+  value = value.trim();
   // Folding would join the lines that are left.
   std::string start =
       value.contains('\n') ? "|" + lead.substr(1).str() : lead.str();

@@ -24,15 +24,6 @@ Parsed<TimeRange> readTimeRange(const Field &time) {
                         time["to"] ? textOf(time["to"]) : "now");
 }
 
-/// One line of valid text.
-std::string tidy(StringRef title) {
-  SmallVector<StringRef> words;
-  SplitString(title, words);
-  std::string line = join(words, " ");
-  std::erase_if(line, [](unsigned char c) { return c < ' '; });
-  return toUtf8(line);
-}
-
 class DashboardReader {
 public:
   DashboardReader(const Field &dashboard, const Settings &defaults,
@@ -130,7 +121,7 @@ private:
       Datasource source = findDatasource(panel, target, variables);
       Field expr = target["expr"];
       if (source.kind == Datasource::Foreign) {
-        ++foreign[tidy(source.name)];
+        ++foreign[tidyName(source.name)];
       } else if (!expr ||
                  (expr.is(Node::Kind::Scalar) && textOf(expr).trim().empty())) {
         ++empty;
@@ -147,11 +138,11 @@ private:
 
   static std::string nameOf(const Field &panel, const Field &target) {
     std::string file = panel.getPosition().file;
-    std::string title = tidy(textOf(panel["title"]));
+    std::string title = tidyName(textOf(panel["title"]));
     if (title.empty())
-      title = tidy("panel " + textOf(panel["id"]).str());
-    std::string id = tidy(textOf(target["refId"]));
-    return tidy(sys::path::stem(file)) + "/" + title +
+      title = tidyName("panel " + textOf(panel["id"]).str());
+    std::string id = tidyName(textOf(target["refId"]));
+    return tidyName(sys::path::stem(file)) + "/" + title +
            (id.empty() ? "" : "/" + id);
   }
 
@@ -169,7 +160,7 @@ private:
     for (const std::string &selected : values) {
       value = selected;
       addCopies(target, repeats.drop_front(), local,
-                values.size() == 1 ? name : name + "/" + tidy(selected));
+                values.size() == 1 ? name : name + "/" + tidyName(selected));
     }
   }
 
@@ -194,15 +185,7 @@ private:
          countOf(target.saved["intervalFactor"], 1)});
     if (!intervals)
       return tl::unexpected(intervals.error());
-    std::string seconds =
-        std::to_string((own->span + msPerSecond / 2) / msPerSecond);
-    local["__range"] = seconds + "s";
-    local["__range_s"] = seconds;
-    local["__range_ms"] = std::to_string(own->span);
-    local["__interval"] = formatInterval(intervals->step);
-    local["__interval_ms"] = std::to_string(intervals->step);
-    local["__rate_interval"] = formatDuration(intervals->rateInterval);
-    local["__rate_interval_ms"] = std::to_string(intervals->rateInterval);
+    setBuiltInValues(local, own->span, *intervals);
     return Range{own->span, intervals->step};
   }
 
@@ -210,8 +193,6 @@ private:
                   const std::string &name) {
     const Node &expr = target.saved["expr"].getNode();
     Query query = {name, expr.text, expr.getTextPosition(), defaults};
-    if (expr.end != 0)
-      query.savedBytes = {expr.begin, expr.end};
     if (target.kind == Datasource::VictoriaMetrics)
       query.settings.language = Language::MetricsQL;
 

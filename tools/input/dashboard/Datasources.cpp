@@ -57,6 +57,18 @@ bool isForeignDatasource(const Node &saved) {
          Datasource::Foreign;
 }
 
+Datasource findAlertDatasource(const Field &step, const Variables &variables) {
+  Field model = step["model"];
+  Datasource source = classify(model["datasource"], variables);
+  if (source.kind == Datasource::Unknown)
+    source = classify(step["datasourceUid"], variables);
+  // Loki has an `expr` too, but only it has these types of query.
+  bool isLoki = is_contained({"range", "instant"}, textOf(step["queryType"]));
+  if (!model["expr"] || (source.kind == Datasource::Unknown && isLoki))
+    source.kind = Datasource::Foreign;
+  return source;
+}
+
 Datasource findDatasource(const Field &panel, const Field &target,
                           const Variables &variables) {
   Datasource shared = classify(panel["datasource"], variables);

@@ -18,6 +18,9 @@ struct Datasource {
 Datasource findDatasource(const Field &panel, const Field &target,
                           const Variables &variables);
 
+/// The same for one entry of an alert's `data`.
+Datasource findAlertDatasource(const Field &step, const Variables &variables);
+
 /// Whether a saved `datasource` is plainly not one that runs PromQL.
 bool isForeignDatasource(const Node &saved);
 

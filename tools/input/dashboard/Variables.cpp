@@ -16,6 +16,39 @@ namespace asap::input {
 
 constexpr StringRef allMarker = "$__all";
 
+void setBuiltInValues(LocalValues &local, int64_t span,
+                      const Intervals &intervals) {
+  std::string seconds = std::to_string((span + msPerSecond / 2) / msPerSecond);
+  local["__range"] = seconds + "s";
+  local["__range_s"] = seconds;
+  local["__range_ms"] = std::to_string(span);
+  local["__interval"] = formatInterval(intervals.step);
+  local["__interval_ms"] = std::to_string(intervals.step);
+  local["__rate_interval"] = formatDuration(intervals.rateInterval);
+  local["__rate_interval_ms"] = std::to_string(intervals.rateInterval);
+}
+
+/// `$__from` and `$__to` move with each refresh, so they become expressions of
+/// the query's end. Nothing for any other reference in `text`.
+static std::optional<std::string> writeRangeEnd(const Reference &reference,
+                                                StringRef text,
+                                                const LocalValues &local) {
+  bool isFrom = reference.name == "__from";
+  bool inSeconds = reference.format == "date:seconds";
+  auto span = local.find(inSeconds ? "__range_s" : "__range_ms");
+  if ((!isFrom && reference.name != "__to") || span == local.end() ||
+      reference.place != Reference::Code ||
+      (!inSeconds && !reference.format.empty()))
+    return std::nullopt;
+  if (!inSeconds)
+    return "(end() * 1000" + (isFrom ? " - " + *span->second : "") + ")";
+  if (!isFrom)
+    return "end()";
+  return text.take_front(reference.position).rtrim().ends_with("@")
+             ? "end() offset " + *span->second + "s"
+             : "(end() - " + *span->second + ")";
+}
+
 void Variables::Variable::select(std::vector<std::string> values) {
   isAll = is_contained(values, allMarker);
   selected = isAll ? std::vector<std::string>() : std::move(values);
@@ -242,6 +275,10 @@ Parsed<promql::Bindings> Variables::bind(StringRef text,
       continue;
     std::string written(reference.written);
     const Variable *variable = find(reference.name, local);
+    if (auto time = writeRangeEnd(reference, text, local); time && !variable) {
+      bindings.try_emplace(written, time);
+      continue;
+    }
     // Grafana has other built-in variables, whose values only it knows.
     static const Variable unknown;
     if (!variable && isDashboard && reference.name.starts_with("__"))

@@ -21,6 +21,11 @@ struct GivenValues {
 /// Values that hold for one query: built-in ones, and those of repeats.
 using LocalValues = std::map<std::string, std::optional<std::string>>;
 
+struct Intervals;
+/// Adds those that Grafana derives from a time range of length `span`.
+void setBuiltInValues(LocalValues &local, int64_t span,
+                      const Intervals &intervals);
+
 class Variables {
 public:
   /// Only those that are given.
