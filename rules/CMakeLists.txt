@@ -2,6 +2,7 @@
 file(GLOB descriptions RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/dialects/*/*.td)
 foreach(file rules/engine/Natives.pdll rules/engine/Relations.pdll rules/engine/Sharing.pdll
+             rules/engine/Groupings.pdll
              ${descriptions})
   configure_file(${PROJECT_SOURCE_DIR}/${file} ${ASAP_SHARE_DIR}/include/${file} COPYONLY)
   list(APPEND includes ${PROJECT_SOURCE_DIR}/${file})
@@ -31,6 +32,8 @@ asap_add_library(ASAPRules MLIR
           engine/Validate.cpp natives/Basics.cpp natives/Boundaries.cpp
           natives/Columns.cpp natives/Conditions.cpp natives/Counts.cpp natives/Donors.cpp
           natives/Frequencies.cpp natives/Items.cpp natives/Lookups.cpp
+          natives/Grouping.cpp natives/Joins.cpp natives/Keys.cpp natives/LatestRows.cpp
+          natives/Moments.cpp natives/Regrouping.cpp natives/Splitter.cpp
           natives/Measures.cpp natives/Parts.cpp natives/Populations.cpp
           natives/Ranking.cpp natives/Sharing.cpp natives/Stores.cpp
           natives/TablePanes.cpp natives/Trailing.cpp natives/Unions.cpp

@@ -88,6 +88,18 @@ constexpr Function rows[] = {
         {"coalesce ifnull", "coalesce($*)"}),
     sql("greatest", {"a*", 'c', IfAll}, NoArgument),
     sql("least", {"a*", 'c', IfAll}, NoArgument),
+    // The result `p` is a pair, which is ordered by its first half and then its
+    // second, or one of those halves.
+    sql("pair", {"aa", 'p'}, NoArgument, {"", "struct_pack(a := $0, b := $1)"}),
+    sql("first_of", {"a", 'p'}, NoArgument, {"", "struct_extract($0, 'a')"}),
+    sql("second_of", {"a", 'p'}, NoArgument, {"", "struct_extract($0, 'b')"}),
+    // n / (n - 1), which turns a population's variance into a sample's.
+    sql("sample_share", {"i", 'f', Sometimes}, NoArgument,
+        {"", "($0 / nullif($0 - 1, 0))"}),
+    // See dialects/pre/Placeholders.h.
+    sql("placeholder", {"ai", '0', Sometimes}, NoArgument,
+        {"", "coalesce($0, error('The query needs a value for $$1 in its "
+             "''parameters''.'))"}),
     sql("nullif", {"aa", '0', Sometimes}, NoArgument),
     sql("trunc", {"n", '0'}, Overflow),
     sql("divide", {"ii", 'c', Sometimes}, Divisor), // The // operator.

@@ -135,6 +135,9 @@ constexpr Measure rows[] = {
     {"quantile_disc", Sorts, AnySign, 0, "", "", {"ak", '0', Sometimes},
      {"quantile_disc percentile_disc quantile"}},
     sql("any_value", {"a", '0', Sometimes}),
+    // (value, order): the value in the row whose order is greatest, or least.
+    sql("arg_max", {"aa", '0', Sometimes}, 0, {"arg_max argmax max_by"}),
+    sql("arg_min", {"aa", '0', Sometimes}, 0, {"arg_min argmin min_by"}),
     sql("bool_and", {"b", 'b', Sometimes}, 0, {"bool_and every"}),
     sql("bool_or", {"b", 'b', Sometimes}),
     sql("stddev_samp", {"n", 'f', Sometimes}, 0, {"stddev_samp stddev"}),

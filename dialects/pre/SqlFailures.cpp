@@ -1,6 +1,7 @@
 #include "dialects/pre/SqlFailures.h"
 
 #include "dialects/catalog/Functions.h"
+#include "dialects/pre/ExactDigits.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/SqlTypes.h"
 
@@ -79,7 +80,12 @@ bool mixingCanFail(ArrayRef<ExprAttr> operands, SchemaType row) {
 
 /// Leaving its operands aside.
 bool stepCanFail(ExprAttr expr, SchemaType row) {
-  if (expr.getOperands().size() > 1 && mixingCanFail(expr.getOperands(), row))
+  if (cannotOverflow(expr, row))
+    return false;
+  bool isPair =
+      expr.getKind() == ExprKind::Call && expr.getFunction() == "pair";
+  if (expr.getOperands().size() > 1 && !isPair &&
+      mixingCanFail(expr.getOperands(), row))
     return true;
   switch (expr.getKind()) {
   case ExprKind::Cast:

@@ -3,6 +3,7 @@
 #include "dialects/catalog/Functions.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/Expr.h"
+#include "dialects/pre/Placeholders.h"
 #include "dialects/pre/Syntax.h"
 #include "mlir/IR/Builders.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -28,8 +29,8 @@ std::pair<unsigned, unsigned> digitsOf(Type type) {
 
 bool readsClock(ExprAttr expr) {
   return expr && anyPart(expr, [](ExprAttr part) {
-           return part.getKind() == ExprKind::Call &&
-                  part.getFunction() == "now";
+           return isPlaceholder(part) || (part.getKind() == ExprKind::Call &&
+                                          part.getFunction() == "now");
          });
 }
 
@@ -264,6 +265,8 @@ public:
         return mismatch(parameter, argument, types[index].type);
     }
 
+    if (function.result == 'p')
+      return checkPair(name, arguments, types);
     Type first = types.empty() ? Type() : types[0].type;
     if (function.result == 'c' || name == "is_not_distinct") {
       auto common = mix(types);
@@ -299,6 +302,26 @@ private:
       common = wider;
     }
     return common;
+  }
+
+  /// Makes a pair, or reads one of its halves.
+  Typed checkPair(StringRef name, ArrayRef<ExprAttr> arguments,
+                  ArrayRef<SqlType> types) {
+    if (name == "pair") {
+      auto half = [&](StringRef called, SqlType type) {
+        return FieldAttr::get(context, ColumnAttr::get(context, "", called),
+                              type.type, type.nullable);
+      };
+      return SqlType{
+          StructType::get(context, {half("a", types[0]), half("b", types[1])}),
+          false};
+    }
+    auto pair = dyn_cast<StructType>(types[0].type);
+    if (!pair || pair.getFields().size() != 2)
+      return fail("needs a pair, but '{0}' is {1}", toString(arguments[0]),
+                  spellType(types[0].type));
+    FieldAttr half = pair.getFields()[name == "second_of"];
+    return SqlType{half.getType(), half.getNullable() || types[0].nullable};
   }
 
   static Typed checkCase(ArrayRef<ExprAttr> arguments,

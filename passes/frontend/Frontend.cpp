@@ -137,7 +137,8 @@ void lowerSqlQuery(pre::QueryOp query, const sql::Catalog &catalog) {
         "a rule or a query with a range must give series, and SQL gives rows");
   TextLocations locate(query.getLoc(), *query.getText());
   OpBuilder builder(query);
-  auto result = sql::lower(*query.getText(), catalog, builder, locate);
+  auto result = sql::lower(*query.getText(), query.getParametersAttr(), catalog,
+                           builder, locate);
   if (!result) {
     query.reject(result.error().message);
     query->setLoc(locate(result.error().position));

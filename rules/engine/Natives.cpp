@@ -16,7 +16,9 @@ static ArrayRef<Native> natives() {
              lookupNatives,   partNatives,       donorNatives,
              unionNatives,    populationNatives, sharingNatives,
              windowNatives,   windowFormNatives, boundaryNatives,
-             storeNatives,    tablePaneNatives,
+             storeNatives,    tablePaneNatives,  joinNatives,
+             keyNatives,      regroupingNatives, latestRowNatives,
+             momentNatives,
          })
       llvm::append_range(all, topic());
     return all;

@@ -4,9 +4,8 @@
 #include "dialects/asap/FixedRange.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/SqlTypes.h"
-#include "rules/engine/Donors.h"
-#include "rules/natives/Relational.h"
-#include <cmath>
+#include "rules/engine/Lineage.h"
+#include "rules/natives/Grouping.h"
 
 using namespace mlir;
 
@@ -46,8 +45,9 @@ Value partOf(Match &match, AggregateOp root, Value rows, ArrayAttr measures) {
                                   root.getReduction(), measures);
   // Budgets count on a total staying exact beside any other statistic.
   if (!llvm::all_of(measures.getAsRange<MeasureAttr>(), isTotal))
-    match.shareBudget(root, part,
-                      double(measures.size()) / root.getMeasures().size());
+    match.shareBudget(
+        root, part,
+        std::min(1.0, double(measures.size()) / root.getMeasures().size()));
   return part;
 }
 
@@ -128,14 +128,24 @@ Attribute unfiltered(Match &match, AggregateOp aggregate) {
 }
 
 Value rowsWhere(Match &match, Value rows, ExprAttr condition) {
-  Lineage lineage(rows);
-  if (!lineage.isDirect() || pre::readsClock(condition))
+  Value table = beneathProjection(rows);
+  pre::ScanOp scan = pre::tableScanOf(table);
+  ExprAttr beneath = overUnprojected(rows, condition);
+  if (!scan || !beneath)
     return pre::FilterOp::create(match, rows.getLoc(), rows, ValueRange(),
                                  condition);
-  auto terms = pre::conjunctsOf(lineage.scan.getPredicateAttr());
-  terms.push_back(condition);
-  return rebuildUnder(match, lineage, pre::makeAnd(terms),
-                      [](Attribute) { return Value(); });
+  auto terms = pre::conjunctsOf(scan.getPredicateAttr());
+  terms.push_back(beneath);
+  // Bounds on time are not a window's but the scan's, which may have several.
+  auto window = table.getDefiningOp<pre::TimeRangeOp>();
+  bool dropsWindow = window && llvm::is_contained(pre::columnsReadBy(beneath),
+                                                  scan.getType().getTime());
+  if (dropsWindow)
+    terms.push_back(pre::boundsOf(window));
+  Value narrowed =
+      withScanCondition(match, dropsWindow ? scan : table, pre::makeAnd(terms));
+  return table == rows ? narrowed
+                       : copyOver(match, rows.getDefiningOp(), narrowed);
 }
 
 Attribute rowCount(Match &match) {
@@ -156,66 +166,6 @@ Attribute remeasured(Match &match, AggregateOp aggregate, StringAttr name) {
   return match.getArrayAttr(MeasureAttr::get(
       match.getContext(), name, arguments, /*distinct=*/false, /*filter=*/{},
       ColumnAttr::get(match.getContext(), "asap.part", name)));
-}
-
-/// Past this many decimals, the digits of a sum seldom fit a double.
-constexpr unsigned maxScaleOfMean = 6;
-
-unsigned scaleOf(Type type) {
-  auto decimal = dyn_cast_if_present<pre::DecimalType>(type);
-  return decimal ? decimal.getScale() : 0;
-}
-
-bool hasMeanFromSum(Match &, AggregateOp aggregate) {
-  MeasureAttr measure = onlyMeasureOf(aggregate);
-  return measure && measure.getArguments().size() == 1 &&
-         scaleOf(typeIn(measure.getArguments()[0],
-                        pre::schemaOf(aggregate.getInput()))) <= maxScaleOfMean;
-}
-
-/// `sum / count` as a double. An exact sum is not rounded first, or the mean of
-/// 0.1, 0.2 and 0.3 would not be 0.2: its digits are divided by `count * unit`.
-/// If they are too many for a double, the mean's whole part is taken out first.
-ExprAttr meanOf(Match &match, ExprAttr sum, Type sumType, ExprAttr count) {
-  using enum pre::BinaryOperator;
-  using pre::makeBinary;
-  MLIRContext *context = match.getContext();
-  auto asDouble = [&](ExprAttr expr) {
-    return pre::makeCast(expr, match.getF64Type());
-  };
-  ExprAttr rough = makeBinary(Div, asDouble(sum), asDouble(count));
-  if (!pre::isInteger(sumType) && !isa<pre::DecimalType>(sumType))
-    return rough;
-
-  double unit = std::pow(10, scaleOf(sumType));
-  // A NULL sum must give 0 here: ClickHouse would convert the 0 / 0 beneath it.
-  ExprAttr isLarge =
-      makeBinary(Ge, pre::makeCall(context, "abs", asDouble(sum)),
-                 pre::makeNumber(context, 1e15 / unit));
-  ExprAttr whole =
-      pre::makeCall(context, "case",
-                    {isLarge, pre::makeCall(context, "round", rough),
-                     pre::makeNumber(context, 0)});
-  ExprAttr taken =
-      makeBinary(Mul, pre::makeCast(whole, match.getIntegerType(128)), count);
-  ExprAttr digits = asDouble(makeBinary(Sub, sum, taken)),
-           divisor = asDouble(count);
-  if (unit != 1) {
-    ExprAttr factor = pre::makeNumber(context, unit);
-    digits = pre::makeCall(context, "round", makeBinary(Mul, digits, factor));
-    divisor = makeBinary(Mul, divisor, factor);
-  }
-  return makeBinary(Add, whole, makeBinary(Div, digits, divisor));
-}
-
-Attribute withQuotient(Match &match, Value rows) {
-  pre::SchemaType row = pre::schemaOf(rows);
-  auto exprs = llvm::map_to_vector(row.getColumns(), pre::makeColumn);
-  if (exprs.size() >= 2) {
-    ExprAttr count = exprs.pop_back_val(), sum = exprs.back();
-    exprs.back() = meanOf(match, sum, row.lookup(sum.asColumn()), count);
-  }
-  return listOf(match, exprs);
 }
 
 bool cannotOverflowSum(Match &match, Value rows) {
@@ -282,8 +232,6 @@ std::vector<Native> partNatives() {
       define("RowsWhere", Rewrite, rowsWhere),
       define("RowCount", Rewrite, rowCount),
       define("Remeasured", Rewrite, remeasured),
-      define("HasMeanFromSum", Constraint, hasMeanFromSum),
-      define("WithQuotient", Rewrite, withQuotient),
       define("CannotOverflowSum", Constraint, cannotOverflowSum),
       define("HasPlainKeys", Constraint, hasPlainKeys),
       define("RollsUp", Constraint, rollsUp),

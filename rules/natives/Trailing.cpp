@@ -1,5 +1,6 @@
 // Natives that read trailing windows and time buckets out of expressions.
 
+#include "dialects/pre/Definitions.h"
 #include "dialects/pre/Duration.h"
 #include "rules/natives/Relational.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -146,25 +147,8 @@ Attribute boundedEnds(Match &match, ScanOp scan) {
   return WindowEndsAttr::get(match.getContext(), ends);
 }
 
-ExprAttr windowAsCondition(Match &match, TimeRangeOp window) {
-  using enum BinaryOperator;
-  if (!isPlainRelation(window))
-    return {};
-  MLIRContext *context = match.getContext();
-  auto compare = [&](BinaryOperator op, int64_t msAgo) {
-    ExprAttr zero = makeInteger(context, 0);
-    ExprAttr span =
-        makeCall(context, "interval",
-                 {zero, zero, makeInteger(context, msAgo * microsPerMs)});
-    return makeBinary(op, makeColumn(window.getType().getTime()),
-                      makeBinary(Sub, makeCall(context, "now"), span));
-  };
-  WindowEnds ends = window.getEnds();
-  SmallVector<ExprAttr> terms = {compare(
-      includesStart(ends) ? Ge : Gt, window.getOffset() + window.getLength())};
-  if (!isEndless(ends))
-    terms.push_back(compare(includesEnd(ends) ? Le : Lt, window.getOffset()));
-  return makeAnd(terms);
+ExprAttr windowAsCondition(Match &, TimeRangeOp window) {
+  return isPlainRelation(window) ? boundsOf(window) : nullptr;
 }
 
 /// 0 for a unit whose length varies, and for weeks, since 1970 began on a

@@ -112,6 +112,15 @@ public:
       op.setTable(schema);
       op.setGuessedTime(schema.getTime() && !source.time);
       sql::noteColumnTypes(op, *source.table);
+      if (auto key = source.sortKey.value_or(source.table->sortKey);
+          !key.empty())
+        op.setSortKeyAttr(getAttr(key));
+      if (auto key = source.partitionKey.value_or(source.table->partitionKey);
+          !key.empty())
+        op.setPartitionKeyAttr(getAttr(key));
+      op.setPartitionWidthAttr(getAttr(source.partitionWidth
+                                           ? source.partitionWidth
+                                           : source.table->partitionWidth));
     }
     op.setRowsAttr(getAttr(source.rows));
     op.setRowsPerSecondAttr(getAttr(source.rowsPerSecond));
@@ -131,6 +140,8 @@ public:
     op.setQueryName(query.name);
     op.setLanguage(respell<pre::QueryLanguage>(settings.language));
     op.setText(query.text);
+    if (!query.parameters.empty())
+      op.setParametersAttr(getAttr(query.parameters));
     setBindings(op, query.variables);
     if (query.measuredSeconds)
       setMeasuredSeconds(op, *query.measuredSeconds);

@@ -77,6 +77,20 @@ static void readTable(Source &source, const Field &facts, Builder &builder) {
   Field rate = facts["rows_per_second"];
   builder.state(source.rowsPerSecond, rate.get(parseNonNegative), rate);
 
+  auto stateColumns = [&](auto &slot, const Field &list) {
+    std::vector<std::string> listed;
+    for (const Field &item : list.getItems("a column"))
+      if (std::optional<std::string> name = item.get(parseText))
+        if (const Column *column = findColumn(*name, item))
+          listed.push_back(column->name);
+    if (list)
+      builder.state(slot, std::optional(listed), list);
+  };
+  stateColumns(source.sortKey, facts["sort_key"]);
+  stateColumns(source.partitionKey, facts["partition_key"]);
+  Field width = facts["partition_width"];
+  builder.state(source.partitionWidth, width.get(parsePeriod), width);
+
   auto stateEach = [&](auto &slots, StringRef key, auto read) {
     for (const auto &[name, fact] : facts[key].getEntries())
       if (const Column *column = findColumn(name, fact))
@@ -117,11 +131,12 @@ static Source *findOrCopyTable(const std::string &name, const Field &facts,
 
 void readSources(const Field &sources, Builder &builder) {
   static constexpr StringRef keys[] = {
-      "series",      "interval", "type",         "steady",
-      "columns",     "time",     "rows",         "rows_per_second",
-      "append_only", "distinct", "max_distinct", "range"};
+      "series",      "interval",     "type",          "steady",
+      "columns",     "time",         "rows",          "rows_per_second",
+      "append_only", "sort_key",     "partition_key", "partition_width",
+      "distinct",    "max_distinct", "range"};
   ArrayRef<StringRef> metricKeys = ArrayRef(keys).take_front(4);
-  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(4, 5);
+  ArrayRef<StringRef> tableKeys = ArrayRef(keys).slice(4, 8);
 
   for (const auto &[name, facts] : sources.getEntries()) {
     if (!facts.checkKeys(keys))

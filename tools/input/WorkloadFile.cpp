@@ -86,7 +86,8 @@ std::vector<Include> readIncludes(const Field &document) {
 static std::optional<Query> readQuery(const Field &entry,
                                       const Settings &defaults) {
   if (!entry.checkKeys({"name", "promql", "metricsql", "sql", "every", "phase",
-                        "range", "predictable", "accuracy", "latency"}))
+                        "range", "predictable", "accuracy", "latency",
+                        "parameters"}))
     return std::nullopt;
   auto languages =
       to_vector(make_filter_range(getSpellings(Language{}), [&](StringRef key) {
@@ -103,6 +104,12 @@ static std::optional<Query> readQuery(const Field &entry,
                  text.getNode().getTextPosition(),
                  readSettings(entry).over(defaults)};
   query.settings.language = *parseEnum<Language>(languages.front());
+  for (const Field &value : entry["parameters"].getItems("a parameter"))
+    query.parameters.push_back(value.is(Node::Kind::Scalar)
+                                   ? value.getNode().text
+                                   : value.get(parseText).value_or(""));
+  if (entry["parameters"] && query.settings.language != Language::SQL)
+    entry["parameters"].error("only a SQL query has 'parameters'");
   if (Field accuracy = entry["accuracy"];
       accuracy && !query.settings.error && !accuracy["error"])
     accuracy.require("error");

@@ -3,6 +3,7 @@
 #include "dialects/asap/coverage/Conditions.h"
 #include "dialects/asap/coverage/Coverage.h"
 #include "dialects/asap/coverage/Prover.h"
+#include "dialects/pre/Definitions.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
@@ -27,6 +28,9 @@ struct Route {
   /// limit and set operation, and each condition on a computed column, followed
   /// by the name of what computes it.
   SmallVector<Attribute, 2> cuts;
+  /// These rows only decide which groups there are. A candidate may have more
+  /// such routes, since it may group rows more finely on the way.
+  bool isForGroups = false;
 };
 
 ExprAttr both(ExprAttr a, ExprAttr b) {
@@ -44,29 +48,66 @@ Ops opsBeneath(Value value) {
   return ops;
 }
 
-/// What `input` calls a column of `op`, or null if `op` computes the column.
-ColumnAttr nameIn(Value input, Operation *op, ColumnAttr column) {
-  if (!pre::schemaOf(input).isSeries()) {
-    auto project = dyn_cast<pre::ProjectOp>(op);
-    if (!project)
-      return pre::schemaOf(input).getField(column) ? column : nullptr;
-    ExprAttr expr = project.getExprOf(column);
-    return expr ? expr.asColumn() : nullptr;
-  }
-  bool keepsValues = isa<pre::FilterOp, pre::SortOp, pre::ConcatOp>(op);
-  return column.isLabel() || keepsValues ? column : nullptr;
+/// Whether `op` passes a column of `input` on, under the same name.
+bool passesOn(Value input, Operation *op, ColumnAttr column) {
+  if (!pre::schemaOf(input).isSeries())
+    return bool(pre::schemaOf(input).getField(column));
+  return column.isLabel() || isa<pre::FilterOp, pre::SortOp, pre::ConcatOp>(op);
 }
 
-/// `term` over the columns of `input`, or null if `op` computes one of them.
+/// A term that stands for the filter within a measured `column`, or null.
+ExprAttr filterWithin(ColumnAttr column) {
+  return column && column.getQualifier() == pre::filteredQualifier
+             ? pre::makeColumn(column)
+             : nullptr;
+}
+
+ExprAttr filterOf(pre::MeasureAttr measure) {
+  ArrayRef<ExprAttr> arguments = measure.getArguments();
+  return both(measure.getFilter(), arguments.empty()
+                                       ? nullptr
+                                       : filterWithin(arguments[0].asColumn()));
+}
+
+/// `term` over the columns of `input`, or null if `op` computes one of them
+/// from other rows.
 ExprAttr restate(ExprAttr term, Value input, Operation *op) {
-  bool passes = true;
-  ExprAttr renamed = pre::replaceParts(term, [&](ExprAttr part) {
-    ColumnAttr name =
-        part.asColumn() ? nameIn(input, op, part.asColumn()) : nullptr;
-    passes &= name || !part.asColumn();
-    return name ? pre::makeColumn(name) : nullptr;
+  if (auto project = dyn_cast<pre::ProjectOp>(op);
+      project && pre::isRelation(project)) {
+    if (input != project.getInput())
+      return {};
+    ExprAttr inlined = pre::inlineProjection(term, project);
+    bool isFilter = inlined && filterWithin(term.asColumn()) &&
+                    !inlined.getOperands().empty();
+    return isFilter ? inlined.getOperands()[0] : inlined;
+  }
+  bool passes = llvm::all_of(pre::columnsReadBy(term), [&](ColumnAttr column) {
+    return passesOn(input, op, column);
   });
-  return passes ? renamed : nullptr;
+  return passes ? term : nullptr;
+}
+
+/// `expr` over the columns of tables, so that it does not matter which op
+/// computes a part of it, or under what name.
+ExprAttr overTables(ExprAttr expr, ValueRange inputs, int projectionsLeft = 4) {
+  return pre::replaceParts(expr, [&](ExprAttr part) -> ExprAttr {
+    ColumnAttr column = part.asColumn();
+    auto own = llvm::find_if(inputs, [&](Value input) {
+      return column && pre::schemaOf(input).getField(column);
+    });
+    if (own == inputs.end())
+      return {};
+    if (pre::TableColumn origin = pre::tableColumnOf(*own, column))
+      return pre::makeColumn(ColumnAttr::get(expr.getContext(),
+                                             *origin.scan.getSource(),
+                                             origin.column.getName()));
+    std::optional<pre::Definition> found = pre::Definition{*own, part};
+    while (found && found->expr.asColumn())
+      found = pre::definitionOf(found->rows, found->expr.asColumn());
+    return found && projectionsLeft > 0
+               ? overTables(found->expr, found->rows, projectionsLeft - 1)
+               : part;
+  });
 }
 
 /// An aggregate and a read of its state have one name.
@@ -82,8 +123,9 @@ StringRef computationOf(Operation *op) {
 /// Whether `term` only pairs the rows of a join's two sides.
 bool isLink(ExprAttr term) {
   return pre::isEquality(term) &&
-         llvm::all_of(term.getOperands(),
-                      [](ExprAttr side) { return side.asColumn(); });
+         llvm::all_of(term.getOperands(), [](ExprAttr side) {
+           return !pre::columnsReadBy(side).empty();
+         });
 }
 
 /// Every route from a value to a source, or to an op at which to stop.
@@ -119,13 +161,14 @@ private:
 
   void add(Route route) {
     Attribute cuts = ArrayAttr::get(route.op->getContext(), route.cuts);
-    if (seen.insert({route.op, route.condition, cuts}).second)
+    if (seen.insert({route.op, route.condition, cuts, route.isForGroups})
+            .second)
       waiting.push_back(std::move(route));
   }
 
   /// Goes on to `input`, whose rows must also pass `filter`.
   void descend(const Route &from, Value input, ExprAttr filter = {}) {
-    Route to{producerOf(input), filter, from.cuts};
+    Route to{producerOf(input), filter, from.cuts, from.isForGroups};
     ExprAttr held;
     for (ExprAttr term : pre::conjunctsOf(from.condition)) {
       if (ExprAttr restated = restate(term, input, from.op))
@@ -145,8 +188,10 @@ private:
   void descendToMeasured(const Route &from, Value rows, pre::ReductionAttr keys,
                          ExprAttr picked, ExprAttr always = {}) {
     descend(from, rows, both(picked, always));
-    if (!keys.getKeys().empty())
-      descend(from, rows, always);
+    Route groups = from;
+    groups.isForGroups = true;
+    if (picked && !keys.getKeys().empty())
+      descend(groups, rows, always);
   }
 
   void followFrequency(const Route &route, SummaryAggOp build,
@@ -161,7 +206,10 @@ private:
 
   void noteOwnChoiceOfRows(Route &route) {
     Operation *op = route.op;
-    if (op->hasTrait<trait::CutsRows>())
+    if (auto window = dyn_cast<pre::TimeRangeOp>(op);
+        window && pre::isRelation(window))
+      route.condition = both(route.condition, pre::boundsOf(window));
+    else if (op->hasTrait<trait::CutsRows>())
       if (Attribute properties = op->getPropertiesAsAttribute())
         route.cuts.push_back(properties);
     if (auto filter = dyn_cast<pre::FilterOp>(op))
@@ -172,7 +220,7 @@ private:
       joins.insert(join.getKindAttr());
       for (ExprAttr term : pre::conjunctsOf(join.getPredicateAttr())) {
         if (isLink(term))
-          joins.insert(term);
+          joins.insert(overTables(term, op->getOperands()));
         else
           route.condition = both(route.condition, term);
       }
@@ -189,12 +237,17 @@ private:
     if (statistic && read && !statistic.getItem().empty()) {
       followFrequency(route, read, statistic.getItem());
     } else if (auto build = dyn_cast<SummaryAggOp>(op)) {
-      descend(route, first, build.getUpdate().getFilter());
+      UpdateAttr update = build.getUpdate();
+      descendToMeasured(route, first, build.getReduction(),
+                        filterWithin(update.getItem().empty()
+                                         ? update.getColumn()
+                                         : update.getItem()[0]),
+                        update.getFilter());
     } else if (aggregate && !aggregate.getMeasures().empty()) {
       for (auto measure :
            aggregate.getMeasures().getAsRange<pre::MeasureAttr>())
         descendToMeasured(route, first, aggregate.getReduction(),
-                          measure.getFilter());
+                          filterOf(measure));
     } else {
       descend(route, first);
     }
@@ -203,7 +256,8 @@ private:
   }
 
   SmallVector<Route, 4> waiting;
-  llvm::SmallDenseSet<std::tuple<Operation *, Attribute, Attribute>, 16> seen;
+  llvm::SmallDenseSet<std::tuple<Operation *, Attribute, Attribute, int>, 16>
+      seen;
 };
 
 bool pickSameRows(ExprAttr a, ExprAttr b, pre::SchemaType rows) {
@@ -234,9 +288,11 @@ bool endAlike(Operation *a, Operation *b) {
 }
 
 /// The first of `routes` that is none of `others`, or null.
-const Route *findUnmatched(const Routes &routes, const Routes &others) {
+const Route *findUnmatched(const Routes &routes, const Routes &others,
+                           bool withGroups) {
   for (const Route &route : routes.ends)
-    if (llvm::none_of(others.ends, [&](const Route &other) {
+    if ((withGroups || !route.isForGroups) &&
+        llvm::none_of(others.ends, [&](const Route &other) {
           return endAlike(route.op, other.op) && route.cuts == other.cuts &&
                  pickSameRows(route.condition, other.condition,
                               pre::schemaOf(route.op->getResult(0)));
@@ -271,8 +327,8 @@ compareRoutes(Value value, Value candidate,
   Routes wanted(value, stopsAt), found(candidate, stopsAt);
   if (!wanted.isComplete() || !found.isComplete())
     return "it reaches its sources in too many ways to check";
-  const Route *missing = findUnmatched(wanted, found),
-              *extra = findUnmatched(found, wanted);
+  const Route *missing = findUnmatched(wanted, found, /*withGroups=*/true),
+              *extra = findUnmatched(found, wanted, /*withGroups=*/false);
   if (missing && extra)
     return "it reads " + describe(*extra) + " for " + describe(*missing);
   if (missing || extra)

@@ -161,7 +161,7 @@ ExprAttr Binder::bindUnchecked(const Node &node, Select &select) {
   case PG_QUERY__NODE__NODE_COLLATE_CLAUSE:
     reject(position, "not supported: COLLATE");
   case PG_QUERY__NODE__NODE_PARAM_REF:
-    reject(position, "not supported: a parameter");
+    return bindParameter(*node.param_ref);
   case PG_QUERY__NODE__NODE_NAMED_ARG_EXPR:
     reject(position, "not supported: a named argument");
   default:
@@ -285,6 +285,10 @@ ExprAttr Binder::bindInfix(StringRef name, ExprAttr lhs, ExprAttr rhs,
                 .Case("%", BinaryOperator::Mod)
                 .Case("^", BinaryOperator::Pow)
                 .Default(std::nullopt);
+  for (ExprAttr side : {lhs, rhs})
+    if (op && takesTypeFromPlace(side) && !side.asText())
+      reject(position, "a parameter in arithmetic needs a cast, as in "
+                       "$1::double or $1::interval");
   if (op)
     return pre::makeBinary(*op, lhs, rhs);
 

@@ -1,5 +1,6 @@
 // Constants and casts, and the type that a string literal takes from its place.
 
+#include "dialects/pre/Placeholders.h"
 #include "dialects/pre/SqlUuid.h"
 #include "passes/frontend/sql/Binder.h"
 #include "passes/frontend/sql/Interval.h"
@@ -51,6 +52,26 @@ ExprAttr Binder::bindLiteral(const PgQuery__AConst &literal) {
   }
 }
 
+ExprAttr Binder::bindParameter(const PgQuery__ParamRef &parameter) {
+  if (parameter.number < 1)
+    reject(at(parameter.location), "parameters are numbered from $1");
+  size_t index = parameter.number - 1;
+  ExprAttr value =
+      parameters && index < parameters.size()
+          ? pre::makeText(context, cast<StringAttr>(parameters[index]))
+          : pre::makeCast(pre::makeNull(context), pre::TextType::get(context));
+  return call(pre::placeholderFunction,
+              {value, pre::makeInteger(context, parameter.number)});
+}
+
+bool takesTypeFromPlace(ExprAttr expr) {
+  if (!pre::isPlaceholder(expr))
+    return bool(expr.asText());
+  ExprAttr value = expr.getOperands()[0];
+  return value.asText() || (value.getKind() == pre::ExprKind::Cast &&
+                            isa<pre::TextType>(value.getCastType()));
+}
+
 ExprAttr Binder::makeInterval(int64_t months, int64_t days,
                               int64_t microseconds) {
   return call("interval", {pre::makeInteger(context, months),
@@ -95,9 +116,16 @@ static std::string canonicalUuid(StringRef text, size_t position) {
 }
 
 ExprAttr Binder::coerce(ExprAttr expr, Type type, size_t position) {
-  StringAttr text = expr.asText();
-  if (!text || isa<pre::TextType, pre::NullType>(type))
+  if (!takesTypeFromPlace(expr) || isa<pre::TextType, pre::NullType>(type))
     return expr;
+  if (pre::isPlaceholder(expr)) {
+    ExprAttr value = expr.getOperands()[0];
+    return call(pre::placeholderFunction,
+                {value.asText() ? coerce(value, type, position)
+                                : pre::makeCast(pre::makeNull(context), type),
+                 expr.getOperands()[1]});
+  }
+  StringAttr text = expr.asText();
   if (isa<pre::DateType, pre::TimestampType>(type))
     expectUtcTime(text, position);
   if (isa<pre::UuidType>(type))
@@ -112,11 +140,11 @@ ExprAttr Binder::coerce(ExprAttr expr, Type type, size_t position) {
 }
 
 void Binder::unify(MutableArrayRef<ExprAttr> exprs, size_t position) {
-  if (llvm::none_of(exprs, [](ExprAttr expr) { return expr.asText(); }))
+  if (llvm::none_of(exprs, takesTypeFromPlace))
     return;
   Type common = pre::NullType::get(context);
   for (ExprAttr expr : exprs)
-    if (common && !expr.asText())
+    if (common && !takesTypeFromPlace(expr))
       common = pre::commonType(common, plans.typeOf(expr).type);
   if (common)
     for (ExprAttr &expr : exprs)
@@ -141,6 +169,9 @@ ExprAttr Binder::bindCast(const PgQuery__TypeCast &cast, Select &select) {
   ExprAttr operand = bindExpr(*cast.arg, select);
   Type type = toType(context, target);
   bool isTry = cast.location >= 0 && tree.isAt(cast.location, "try_cast");
+  // The cast stays, since a client may pass a value of any type.
+  if (pre::isPlaceholder(operand) && !isTry)
+    operand = coerce(operand, type, position);
   Type from = plans.typeOf(operand).type;
   if (const NarrowInteger *narrow = target.narrow) {
     if (isTry)

@@ -119,8 +119,9 @@ struct Select {
 
 class Binder {
 public:
-  Binder(const Tree &tree, const Catalog &catalog, Plans &plans)
-      : tree(tree), catalog(catalog), plans(plans),
+  Binder(const Tree &tree, mlir::ArrayAttr parameters, const Catalog &catalog,
+         Plans &plans)
+      : tree(tree), parameters(parameters), catalog(catalog), plans(plans),
         context(plans.getContext()) {}
 
   /// Each column of the result is a new one.
@@ -209,6 +210,8 @@ private:
 
   // BindLiterals.cpp
   ExprAttr bindLiteral(const PgQuery__AConst &literal);
+  /// Like a string literal, a parameter is text until `coerce` reads it.
+  ExprAttr bindParameter(const PgQuery__ParamRef &parameter);
   ExprAttr bindCast(const PgQuery__TypeCast &cast, Select &select);
   ExprAttr makeInterval(int64_t months, int64_t days, int64_t microseconds);
   /// A string literal is read as `type`. Anything else stays as it is.
@@ -238,6 +241,7 @@ private:
   Extent extentOf(ExprAttr expr);
 
   const Tree &tree;
+  mlir::ArrayAttr parameters;
   const Catalog &catalog;
   Plans &plans;
   mlir::MLIRContext *context;
@@ -247,6 +251,10 @@ private:
   /// The nesting depth of the expression being bound, through any aliases.
   size_t depth = 0;
 };
+
+/// Whether `expr` is a string literal or a parameter that has no other type
+/// yet.
+bool takesTypeFromPlace(ExprAttr expr);
 
 /// The operator that `name` spells, if it is a comparison.
 std::optional<pre::BinaryOperator> comparisonNamed(llvm::StringRef name);

@@ -1,7 +1,8 @@
 find_library(PG_QUERY_LIBRARY pg_query REQUIRED)
 
 asap_add_library(ASAPSQLSyntax
-  SOURCES Interval.cpp NarrowIntegers.cpp Parser.cpp Table.cpp Tokens.cpp
+  SOURCES Interval.cpp NarrowIntegers.cpp Parser.cpp Table.cpp TableLayout.cpp
+          Tokens.cpp
   LINK ASAPLLVM ASAPPromQL ${PG_QUERY_LIBRARY})
 
 asap_add_library(ASAPSQL MLIR

@@ -1,5 +1,6 @@
 #include "passes/frontend/sql/Constructs.h"
 
+#include "dialects/pre/Definitions.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/SqlFailures.h"
@@ -130,6 +131,7 @@ private:
                 key->sortby_nulls ==
                     PG_QUERY__SORT_BY_NULLS__SORTBY_NULLS_DEFAULT,
             "ascending_nulls");
+    addIf(SQL_AS(node, PARAM_REF, param_ref), "placeholder");
     addIf(SQL_AS(node, GROUPING_SET, grouping_set), "grouping_sets");
     if (alias)
       found.insert("alias." + StringRef(alias->aliasname).lower());
@@ -142,6 +144,10 @@ private:
       addSelect(*query.larg);
       addSelect(*query.rarg);
     }
+    // A plain DISTINCT has one empty node.
+    for (const Node *key : SQL_LIST(query, distinct_clause))
+      addIf(key && key->node_case != PG_QUERY__NODE__NODE__NOT_SET,
+            "distinct_on");
     for (const Node *target : SQL_LIST(query, target_list))
       addIf(hidesColumn(*target, query), "alias_of_column");
   }
@@ -182,7 +188,14 @@ private:
   void addCall(const PgQuery__FuncCall &call) {
     std::string name = stringOf(SQL_LIST(call, funcname).back()).lower();
     found.insert("call." + name);
-    addIf(call.agg_filter && name != "count", "filtered_measure");
+    addIf(call.agg_filter && name != "count" && (call.over || filtersGroups),
+          "filtered_measure");
+    addIf(call.agg_within_group, "ordered_set");
+    for (const Node *argument : SQL_LIST(call, args).take_front())
+      if (const auto *unit = SQL_AS(*argument, A_CONST, a_const))
+        addIf(unit->val_case == PG_QUERY__A__CONST__VAL_SVAL &&
+                  StringRef(unit->sval->sval).equals_insensitive("epoch"),
+              "epoch");
     // The lowest bit says that a frame was written.
     addIf(call.over && (call.over->frame_options & 1) != 0 &&
               (StringRef(name).ends_with("rank") || name == "row_number"),
@@ -220,7 +233,27 @@ private:
     }
   }
 
+  /// Whether every filter only narrows the time of a table's one group, as a
+  /// WHERE would.
+  static bool filtersOnlyTime(AggregateOp aggregate) {
+    Value rows = aggregate.getInput();
+    auto project = rows.getDefiningOp<ProjectOp>();
+    bool isWhole = aggregate.getReduction().getKeys().empty() &&
+                   tableScanOf(project ? project.getInput() : rows);
+    return llvm::all_of(
+        aggregate.getMeasures().getAsRange<MeasureAttr>(),
+        [&](MeasureAttr measure) {
+          if (llvm::is_contained({"count", "cardinality"}, measure.getName()) ||
+              !measure.getFilter())
+            return true;
+          return isWhole && ArrayRef(columnsReadBy(measure.getFilter())) ==
+                                ArrayRef(schemaOf(rows).getTime());
+        });
+  }
+
   void addOp(Operation *op) {
+    if (auto aggregate = dyn_cast<AggregateOp>(op))
+      filtersGroups |= !filtersOnlyTime(aggregate);
     SmallVector<FieldAttr> fields;
     ValueRange inputs = op->getOperands().take_front(isa<JoinOp>(op) ? 2 : 1);
     for (Value rows : inputs.empty() ? ValueRange(op->getResults()) : inputs)
@@ -283,7 +316,7 @@ private:
   llvm::StringMap<SmallVector<Type, 1>> columns;
   /// What the expressions of the op in hand read.
   SchemaType row;
-  bool sortsNullsUp = false;
+  bool sortsNullsUp = false, filtersGroups = false;
   /// Whether a constant such as 0.1 is in arithmetic, and whether a decimal is
   /// compared or rounded. Together they show its last digit.
   bool computesFraction = false, testsDecimal = false;

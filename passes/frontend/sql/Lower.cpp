@@ -7,8 +7,8 @@ using namespace mlir;
 
 namespace asap::sql {
 
-Result<LoweredQuery> lower(StringRef text, const Catalog &catalog,
-                           OpBuilder &builder,
+Result<LoweredQuery> lower(StringRef text, ArrayAttr parameters,
+                           const Catalog &catalog, OpBuilder &builder,
                            function_ref<Location(size_t)> locate) {
   Result<Tree> tree = Tree::parse(text);
   if (!tree)
@@ -16,7 +16,7 @@ Result<LoweredQuery> lower(StringRef text, const Catalog &catalog,
   Plans plans(builder.getContext());
   Relation result;
   try {
-    result = Binder(*tree, catalog, plans)
+    result = Binder(*tree, parameters, catalog, plans)
                  .bindQuery(tree->root(), /*outer=*/nullptr,
                             tree->getTokens().front().position);
   } catch (const Error &error) {

@@ -13,9 +13,10 @@ struct LoweredQuery {
   mlir::ArrayAttr names;
 };
 
-/// `locate` maps a position in `text` to a location. An error builds no ops.
-Result<LoweredQuery> lower(llvm::StringRef text, const Catalog &catalog,
-                           mlir::OpBuilder &builder,
+/// `parameters` holds the values of `$1`, `$2`..., and may be null. `locate`
+/// maps a position in `text` to a location. An error builds no ops.
+Result<LoweredQuery> lower(llvm::StringRef text, mlir::ArrayAttr parameters,
+                           const Catalog &catalog, mlir::OpBuilder &builder,
                            llvm::function_ref<mlir::Location(size_t)> locate);
 
 } // namespace asap::sql

@@ -4,6 +4,7 @@
 #define ASAP_PASSES_FRONTEND_SQL_SCHEMA_H
 
 #include "dialects/pre/Attributes.h"
+#include "dialects/pre/NarrowColumns.h"
 
 namespace asap::sql {
 
@@ -18,9 +19,7 @@ mlir::Type toType(mlir::MLIRContext *context, const DataType &type);
 pre::SchemaType toSchema(mlir::MLIRContext *context, const Table &table,
                          llvm::StringRef time = {});
 
-/// A schema has i64 or i128 for every integer. This attribute of a `pre.source`
-/// names the type of each column that holds less: `{narrow = {v = "tinyint"}}`.
-inline constexpr llvm::StringLiteral narrowAttrName = "narrow";
+using pre::narrowAttrName;
 /// This one names the type of each opaque column: `{opaque = {body = "json"}}`.
 inline constexpr llvm::StringLiteral opaqueAttrName = "opaque";
 /// The "type" of a file's column that looks like numbers or dates, but is read

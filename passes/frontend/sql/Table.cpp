@@ -1,5 +1,7 @@
 #include "passes/frontend/sql/Table.h"
 
+#include "passes/frontend/sql/TableLayout.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -184,11 +186,20 @@ private:
 } // namespace
 
 Result<Table> parseCreateTable(StringRef statement) {
-  return Tree::parse(statement).and_then([](const Tree &tree) -> Result<Table> {
-    if (const auto *create = SQL_AS(tree.root(), CREATE_STMT, create_stmt))
-      return TableReader(tree).read(*create);
-    return fail(0, "expected CREATE TABLE with a list of columns");
-  });
+  Result<std::vector<Token>> tokens = scan(statement);
+  ArrayRef<Token> layout =
+      tokens ? layoutClausesOf(*tokens) : ArrayRef<Token>();
+  if (!layout.empty())
+    statement = statement.take_front(layout[0].position);
+  Result<Table> table =
+      Tree::parse(statement).and_then([](const Tree &tree) -> Result<Table> {
+        if (const auto *create = SQL_AS(tree.root(), CREATE_STMT, create_stmt))
+          return TableReader(tree).read(*create);
+        return fail(0, "expected CREATE TABLE with a list of columns");
+      });
+  if (table)
+    readLayout(layout, *table);
+  return table;
 }
 
 Result<Table> parseColumns(StringRef list) {

@@ -61,6 +61,10 @@ struct Table {
   /// Indices of columns that no two rows agree on. A UNIQUE constraint over a
   /// nullable column is no key, since NULL may repeat.
   std::vector<std::vector<unsigned>> keys;
+  /// The columns by which the engine orders rows, and files them apart.
+  std::vector<std::string> sortKey, partitionKey;
+  /// The milliseconds in a partition, if `partitionKey` has a time.
+  std::optional<int64_t> partitionWidth;
 };
 
 Result<Table> parseCreateTable(llvm::StringRef statement);

@@ -28,4 +28,5 @@ SELECT k, sum(n) FROM t WHERE ts >= now() - INTERVAL '1 hour' GROUP BY k;
 -- returns: 9250393634618998791, 9223372036854775807
 SELECT sum(n), max(n) FROM t WHERE ts >= now() - INTERVAL '1 hour' AND n > 0;
 -- query: every 1m
-SELECT k, CAST(var_pop(n) AS text) AS a, CAST(stddev_pop(v) AS text) AS b FROM t WHERE ts >= now() - INTERVAL '1 hour' GROUP BY k;
+SELECT k, CAST(var_pop(n) AS text) AS a, CAST(stddev_pop(fine) AS text) AS b, stddev_pop(v) AS c
+FROM t WHERE ts >= now() - INTERVAL '1 hour' GROUP BY k;

@@ -135,3 +135,20 @@ SELECT * FROM (SELECT * FROM e WHERE ts >= now() - INTERVAL '1 day' ORDER BY ts,
 SELECT date_trunc('hour', ts) FROM e;
 -- TimeBucket must not start weeks on the Thursday that 1970 did.
 SELECT date_trunc('week', ts) FROM e;
+
+-- TimeCaseAsFilter fires.
+SELECT sum(CASE WHEN ts >= now() - INTERVAL '1 hour' THEN n ELSE 0 END) FROM e;
+-- TimeCaseAsFilter must not drop another branch's value.
+SELECT sum(CASE WHEN ts >= now() - INTERVAL '1 hour' THEN n ELSE 1 END) FROM e;
+-- ArgumentOfExtreme fires.
+SELECT k, arg_max(n, ts) FROM e GROUP BY k;
+-- ArgumentOfExtreme must not rank intervals, of which unlike ones are equal.
+SELECT arg_max(n, INTERVAL '1 day' * n) FROM e;
+-- FirstRowOfLimit fires.
+SELECT DISTINCT ON (k) k, n FROM e ORDER BY k, ts DESC;
+-- FirstRowOfLimit must not rank by keys of both directions.
+SELECT DISTINCT ON (k) k, n FROM e ORDER BY k, ts DESC, n;
+-- FirstRowOfTopK fires.
+SELECT k, n FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY ts) AS r FROM e) WHERE r = 1;
+-- FirstRowOfTopK must not keep one row for two.
+SELECT k, n FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY ts) AS r FROM e) WHERE r <= 2;
