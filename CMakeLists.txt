@@ -45,6 +45,7 @@ add_subdirectory(rules)
 add_subdirectory(passes)
 add_subdirectory(tools)
 
+add_subdirectory(test/bench EXCLUDE_FROM_ALL)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(test)

@@ -72,6 +72,14 @@ TEST_F(Served, ForwardsASpellingThatTheUpstreamRefuses) {
   EXPECT_EQ(ask(R"(sum by (job) (rate({"hits_total"}[4h])))"), "unplanned");
 }
 
+TEST_F(Served, ForwardsWhatTheUpstreamsReleaseMayComputeOtherwise) {
+  std::string experimental = "mad_over_time(heat[4h])";
+  start({{experimental}, {longRate}});
+  EXPECT_EQ(ask(experimental), "unplanned");
+  EXPECT_EQ(ask("sum by (job) (rate(hits_total[4h + step()]))"), "unplanned");
+  EXPECT_EQ(accelerator->status().feeds.size(), 1U);
+}
+
 TEST_F(Served, AnswersForAnyValueOfAVariable) {
   start({{R"(sum(rate(hits_total{job=~"$job"}[4h])))", "every 15s"},
          {R"(sum(heat{job="$job"}))", asGraph}});

@@ -49,7 +49,7 @@ public:
     Timer timer;
     bool canAudit = audit.takeTurn(*plan, answering.asWrittenSeconds());
     upkeepSeconds += timer.seconds();
-    return canAudit ? 10ms : 500ms;
+    return canAudit ? 10ms : 2000ms;
   }
 
   void save() override {

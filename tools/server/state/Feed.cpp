@@ -45,6 +45,7 @@ void Feed::reset() {
   lastRead.reset();
   revision = filling = runtime::uniqueNumber();
   isReady = false;
+  isFirstFill = true;
   nextAdvance = nextSave = nextReport = 0;
 }
 
@@ -241,6 +242,7 @@ bool Feed::advance() {
   }
   bool wasReady = std::exchange(isReady, lastRead && end >= now);
   nextAdvance = isReady ? link.steadyNow() + idleEvery : 0;
+  isFirstFill &= !isReady;
   if (isReady != wasReady)
     publish();
   if (isReady && !wasReady)

@@ -134,7 +134,7 @@ private:
   std::optional<Span> covered;
   int64_t settled = 0, lateness;
   uint64_t revision = 0, filling = 0;
-  bool isReady = false, isLoadDue = true;
+  bool isReady = false, isFirstFill = true, isLoadDue = true;
   std::optional<Obstacle> obstacle;
 
   /// The last read, if it succeeded: when it began on the steady clock and on

@@ -133,7 +133,7 @@ Fetched<void> Feed::readSpan(Span span, const Link::Present &present) {
         held.series.lastTime > span.start && held.series.lastTime <= span.end;
   });
   // Only a push could put samples into a page of history that was just read.
-  bool looksBack = isReady || setup.takesPushes;
+  bool looksBack = !isFirstFill || setup.takesPushes;
 
   auto done = reader.read(span, [&](std::vector<Series> &arrived) {
     std::vector<runtime::SeriesRef> refs(arrived.size());

@@ -56,6 +56,7 @@ void Feed::load(int64_t now) {
   if (saved.start > now - spec.span || settled > now)
     return startAgain("its state file covers other times");
   covered = saved;
+  isFirstFill = false;
   settled = std::max(saved.start, std::min(settled, saved.end - lateness));
   link.inform("loaded the state of " + spec.selector.spell());
 }

@@ -26,6 +26,11 @@ struct ServedPlan::Modules {
   std::optional<Placement> place(size_t query, const Binding &binding);
 };
 
+/// What in this PromQL the upstream's release may compute otherwise, if
+/// anything.
+std::optional<std::string> whyNotReproduced(std::string_view text,
+                                            const Setup &setup);
+
 } // namespace asap::server
 
 #endif // ASAP_TOOLS_SERVER_STATE_MODULES_H

@@ -3,6 +3,7 @@
 #include "tools/server/state/Modules.h"
 
 #include "dialects/asap/accuracy/Guarantee.h"
+#include "passes/frontend/Origin.h"
 #include "passes/frontend/PromQLSpelling.h"
 #include "passes/select/Predictions.h"
 #include "passes/target/serve/UpstreamFacts.h"
@@ -27,6 +28,16 @@ void describeUpstream(pre::DeploymentOp deployment, const Setup &setup,
       builder.getF64FloatAttr(double(memoryBytes) * 1e-9 * serve::stateShare));
 }
 
+void rejectWhatDiffers(ModuleOp workload, const Setup &setup) {
+  for (auto query : workload.getOps<pre::QueryOp>())
+    if (query.getLanguage() == pre::QueryLanguage::PromQL && query.getText())
+      if (auto filled =
+              promql::Interpolation::of(*query.getText(), bindingsOf(query)))
+        if (auto why = whyNotReproduced(filled->getText(), setup))
+          query.reject("only the upstream knows what it means there, since " +
+                       *why);
+}
+
 /// A selector that cannot be measured keeps the default facts, unless the
 /// upstream has stopped answering.
 template <typename Key, typename T>
@@ -43,14 +54,12 @@ tl::expected<void, std::string> measure(Link &link, std::map<Key, T> &known,
   return {};
 }
 
-/// Measures what could be followed, and how much of it a variable picks.
+/// Measures what each selector selects, and how much of it a variable picks.
 tl::expected<void, std::string> measureScans(ModuleOp lowered, Link &link,
                                              Measurements &measured) {
   SymbolTable sources(lowered);
-  for (auto window : lowered.getOps<pre::TimeRangeOp>()) {
-    std::optional<RelativeWindow> read = relativeWindowOf(window);
-    std::optional<std::string> selector =
-        read ? serve::followedSelectorOf(read->scan) : std::nullopt;
+  for (auto scan : lowered.getOps<pre::ScanOp>()) {
+    std::optional<std::string> selector = serve::followedSelectorOf(scan);
     if (!selector)
       continue;
     if (auto done = measure<std::string, SelectorSize>(
@@ -59,9 +68,9 @@ tl::expected<void, std::string> measureScans(ModuleOp lowered, Link &link,
         !done)
       return done;
 
-    auto source = sources.lookup<pre::SourceOp>(*read->scan.getSource());
+    auto source = sources.lookup<pre::SourceOp>(*scan.getSource());
     NamedAttrList distinct(source.getDistinctAttr());
-    for (pre::ExprAttr term : pre::conjunctsOf(read->scan.getPredicateAttr())) {
+    for (pre::ExprAttr term : pre::conjunctsOf(scan.getPredicateAttr())) {
       pre::ColumnAttr label;
       if (!pre::isParameter(term) ||
           !pre::anyPart(term, [&](pre::ExprAttr part) {
@@ -281,6 +290,7 @@ ServedPlan::make(const Planner &planner, const std::string &workload,
   pre::DeploymentOp deployment =
       *modules.written->getOps<pre::DeploymentOp>().begin();
   describeUpstream(deployment, setup, link.options.memoryBytes);
+  rejectWhatDiffers(*modules.written, setup);
   if (failed(modules.planner->lower(*modules.written)))
     return failure();
   if (auto done = measureScans(*modules.written, link, measured); !done)

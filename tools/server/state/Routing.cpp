@@ -4,6 +4,8 @@
 #include "tools/server/state/Modules.h"
 
 #include "dialects/pre/Served.h"
+#include "passes/frontend/promql/Parser.h"
+#include "passes/frontend/promql/Releases.h"
 
 using namespace mlir;
 
@@ -14,6 +16,17 @@ constexpr size_t maxTextBytes = 64 << 10;
 /// About what a context keeps of a request, and what its route holds.
 static size_t bytesFor(const std::string &text) {
   return 2048 + 32 * text.size();
+}
+
+std::optional<std::string> whyNotReproduced(std::string_view text,
+                                            const Setup &setup) {
+  auto query = promql::parse(text);
+  if (!query)
+    return std::nullopt;
+  // It may read the request's step, and a route serves every step.
+  if (query->usesDurationArithmetic)
+    return "it has arithmetic in a duration";
+  return promql::differsIn(*query, Semantics::of(setup.dialect));
 }
 
 std::optional<Placement> ServedPlan::Modules::place(size_t index,
@@ -78,7 +91,8 @@ Route ServedPlan::match(const std::string &text) {
   request.setLanguage(pre::QueryLanguage::PromQL);
   request.setText(text);
   Route route;
-  if (failed(modules->planner->lower(*module)) || !request.getInput())
+  if (whyNotReproduced(text, setup) ||
+      failed(modules->planner->lower(*module)) || !request.getInput())
     return route;
 
   // The query itself comes before those of which it is a variant.

@@ -1,5 +1,6 @@
 #include "tools/server/state/Survey.h"
 
+#include "dialects/catalog/Semantics.h"
 #include "passes/frontend/PromQLSpelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -68,7 +69,7 @@ YAML::Node nodeAt(const YAML::Node &node, llvm::ArrayRef<const char *> path) {
   if (path.empty())
     return node;
   return node.IsMap() && node[path[0]] ? nodeAt(node[path[0]], path.slice(1))
-                                       : YAML::Node();
+                                       : YAML::Node(YAML::NodeType::Undefined);
 }
 
 /// Returns how far back samples may be inserted among a series' others.
@@ -127,6 +128,9 @@ tl::expected<Setup, std::string> surveySetup(Link &link) try {
                      release.getAsString() +
                      ", and only the answers of Prometheus 2.42 and later "
                      "can be reproduced";
+  else if (isPrometheus && !Semantics::parse(release.getAsString()))
+    setup.obstacle = "the upstream's version, " + release.getAsString() +
+                     ", is newer than any that this server knows";
   setup.dialect = isPrometheus            ? release.getAsString()
                   : setup.hasClosedRanges ? "2.55"
                                           : "";

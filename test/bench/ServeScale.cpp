@@ -66,6 +66,8 @@ public:
   tl::expected<Document, upstream::Failure>
   get(const std::string &path, const upstream::Parameters &) override {
     std::string data = "{}";
+    if (path == "status/flags")
+      data = R"({"storage.tsdb.path":"data"})";
     if (path == "labels")
       data = R"(["pod"])";
     if (path == "label/pod/values") {
