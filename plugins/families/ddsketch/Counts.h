@@ -1,5 +1,6 @@
-// A count for each key. A state that others merge into keeps its middle keys in
-// a dense array, the core, where adding needs no search. The rest are sparse.
+// A count for each key. A state with many keys keeps the middle ones in a dense
+// array, the core, where a count takes 4 bytes and adding needs no search. The
+// rest are sparse, and so are all once a count could outgrow the core's.
 
 #ifndef ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
 #define ASAP_PLUGINS_FAMILIES_DDSKETCH_COUNTS_H
@@ -13,12 +14,24 @@ namespace asap::ddsketch {
 class Counts {
 public:
   Counts() = default;
-  explicit Counts(std::vector<Bin> bins) : sparse(std::move(bins)) {}
+  Counts(std::vector<Bin> bins, uint64_t total) : sparse(std::move(bins)) {
+    allowTotal(total);
+  }
+
+  /// Call before adding, with what all the counts will then sum to.
+  void allowTotal(uint64_t total) {
+    isLarge = total > UINT32_MAX;
+    if (!isLarge || core.empty())
+      return;
+    std::span<const Bin> bins = all();
+    sparse = Bins({bins.begin(), bins.end()});
+    core = std::vector<uint32_t>();
+  }
 
   /// An upper bound on the number of keys in use.
   size_t size() const { return core.size() + sparse.all().size(); }
   size_t heapBytes() const {
-    return core.capacity() * sizeof(uint64_t) + sparse.heapBytes();
+    return core.capacity() * sizeof(uint32_t) + sparse.heapBytes();
   }
 
   /// The keys in use, in order. Valid until the next call on any `Counts`.
@@ -35,8 +48,8 @@ public:
 
   /// Adds one to `key`, unless that would take a new bin.
   bool increment(int32_t key) {
-    if (size_t place = int64_t{key} - first; place < core.size()) {
-      ++core[place];
+    if (size_t index = int64_t{key} - first; index < core.size()) {
+      ++core[index];
       return true;
     }
     Bin *bin = sparse.find(key);
@@ -47,14 +60,9 @@ public:
 
   /// Adds bins whose keys increase.
   void add(std::span<const Bin> added) {
-    if (core.empty())
-      return sparse.add(added);
-    auto [below, inside, above] = split(added);
-    uint64_t *counts = core.data();
-    for (Bin bin : inside)
-      counts[bin.key - first] += bin.count;
-    sparse.add(below);
-    sparse.add(above);
+    place(added);
+    if (core.empty() || hasOutgrownCore())
+      makeCore();
   }
 
   void add(const Counts &other) {
@@ -64,8 +72,6 @@ public:
       *this = other;
       return;
     }
-    if (core.empty() || hasOutgrownCore())
-      makeCore();
     if (core.empty() || other.core.empty())
       return add(other.all());
 
@@ -107,6 +113,17 @@ public:
   }
 
 private:
+  void place(std::span<const Bin> added) {
+    if (core.empty())
+      return sparse.add(added);
+    auto [below, inside, above] = split(added);
+    uint32_t *counts = core.data();
+    for (Bin bin : inside)
+      counts[bin.key - first] += bin.count;
+    sparse.add(below);
+    sparse.add(above);
+  }
+
   /// The places in the other's core that are in this one too, and what turns
   /// them into places here.
   std::array<int64_t, 3> overlapWith(const Counts &other) const {
@@ -155,10 +172,11 @@ private:
     return out;
   }
 
-  /// Whether many bins lie outside the core, and near enough for a wider one.
+  /// Whether many new bins lie outside the core, and near enough for a wider
+  /// one.
   bool hasOutgrownCore() const {
     std::span<const Bin> bins = sparse.all();
-    return bins.size() >= leastBins / 2 &&
+    return bins.size() >= leftOut + leastBins / 2 &&
            std::max<int64_t>(bins.back().key, first + std::ssize(core)) -
                    std::min(bins.front().key, first) <
                2 * int64_t(size());
@@ -166,7 +184,7 @@ private:
 
   /// Takes the keys near the middle one, at about two places a bin at most.
   void makeCore() {
-    if (size() < leastBins)
+    if (size() < leastBins || isLarge)
       return;
     std::span<const Bin> listed = all();
     std::vector<Bin> bins(listed.begin(), listed.end());
@@ -175,17 +193,21 @@ private:
     int64_t middle = bins[bins.size() / 2].key, reach = std::ssize(bins);
     int64_t least = std::max<int64_t>(bins.front().key, middle - reach);
     int64_t greatest = std::min<int64_t>(bins.back().key, middle + reach);
-    core = std::vector<uint64_t>(greatest - least + 1);
+    core = std::vector<uint32_t>(greatest - least + 1);
     first = static_cast<int32_t>(least);
     sparse = {};
-    add(bins);
+    place(bins);
+    leftOut = sparse.all().size();
   }
 
   static constexpr size_t leastBins = 32;
 
   /// The counts from the key `first` on. No key of `sparse` is among them.
-  std::vector<uint64_t> core;
+  std::vector<uint32_t> core;
   int32_t first = 0;
+  /// How many bins were too far out for the core when it was made.
+  uint32_t leftOut : 31 = 0;
+  bool isLarge : 1 = false;
   Bins sparse;
 };
 

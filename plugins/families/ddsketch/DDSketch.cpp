@@ -89,8 +89,10 @@ public:
     double reach = 1 + spread / (2 * params[0]);
     double bins =
         std::min(-reach * std::expm1(-rows / reach), promises.maxDistinct);
-    costs.stateBytes =
-        sizeof(sdk::Slot<State>) + sizeof(State) + bins * sizeof(Bin);
+    // Many bins lie mostly in the core, with a few sparse ones at the ends.
+    double heap = std::min(bins * sizeof(Bin),
+                           reach * sizeof(uint32_t) + 16 * sizeof(Bin));
+    costs.stateBytes = sizeof(sdk::Slot<State>) + sizeof(State) + heap;
     costs.updateNs = 10 + 130 / std::max(rows, 1.0);
     // New keys cost most, and a small state brings more of them.
     costs.mergeNs = 100 + 1.2 * bins + 5 * std::min(bins, 50.0);
@@ -101,6 +103,7 @@ public:
 
   void update(State &state, const sdk::Rows &rows) const {
     common::requireCountable(state.numbers, state.nans, rows.values.size());
+    state.bins.allowTotal(state.numbers + rows.values.size());
     // New keys wait here, so that the bins are shifted once for many of them.
     static thread_local std::vector<int32_t> buffer;
     std::vector<int32_t> &waiting = buffer;
@@ -127,6 +130,7 @@ public:
   void merge(State &state, const State &other) const {
     common::requireCountable(state.numbers, state.nans, other.numbers,
                              other.nans);
+    state.bins.allowTotal(state.numbers + other.numbers);
     state.bins.add(other.bins);
     state.numbers += other.numbers;
     state.nans += other.nans;
@@ -175,7 +179,7 @@ public:
       numbers += count;
       bin = {static_cast<int32_t>(key), count};
     }
-    return {Counts(std::move(bins)), numbers, nans};
+    return {Counts(std::move(bins), numbers), numbers, nans};
   }
 
 private:

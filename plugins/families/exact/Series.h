@@ -15,6 +15,8 @@ struct Sample {
   int64_t time = 0;
   double value = 0;
 
+  double seconds() const { return static_cast<double>(time) / 1000; }
+
   void write(sdk::Writer &out) const {
     out.word(time);
     out.real(value);
@@ -73,12 +75,13 @@ struct TwoSamples {
 
 /// The early sample is the first.
 struct Ends : TwoSamples {
-  enum { First, Last, Present };
+  enum { First, Last, Present, TimeOfFirst, TimeOfLast };
 
   static constexpr const char *name = "exact.ends";
-  static constexpr std::array statistics = {sdk::statistic("first"),
-                                            sdk::statistic("last"),
-                                            sdk::statistic("present")};
+  static constexpr std::array statistics = {
+      sdk::statistic("first"), sdk::statistic("last"),
+      sdk::statistic("present"), sdk::statistic("ts_of_first"),
+      sdk::statistic("ts_of_last")};
 
   void update(State &state, const sdk::Rows &rows) const {
     merge(state, {sampleAt(rows, 0), sampleAt(rows, rows.values.size() - 1)});
@@ -100,7 +103,11 @@ struct Ends : TwoSamples {
       return out.addEmpty();
     if (read.statistic == Present)
       return out.add(1);
-    out.add(read.statistic == First ? state.early.value : state.last.value);
+    if (read.statistic == First || read.statistic == Last)
+      return out.add(
+          (read.statistic == First ? state.early : state.last).value);
+    out.add(
+        (read.statistic == TimeOfFirst ? state.early : state.last).seconds());
   }
 };
 
