@@ -109,7 +109,8 @@ Weighed TableWeights::weigh(const tables::Row &row) const {
     else if (column > isScore.size())
       item.group += spell(value);
     else if (column == isScore.size() || isScore[column])
-      item.weight = value.isNull() ? NAN : value.number;
+      std::tie(item.weight, item.isNaNFirst) =
+          std::pair(value.isNull() ? NAN : value.number, !value.isNull());
     else
       item.name += spell(value);
   }

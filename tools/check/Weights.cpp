@@ -26,6 +26,13 @@ double distance(const Weighed &a, const Weighed &b, double norm) {
                   excess(b.weight, a.weight, norm));
 }
 
+/// The weight by which an item is ranked.
+double rankOf(const Weighed &item) {
+  if (!std::isnan(item.weight))
+    return item.weight;
+  return item.isNaNFirst ? HUGE_VAL : -HUGE_VAL;
+}
+
 std::string describe(const Weighed &estimate, const Weighed &exact) {
   return exact.name + ": expected " + formatSampleValue(exact.weight) +
          ", found " + formatSampleValue(estimate.weight);
@@ -57,19 +64,18 @@ Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
   for (const Weighed &item : all) {
     Group &group = groups[item.group];
     ++group.items;
-    group.norm = guarantee.metric == ErrorMetric::L1
-                     ? group.norm + std::abs(item.weight)
-                     : std::hypot(group.norm, item.weight);
-    // As an infinite weight does, NaN leaves no bound on the others' errors.
-    if (std::isnan(group.norm))
-      group.norm = INFINITY;
+    // A weight that is not finite is ranked exactly, and excuses no error.
+    if (std::isfinite(item.weight))
+      group.norm = guarantee.metric == ErrorMetric::L1
+                       ? group.norm + std::abs(item.weight)
+                       : std::hypot(group.norm, item.weight);
     for (; have != found.end() && have->name < item.name; ++have)
       miss("there is no item " + have->name, 1);
     if (have != found.end() && have->name == item.name) {
       ++group.returned;
       pairs.emplace_back(&*have++, &item);
     } else if (!group.heaviestLeftOut ||
-               item.weight > group.heaviestLeftOut->weight) {
+               rankOf(item) > rankOf(*group.heaviestLeftOut)) {
       group.heaviestLeftOut = &item;
     }
   }
@@ -91,9 +97,7 @@ Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
     const Weighed *rival = group.heaviestLeftOut;
     double score = hasScores ? distance(*estimate, *item, group.norm) : 0;
     double membership =
-        rival && std::isfinite(group.norm)
-            ? excess(rival->weight, item->weight, group.norm) / 2
-            : 0;
+        rival ? excess(rankOf(*rival), rankOf(*item), group.norm) / 2 : 0;
     total.worstError = std::max({total.worstError, score, membership});
     if (!guarantee.allows(score))
       miss(describe(*estimate, *item), 0);

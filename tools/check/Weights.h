@@ -20,12 +20,16 @@ struct Weighed {
   /// norm for a frequency.
   std::string group = {};
   double norm = 0;
+  /// Whether a weight of NaN ranks first, as SQL's NaN does. PromQL's ranks
+  /// last, and so does NULL.
+  bool isNaNFirst = false;
 };
 
 /// `all` has every item's true weight. `found` must have k items of each group,
 /// or all that it has, each within the error if it `hasScores`; and no item
 /// that it leaves out may beat one of them by more than twice the error. Rows
-/// that have one name are paired in order of weight.
+/// that have one name are paired in order of weight. The norm is that of the
+/// finite weights.
 Comparison compareTopK(std::vector<Weighed> found, std::vector<Weighed> all,
                        size_t k, const Guarantee &guarantee,
                        bool hasScores = true);

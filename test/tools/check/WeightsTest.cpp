@@ -45,18 +45,34 @@ TEST(TopK, NoChanceExcusesTheWrongNumberOfItems) {
   EXPECT_EQ(check({{"a", 40}, {"b", 30}, {"e", 1}, {"z", 0}}).unmatched, 1U);
 }
 
-TEST(TopK, NaNLiftsTheBoundOfItsOwnGroupAndMustStayNaN) {
-  auto misses = [](std::vector<Weighed> found) {
-    return compareTopK(std::move(found),
-                       {{"a", NAN, "x"}, {"b", 30, "x"}, {"e", 1, "y"}}, 2,
+TEST(TopK, AWeightThatIsNotFiniteIsExactAndExcusesNoError) {
+  for (double odd : {double(NAN), HUGE_VAL, -HUGE_VAL}) {
+    auto misses = [&](std::vector<Weighed> found) {
+      return compareTopK(std::move(found),
+                         {{"a", odd, "x"}, {"b", 30, "x"}, {"e", 1, "y"}}, 2,
+                         {ErrorMetric::L1, 0.05, 0.01})
+          .misses;
+    };
+    EXPECT_EQ(misses({{"a", odd}, {"b", 31.5}, {"e", 1}}), 0U);
+    EXPECT_EQ(misses({{"a", odd}, {"b", 31.6}, {"e", 1}}), 1U);
+    EXPECT_EQ(misses({{"a", 5}, {"b", 30}, {"e", 1}}), 1U);
+    EXPECT_EQ(misses({{"a", odd}, {"b", NAN}, {"e", 1}}), 1U);
+    EXPECT_EQ(misses({{"a", odd}, {"b", 30}, {"e", 2}}), 1U);
+    EXPECT_EQ(misses({{"b", 30}, {"e", 1}}), 1U);
+  }
+}
+
+TEST(TopK, NaNRanksAsItsLanguageSays) {
+  auto misses = [](const Weighed &found, bool isNaNFirst) {
+    return compareTopK({found},
+                       {{"a", NAN, "x", 0, isNaNFirst}, {"b", 30, "x"}}, 1,
                        {ErrorMetric::L1, 0.05, 0.01})
         .misses;
   };
-  EXPECT_EQ(misses({{"a", NAN}, {"b", 50}, {"e", 1}}), 0U);
-  EXPECT_EQ(misses({{"a", 5}, {"b", 30}, {"e", 1}}), 1U);
-  EXPECT_EQ(misses({{"a", NAN}, {"b", NAN}, {"e", 1}}), 1U);
-  EXPECT_EQ(misses({{"a", NAN}, {"b", 30}, {"e", 2}}), 1U);
-  EXPECT_EQ(misses({{"b", 30}, {"e", 1}}), 1U);
+  EXPECT_EQ(misses({"b", 30}, false), 0U);
+  EXPECT_EQ(misses({"a", NAN}, false), 1U);
+  EXPECT_EQ(misses({"a", NAN}, true), 0U);
+  EXPECT_EQ(misses({"b", 30}, true), 1U);
 }
 
 TEST(Frequencies, ErrByAShareOfTheNorm) {
