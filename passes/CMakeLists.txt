@@ -10,6 +10,7 @@ asap_add_library(ASAPPasses MLIR
           select/Select.cpp select/UnitCosts.cpp
           target/Target.cpp target/embedded/EmbeddedTarget.cpp
           target/sql/Promise.cpp target/sql/SqlTarget.cpp
+          select/AssumedSeries.cpp select/SampleCosts.cpp
           select/Availability.cpp select/StoreCosts.cpp select/WindowShapes.cpp
           timing/AssignTiming.cpp
           export/JsonParts.cpp

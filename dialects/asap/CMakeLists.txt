@@ -10,7 +10,7 @@ asap_add_library(ASAPDialect MLIR
           PopulationOps.cpp Types.cpp Weights.cpp WindowOps.cpp Windows.cpp
           accuracy/Guarantee.cpp
           accuracy/Promises.cpp
-          accuracy/Rescoring.cpp
+          accuracy/ReadChecks.cpp accuracy/Rescoring.cpp
           ServeOps.cpp
           FixedRange.cpp Items.cpp
           coverage/Checks.cpp coverage/Conditions.cpp coverage/Coverage.cpp

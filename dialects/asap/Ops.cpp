@@ -3,6 +3,7 @@
 #include "dialects/asap/Ops.h"
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/OpSupport.h"
 #include "dialects/asap/Windows.h"
 #include "dialects/pre/Duration.h"
@@ -256,7 +257,11 @@ LogicalResult MaterializeOp::verify() {
                        "retention");
   if (getDisk() && !(panesOf(getInput()) && (atIngestion || getKept())))
     return emitOpError("can put on disk only panes that outlive a run");
-  if (getKept() && !panesOf(getInput())) {
+  if (keepsWindow(*this)) {
+    if (!slidingWindowOf(getInput()))
+      return emitOpError("can keep a window's state only if it is built from "
+                         "a range selector, with a family that subtracts");
+  } else if (getKept() && !panesOf(getInput())) {
     if (failed(expectKind(*this, getInput(),
                           {ResultKind::Instant, ResultKind::Scalar})))
       return failure();

@@ -163,6 +163,9 @@ private:
     }
     if (auto aggregate = dyn_cast<pre::AggregateOp>(op))
       return throughAggregate(aggregate, column);
+    if (auto window = dyn_cast<CounterWindowOp>(op))
+      return throughStatistic(window.getMeasure().getName(), window.getInput(),
+                              same, std::nullopt);
     if (auto finalize = dyn_cast<FinalizeOp>(op))
       return throughRead(op, finalize.getStatistic(), column);
     if (auto evaluate = dyn_cast<EvaluatePopulationOp>(op))

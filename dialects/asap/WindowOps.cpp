@@ -122,9 +122,8 @@ LogicalResult CounterWindowOp::verify() {
 void CounterWindowOp::estimate(Estimate &out, Estimator &) { out.rowsEach = 1; }
 
 std::string CounterWindowOp::describe() {
-  return getMeasure().getName().str() + " of last " +
-         formatDuration(getLength()) + pre::offsetSuffix(getOffset()) +
-         ", from its ends";
+  return getMeasure().getName().str() + " from the ends of last " +
+         formatDuration(getLength()) + pre::offsetSuffix(getOffset());
 }
 
 } // namespace asap

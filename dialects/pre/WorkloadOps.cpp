@@ -29,8 +29,8 @@ LogicalResult DeploymentOp::verify() {
     for (StringRef window : getWindows()->getAsValueRange<StringAttr>())
       if (!llvm::is_contained({"tumbling", "sliding", "exponential", "counter"},
                               window))
-        return emitOpError("allows the windows tumbling, sliding and "
-                           "exponential, found '")
+        return emitOpError("allows the windows tumbling, sliding, "
+                           "exponential and counter, found '")
                << window << "'";
   return success();
 }

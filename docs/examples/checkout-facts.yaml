@@ -1,5 +1,3 @@
 version: 1
 sources:
   checkout_requests_total: {series: 2000, interval: 15s, type: counter, distinct: {code: 8}}
-deployment:
-  cost: {cpu_second: 1, memory_gb_second: 0.001}

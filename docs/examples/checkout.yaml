@@ -8,7 +8,7 @@ sources:
     series: 100
     interval: 100ms
     type: gauge
-    range: {value: [0.1, 60000]}   # a promise, which lets a sketch bound relative error
+    range: {value: [0.1, 60000]}   # a promise, which spares a sketch the raw samples
 queries:
   - name: median_latency
     promql: quantile_over_time(0.5, checkout_latency_ms[6h])
@@ -18,5 +18,3 @@ queries:
     promql: quantile_over_time(0.99, checkout_latency_ms[6h])
     every: 1m
     accuracy: {error: 0.01, metric: relative}
-deployment:
-  cost: {cpu_second: 1, memory_gb_second: 0.001}

@@ -9,7 +9,7 @@
 !range = !pre.schema<range (timestamp: timestamp, value: f64) time timestamp open>
 !instant = !pre.schema<instant (timestamp: timestamp, value: f64) time timestamp open>
 
-pre.deployment families ["kll"] memory_gb_second 0.001
+pre.deployment families ["kll"]
 pre.source @latency_ms type gauge series 200 interval 10ms
 
 %samples = pre.scan @latency_ms where job = "api"

@@ -17,7 +17,7 @@ static Reason whyNotKept(MaterializeOp stored, const Context &reader,
     return "a query that runs once has no later evaluation to keep state for";
   if (reader.detached)
     return "nothing is kept across evaluations under @ or a negative offset";
-  if (!panesOf(stored) && reader.newEvaluations() >= reader.evaluations)
+  if (!familyOf(stored) && reader.newEvaluations() >= reader.evaluations)
     return "no step of one run is a step of the next";
   return std::nullopt;
 }
@@ -60,6 +60,10 @@ static Reason whyNotRead(WindowMergeOp window, const Context &reader) {
               .total() > 0)
     return "the window does not end on its sliding windows' grid at every "
            "evaluation";
+  if (window.getType().isSeries() &&
+      window.getEnds() == pre::WindowEnds::Closed &&
+      (window.getOmitsAttr() || readsWholeWindow(window)))
+    return "a window that includes its start needs that raw sample merged in";
   if (window.getOmitsAttr() && omitsTooMuch(window, reader))
     return "at the oldest step, the buckets at the window's ends are too wide "
            "to leave out";

@@ -1,6 +1,6 @@
 #include "passes/select/Context.h"
 
-#include "dialects/asap/Ops.h"
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/pre/Duration.h"
 #include <numeric>
 
@@ -29,7 +29,7 @@ Context Context::beneath(Operation *op) const {
   if (auto stored = dyn_cast<MaterializeOp>(op)) {
     if (stored.getTiming() == Timing::Ingestion)
       return {.phase = Phase::Ingestion};
-    if (panesOf(stored))
+    if (panesOf(stored) || keepsWindow(stored))
       return stored.getKept() ? Context{.phase = Phase::Kept}
                               : Context{.phase = Phase::Batch, .grid = grid};
     inner.query = everyQuery;

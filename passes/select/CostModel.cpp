@@ -139,8 +139,8 @@ double CostModel::mergeNs(Operation *merge, const Tiling &tiling) const {
                 (isSeries ? slowdownOver(bytesOf(level, group)) : 1);
   if (tiling.uncovered == 0)
     return ns;
-  ns += states * unit.edge +
-        tiling.uncovered * rows.of(result).rowsPerMs * updateNs(result);
+  ns += states * unit.edge + tiling.uncovered * rows.of(result).rowsPerMs *
+                                 (updateNs(result) + unit.decode);
   // There, each of the two edges has states of its own, to build and to merge.
   if (stepNs > 0)
     ns += 2 * (2 * stepNs +
@@ -185,7 +185,7 @@ double CostModel::aggregateNs(pre::AggregateOp aggregate) const {
     rowNs += rankingNs(aggregate, k * all / rows.of(aggregate).count, k);
   }
   return rows.totalCount(aggregate->getOperands()) * unit.item + distinctNs +
-         input.rows() * rowNs;
+         input.rows() * rowNs + decodingNs(aggregate.getInput());
 }
 
 template <typename Op, WorkKind... kinds>
@@ -225,7 +225,8 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
         // A series' samples are added up, and go in as one weight.
         double updates = build.getUpdate().hasItem() ? inputs : out.rows();
         return inputs * unit.item + out.count * stateNs(build) +
-               updates * rowNs + std::fdim(out.rows(), updates) * unit.add;
+               decodingNs(build.getInput()) + updates * rowNs +
+               std::fdim(out.rows(), updates) * unit.add;
       },
       [&](MaintainPopulationOp population) {
         return inputs *
@@ -237,7 +238,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
       [&](WindowMergeOp window) {
         return mergeNs(window, tilingOf(window, context));
       },
-      [&](CounterWindowOp) { return out.count * (unit.select + unit.item); },
+      [&](CounterWindowOp window) { return counterWindowNs(window); },
       [&](RangeMergeOp range) { return mergeNs(range, tilingOf(range)); });
   return stepsOf(op) * unit.op + ns;
 }

@@ -56,7 +56,9 @@ public:
   Usage retaining(mlir::Value value, int64_t span) const;
   /// The same for panes on disk, with the work of writing them.
   Usage onDisk(mlir::Value panes, const Context &context, int64_t span) const;
-  /// Holding `value` at every step of `context`.
+  /// What one run of `reader` spends on sliding a window's state that is kept.
+  double slidingNs(MaterializeOp kept, const Context &reader) const;
+  /// Holding `value` at every step of `context`, or once if it is state.
   Usage keepingSteps(mlir::Value value, const Context &context) const;
   /// Building `span` of history once, spread over the horizon.
   Usage backfilling(PanesOp panes, const Context &context, int64_t span) const;
@@ -75,6 +77,9 @@ private:
   double feedNs(mlir::Value state) const;
   /// To fetch one row and add it to `state`.
   double updateNs(mlir::Value state) const;
+  /// To read the compressed samples of `range`, if it is a range selector.
+  double decodingNs(mlir::Value range) const;
+  double counterWindowNs(CounterWindowOp window) const;
   double aggregateNs(pre::AggregateOp aggregate) const;
   double evaluationNs(mlir::Operation *op, const Context &context) const;
   /// The time that `op` takes to build panes, per millisecond of data.
@@ -83,6 +88,7 @@ private:
   double mergeNs(mlir::Operation *merge, const Tiling &tiling) const;
   double runsPerSecond(const Context &context) const;
 
+  Usage retainingSamples(mlir::Value scan, int64_t span) const;
   double bytesOf(mlir::Value panes, const PaneGroup &group) const;
   /// The raw bytes read per millisecond of `panes`, and per evaluation of `op`.
   double scannedPerMs(mlir::Value panes) const;

@@ -27,7 +27,7 @@ static StringRef nameOf(pre::SourceOp source) {
   return source ? source.getSymName() : "";
 }
 
-Estimates::Estimates(ModuleOp module) : sources(module) {
+Estimates::Estimates(ModuleOp module) : sources(module), selectors(module) {
   for (int sweep = 0; sweep < maxRuleChain; ++sweep) {
     assumed.clear();
     std::map<StringRef, Recorded> outputs;
@@ -152,6 +152,8 @@ Estimate Estimates::ofScan(pre::ScanOp scan) {
     }
     series = hasSeries ? *source.getSeries() : series;
     interval = hasInterval ? *source.getInterval() : interval;
+    if (std::optional<double> picked = selectors.pickedBy(scan))
+      return {*picked, 1, *picked / interval, source};
     estimate = {series, 1, series / interval, source};
   }
   ExprAttr condition = scan.getPredicateAttr();
@@ -236,7 +238,9 @@ std::vector<std::string> Estimates::assumptions() const {
   for (const auto &[name, missing] : assumed) {
     SmallVector<std::string> parts;
     if (missing.series)
-      parts.push_back(llvm::formatv("{0:N} series", pre::defaultSeries));
+      parts.push_back(llvm::formatv(
+          "{0:N} series{1}", pre::defaultSeries,
+          selectors.selectorsOf(name).size() > 1 ? " for each selector" : ""));
     if (missing.interval)
       parts.push_back("a sample every " + formatDuration(pre::defaultInterval));
     if (missing.rows)

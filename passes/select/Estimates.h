@@ -5,6 +5,7 @@
 
 #include "dialects/asap/Ops.h"
 #include "dialects/pre/Estimator.h"
+#include "passes/select/AssumedSeries.h"
 #include <map>
 #include <set>
 
@@ -53,6 +54,7 @@ private:
   void countItems(BuildOpInterface build);
 
   mlir::SymbolTable sources;
+  AssumedSeries selectors;
   /// How often the most frequent query over series runs.
   double runsPerMs = 0;
   llvm::DenseMap<mlir::Value, Estimate> estimates;

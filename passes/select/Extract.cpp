@@ -1,5 +1,6 @@
 #include "passes/select/Extract.h"
 
+#include "dialects/asap/KeptWindow.h"
 #include "passes/select/Predictions.h"
 #include "passes/timing/AssignTiming.h"
 #include "rules/engine/OpGraphCache.h"
@@ -54,16 +55,22 @@ private:
     if (stored.getTiming() == Timing::Query && !stored.getKept())
       return store;
     int64_t span = panesOf(stored) ? node.span : node.context.reach;
-    if (span > store.getRetention().value_or(0)) {
+    if (keepsWindow(stored)) {
+      recordSize(store, stored, costs.keepingSteps(stored, node.context));
+    } else if (span > store.getRetention().value_or(0)) {
       store.setRetentionAttr(
           builder.getI64IntegerAttr(std::min(span, maxDuration)));
-      Usage held = panesOf(stored) ? costs.retaining(stored, span)
-                                   : costs.keepingSteps(stored, node.context);
-      store->setAttr(bytesAttrName, builder.getF64FloatAttr(held.stateBytes));
-      store->setAttr(seriesAttrName, builder.getF64FloatAttr(
-                                         costs.estimates().of(stored).count));
+      recordSize(store, stored,
+                 panesOf(stored) ? costs.retaining(stored, span)
+                                 : costs.keepingSteps(stored, node.context));
     }
     return store;
+  }
+
+  void recordSize(MaterializeOp store, Value inMemo, const Usage &held) {
+    store->setAttr(bytesAttrName, builder.getF64FloatAttr(held.stateBytes));
+    store->setAttr(seriesAttrName,
+                   builder.getF64FloatAttr(costs.estimates().of(inMemo).count));
   }
 
   Operation *clone(const SearchSpace::Node &node) {

@@ -1,7 +1,9 @@
 #include "passes/select/SearchSpace.h"
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/Windows.h"
+#include "dialects/asap/accuracy/ReadChecks.h"
 #include "dialects/pre/Expr.h"
 #include "passes/select/Availability.h"
 #include "passes/select/ForcedFamily.h"
@@ -58,6 +60,7 @@ public:
         expand(space.nodes[id]);
     }
     linkTiers();
+    markRewrites();
     price();
 
     std::vector<bool> feasible = solver::feasibleNodes(space.graph);
@@ -233,6 +236,9 @@ private:
     } else if (isa<UpstreamOp>(op)) {
       node.runNs = costs.target().askingNs(op->getResult(0), context, costs);
       node.usage = costs.atQuery(node.runNs, context);
+    } else if (auto kept = dyn_cast<MaterializeOp>(op);
+               kept && keepsWindow(kept)) {
+      addKeptWindow(node, inner);
     } else if (inner.fillsPanes()) {
       addStore(node, inner);
     } else {
@@ -246,6 +252,37 @@ private:
                                 ? span
                                 : rawHorizon(op, context, span))
         node.children.push_back(rawSamples(op->getOperand(0), horizon));
+      addSamplesForCheck(node);
+    }
+  }
+
+  void addKeptWindow(Node &node, const Context &store) {
+    auto kept = cast<MaterializeOp>(node.op);
+    RelativeWindow window = *slidingWindowOf(kept);
+    node.runNs = costs.slidingNs(kept, node.context);
+    node.usage = costs.atQuery(node.runNs, node.context);
+    node.children.push_back(keptSteps(asWritten(kept), store));
+    // The samples that have left since the last run are read once more.
+    node.children.push_back(
+        rawSamples(window.scan, node.context.reach + node.context.grid.every +
+                                    window.offset + window.length));
+  }
+
+  /// A read that is checked falls back on the raw samples of its whole window.
+  void addSamplesForCheck(Node &node) {
+    if (!costs.deployment().rawData ||
+        checkOf(node.op, costs.guarantees()) == ReadCheck::None)
+      return;
+    for (Operation *source : windowsBeneath(node.op->getOperand(0))) {
+      Value rows = source->getOperand(0);
+      if (auto merge = dyn_cast<WindowMergeOp>(source))
+        node.children.push_back(rawSamples(
+            rows, node.context.reach + merge.getOffset() + merge.getLength()));
+      else if (std::optional<RelativeWindow> window = relativeWindowOf(rows);
+               window && window->offset >= 0)
+        node.children.push_back(
+            rawSamples(window->scan,
+                       node.context.reach + window->offset + window->length));
     }
   }
 
@@ -295,7 +332,8 @@ private:
   NodeId keptSteps(Value value, const Context &context) {
     auto [entry, isNew] = steps.try_emplace({value, idOf(context)});
     if (isNew)
-      entry->second = add({.usage = costs.keepingSteps(value, context)});
+      entry->second =
+          add({.usage = costs.keepingSteps(value, context), .isRewrite = true});
     return entry->second;
   }
 
@@ -351,9 +389,14 @@ private:
                             int64_t span) {
     if (isa<PanesOp>(op))
       return span;
+    if (auto window = dyn_cast<CounterWindowOp>(op))
+      return context.reach + window.getOffset() + window.getLength();
     if (auto range = dyn_cast<RangeMergeOp>(op))
       return tilingOf(range).uncovered > 0 ? span : 0;
     if (auto window = dyn_cast<WindowMergeOp>(op)) {
+      if (!pre::isRelation(window.getInput()) &&
+          window.getEnds() == pre::WindowEnds::Closed)
+        return span;
       // An end may fall inside any bucket.
       if (formOf(window.getLevels()[0]) == WindowForm::Exponential)
         return window.getOmitsAttr() ? 0 : span;
@@ -417,17 +460,14 @@ private:
     if (widest)
       return widest;
     widest = scan;
-    auto terms = pre::conjunctsOf(scan.getPredicateAttr());
-    for (auto [predicate, other] : scans[scan.getSourceAttr()]) {
-      auto otherTerms = pre::conjunctsOf(other.getPredicateAttr());
+    pre::ExprAttr condition = scan.getPredicateAttr();
+    for (auto [predicate, other] : scans[scan.getSourceAttr()])
       if (costs.estimates().of(other).count >=
               costs.estimates().of(widest).count &&
-          otherTerms.size() < terms.size() &&
-          llvm::all_of(otherTerms, [&](pre::ExprAttr term) {
-            return llvm::is_contained(terms, term);
-          }))
+          pre::conjunctsOf(other.getPredicateAttr()).size() <
+              pre::conjunctsOf(condition).size() &&
+          hasMatchersOf(condition, other.getPredicateAttr()))
         widest = other;
-    }
     return widest;
   }
 
@@ -463,6 +503,7 @@ private:
       for (auto [span, id] : tiers.bySpan) {
         Usage total = usageUpTo(cost, value, tiers.context, span);
         space.nodes[id].usage = total - below;
+        space.nodes[id].isRewrite = bool(panesOf(value));
         if (cost == TieredCost::Batch) {
           space.nodes[id].context = tiers.context;
           space.nodes[id].runNs = costs.buildNs(value, span - shorter);
@@ -474,6 +515,17 @@ private:
         previous = id;
       }
     }
+  }
+
+  void markRewrites() {
+    llvm::SetVector<Operation *> written(llvm::from_range, queries);
+    for (size_t i = 0; i < written.size(); ++i)
+      for (Value input : written[i]->getOperands().take_front(
+               isa<ChoiceOp>(written[i]) ? 1 : written[i]->getNumOperands()))
+        written.insert(input.getDefiningOp());
+    for (Node &node : space.nodes)
+      if (node.op)
+        node.isRewrite = !written.contains(node.op);
   }
 
   void price() {

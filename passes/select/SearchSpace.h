@@ -27,6 +27,8 @@ struct SearchSpace {
     /// For panes: the time that one evaluation would spend reading them from
     /// disk.
     double fetchNs = 0;
+    /// Whether the queries as written do without it.
+    bool isRewrite = false;
   };
 
   enum Contents {

@@ -1,5 +1,6 @@
 #include "passes/select/Select.h"
 
+#include "dialects/pre/Served.h"
 #include "dialects/pre/Syntax.h"
 #include "passes/select/ForcedFamily.h"
 #include "passes/select/Predictions.h"
@@ -82,6 +83,18 @@ void dropRejected(SearchSpace &space, const Decision &plan) {
     space.graph.addRoot(root);
 }
 
+/// Whether the plan is chosen by prices, and the deployment states none. A
+/// server's plan is held to its memory limit instead.
+bool hasDefaultPrices(ModuleOp module, const pre::Deployment &facts) {
+  return facts.model != pre::CostModelKind::Cluster && !pre::isServed(facts) &&
+         llvm::none_of(
+             module.getOps<pre::DeploymentOp>(), [](pre::DeploymentOp op) {
+               return op.getCpuSecondAttr() || op.getIngestCpuSecondAttr() ||
+                      op.getMemoryGbSecondAttr() || op.getDiskGbSecondAttr() ||
+                      op.getScannedGbAttr();
+             });
+}
+
 SmallVector<std::string> assumptionsOf(ModuleOp module,
                                        const CostModel &costs) {
   SmallVector<std::string> assumptions;
@@ -127,8 +140,14 @@ LogicalResult runSelect(ModuleOp module, Target &target,
                                            : SearchSpace::Cheapest);
   if (failed(space))
     return failure();
+  FailureOr<SearchSpace> written =
+      target.buildSpace(module, costs, SearchSpace::Baseline);
+  if (failed(written))
+    return failure();
   Fingerprints fingerprints(module);
-  SelectionInput input{*space, fingerprints, costs.deployment(), search};
+  SelectionInput input{*space, fingerprints, costs.deployment(), search,
+                       hasDefaultPrices(module, costs.deployment()) ? &*written
+                                                                    : nullptr};
   auto plan = decide(input);
   if (!plan)
     return fail(plan.error());
@@ -145,10 +164,8 @@ LogicalResult runSelect(ModuleOp module, Target &target,
   // The baseline leaves out what the plan does.
   for (auto &[query, reason] : space->infeasible)
     query.getInputMutable().clear();
-  FailureOr<SearchSpace> written =
-      target.buildSpace(module, costs, SearchSpace::Baseline);
-  if (failed(written))
-    return failure();
+  std::erase_if(written->roots,
+                [](Root root) { return !root.first.getInput(); });
   SelectionInput asWritten{*written, fingerprints, costs.deployment(),
                            solver::Search::Optimal};
   auto baseline = decideFreely(asWritten);

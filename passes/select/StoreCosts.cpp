@@ -8,6 +8,7 @@ using namespace mlir;
 
 namespace asap {
 
+/// A time and a value, decoded.
 constexpr double rawSampleBytes = 16;
 /// A row of a vector, and a field of a table.
 constexpr double elementBytes = 12, fieldBytes = 8;
@@ -33,25 +34,17 @@ double CostModel::diskNs(Value panes, const PaneGroup &group) const {
 }
 
 Usage CostModel::retaining(Value value, int64_t span) const {
-  if (panesOf(value)) {
-    Usage usage;
-    for (const PaneGroup &group : closedPanesOf(value, span))
-      usage.stateBytes += bytesOf(value, group);
-    return usage;
-  }
-  // A table, like any data at rest, is kept whatever the plan.
-  if (facts.arrival == pre::Arrival::AtRest || pre::isRelation(value))
-    return {};
-  double samplesPerMs = rows.of(value).rowsPerMs;
-  // Each arrival reaches its series twice: to add samples, and to drop old
-  // ones.
-  double ns = samplesPerMs * units.series.keep +
-              rows.arrivalsPerMs(value) * 2 * units.series.select;
-  return {.ingestCores = ns * 1e-6,
-          .rawBytes = double(span) * samplesPerMs * rawSampleBytes};
+  if (!panesOf(value))
+    return retainingSamples(value, span);
+  Usage usage;
+  for (const PaneGroup &group : closedPanesOf(value, span))
+    usage.stateBytes += bytesOf(value, group);
+  return usage;
 }
 
 Usage CostModel::keepingSteps(Value value, const Context &context) const {
+  if (familyOf(value))
+    return {.stateBytes = rows.of(value).count * costsOf(value).stateBytes};
   double steps = double(context.reach) / double(context.period) + 1;
   return {.stateBytes = steps * rows.of(value).count * elementBytes};
 }
@@ -68,6 +61,8 @@ double CostModel::scannedBy(Operation *op, const Context &context,
   if (auto window = dyn_cast<WindowMergeOp>(op))
     return tilingOf(window, context).uncovered * rows.of(window).rowsPerMs *
            rowBytes(window.getInput());
+  if (auto window = dyn_cast<CounterWindowOp>(op))
+    return 2 * rows.of(window).count * rawSampleBytes;
   if (auto range = dyn_cast<pre::TimeRangeOp>(op))
     return rows.of(range).rows() * rowBytes(range.getInput());
   // The levels of a merge stand in for its table.

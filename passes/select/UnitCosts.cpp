@@ -17,7 +17,9 @@ UnitCosts UnitCosts::defaults() {
                      .edge = 200,
                      .keep = 13.7,
                      .feed = 4.93,
-                     .kernel = 0.64},
+                     .kernel = 0.64,
+                     .decode = 0.7,
+                     .ends = 30},
           .table = {.op = 623'000,
                     .item = 9.53,
                     .select = 11.7,
@@ -44,10 +46,12 @@ SmallVector<std::pair<std::string, double *>> UnitCosts::entries() {
       {"keep", &Costs::keep},     {"feed", &Costs::feed},
       {"kernel", &Costs::kernel}};
   SmallVector<std::pair<std::string, double *>> all;
-  for (auto [engine, costs] :
-       {std::pair("series.", &series), std::pair("table.", &table)})
-    for (auto [name, field] : fields)
-      all.emplace_back(std::string(engine) + name, &(costs->*field));
+  for (auto [name, field] : fields)
+    all.emplace_back(std::string("series.") + name, &(series.*field));
+  all.emplace_back("series.decode", &series.decode);
+  all.emplace_back("series.ends", &series.ends);
+  for (auto [name, field] : fields)
+    all.emplace_back(std::string("table.") + name, &(table.*field));
   return all;
 }
 

@@ -32,6 +32,9 @@ struct EngineCosts {
   double keep, feed;
   /// Not a time: what the families' own costs are multiplied by.
   double kernel;
+  /// Only for series: to decode one compressed sample, and to find the ends and
+  /// resets of a window among them.
+  double decode, ends;
 };
 
 struct UnitCosts {

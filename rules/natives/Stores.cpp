@@ -16,7 +16,16 @@ bool isReadRepeatedly(Match &match, Operation *root) {
                       [](pre::QueryOp query) { return query.getEvery(); });
 }
 
-bool hasDisk(Match &match, Operation *) { return match.index().hasDisk(); }
+bool hasDisk(Match &match, Operation *root) {
+  // A window reads narrower panes by the hundred, which is slow from a file.
+  constexpr int64_t narrowestByDefault = msPerHour;
+  PanesType panes = panesOf(root->getResult(0));
+  const pre::Deployment &facts = match.deployment();
+  return match.index().hasDisk() ||
+         (panes && panes.getWidth() >= narrowestByDefault && !facts.target &&
+          !pre::isRelation(finestPanesOf(root->getResult(0)).getInput()) &&
+          facts.model != pre::CostModelKind::Cluster);
+}
 
 bool isReadByBatch(Match &match, Operation *root) {
   if (!llvm::is_contained({WindowForm::Tumbling, WindowForm::Exponential},

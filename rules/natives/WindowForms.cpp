@@ -1,6 +1,9 @@
-// The natives for sliding windows, running totals and Exponential Histograms.
+// The natives for counters' windows, sliding windows, running totals and
+// Exponential Histograms.
 
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/Windows.h"
+#include "dialects/catalog/Measures.h"
 #include "rules/natives/Windows.h"
 #include <bit>
 #include <numeric>
@@ -37,6 +40,20 @@ bool suffersFromMerging(Match &match, SummaryEstimateOp estimate) {
   auto unmerged = bound();
   question.merged = true;
   return bound() != unmerged;
+}
+
+Attribute measureFromEnds(Match &match, pre::AggregateOp aggregate) {
+  if (pre::isRelation(aggregate) || !aggregate.getScalars().empty() ||
+      !match.deployment().allowsWindow("counter"))
+    return {};
+  pre::MeasureAttr measure = aggregate.getMeasure();
+  return catalog::measure(measure.getName()).is(catalog::Measure::FromEnds)
+             ? measure
+             : nullptr;
+}
+
+bool canSlide(Match &match, SummaryAggOp build) {
+  return slidingWindowOf(build) && seriesWindowOf(match, build, "sliding");
 }
 
 Attribute eachSlide(Match &match, SummaryAggOp build) {
@@ -76,11 +93,9 @@ Attribute shorterLength(Match &match, IntegerAttr length, IntegerAttr slide) {
   return {};
 }
 
-bool subtractsExactly(Match &, PanesOp panes) {
-  const Family &family = panes.getFamily().getFamily();
+bool panesSubtract(Match &, PanesOp panes) {
   return formOf(panes) == WindowForm::Tumbling && panes.getType().isSeries() &&
-         family.subtracts() && family.mergeRule() == MergeRule::Disjoint &&
-         !family.takesItems();
+         subtractsExactly(panes.getFamily().getFamily());
 }
 
 bool holdsManyPanes(Match &, IntegerAttr length, PanesOp panes) {
@@ -118,10 +133,12 @@ std::vector<Native> windowFormNatives() {
   using enum Native::Kind;
   return {
       define("SuffersFromMerging", Constraint, suffersFromMerging),
+      define("MeasureFromEnds", Constraint, measureFromEnds),
+      define("CanSlide", Constraint, canSlide),
       define("EachSlide", Constraint, eachSlide),
       define("FewAreActive", Constraint, fewAreActive),
       define("ShorterLength", Constraint, shorterLength),
-      define("SubtractsExactly", Constraint, subtractsExactly),
+      define("SubtractsExactly", Constraint, panesSubtract),
       define("HoldsManyPanes", Constraint, holdsManyPanes),
       define("NarrowestBucket", Constraint, narrowestBucket),
       define("BucketsPerSize", Constraint, bucketsPerSize),

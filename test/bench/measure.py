@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = ROOT / "test/Inputs/workloads"
 SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
+RULES = SHARED / "corpus/promql/rules"
+SLO = [RULES / "sloth-getting-started.yml", WORKLOADS / "slo-facts.yaml"]
 
 # Every replay ends here, at 2025-01-01, where a pane of each width closes and is paid for.
 END = 1_735_689_600
@@ -41,6 +43,7 @@ class Usage:
     ingest_cores: float
     peak_bytes: int
     state_bytes: int
+    disk_bytes: int = 0
 
     @property
     def cores(self):
@@ -55,22 +58,23 @@ class Replay:
     results: list
 
 
-def replay(asap, span, every, *arguments):
+def replay(asap, span, every, *arguments, may_fail=False):
     """Runs the last `span` seconds both ways. `every` is the shortest cadence.
 
-    `asap run` fails if the plan breaks a guarantee, and then so does this.
+    `asap run` fails if the plan breaks a guarantee, and then so does this. `may_fail` allows
+    evaluations that fail both ways, as a join does whose sides synthetic labels cannot pair.
     """
     times = [f"--start={END - span}.001", f"--end={END}"]
     output = output_of(asap, "run", "--strict", "--compare", "--format=json", *times, *arguments)
     *results, last = map(json.loads, output.splitlines())
     summary = last["summary"]
-    if summary["values"] == 0 or summary["planned"]["failed_evaluations"] > 0:
+    if summary["values"] == 0 or (summary["planned"]["failed_evaluations"] > 0 and not may_fail):
         sys.exit(f"{arguments[0]}: evaluations failed, or gave nothing to compare")
 
     def usage(side):
         # What arrives before the first run counts as backfill.
         return Usage(side["query_cpu_s"] / span, side["ingestion_cpu_s"] / (span - every),
-                     side["peak_bytes"], side["peak_state_bytes"])
+                     side["peak_bytes"], side["peak_state_bytes"], side["peak_disk_bytes"])
 
     return Replay(usage(summary["planned"]), usage(summary["unplanned"]), summary, results)
 

@@ -104,8 +104,7 @@ def one_metric(count):
         return {"promql": f"sum by ({keys}) ({window})", "every": "1m"}
 
     facts = {"series": 32000, "interval": "15s", "type": "counter", "distinct": labels}
-    return {"sources": {"requests_total": facts}, "queries": [query() for _ in range(count)],
-            "deployment": {"cost": {"memory_gb_second": 0.001}}}
+    return {"sources": {"requests_total": facts}, "queries": [query() for _ in range(count)]}
 
 
 def main(asap):

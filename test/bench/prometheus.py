@@ -23,7 +23,6 @@ from pathlib import Path
 
 import measure
 
-WORKLOAD = measure.SHARED / "workloads/slo.yaml"
 CODES = [200, 201, 204, 301, 304, 400, 404, 429, 500, 503]
 HISTORY, BLOCK, SPAN, EVERY = 3 * 86400, 7200, 3600, 60
 # Prometheus keeps nothing between evaluations, so a few of them show its cost.
@@ -127,15 +126,15 @@ def check(query, when, ours, theirs):
 
 
 def main(asap):
-    if not measure.has_corpus(WORKLOAD.name):
+    if not measure.has_corpus("Sloth's rules"):
         return
-    plan = measure.plan(asap, WORKLOAD)
+    plan = measure.plan(asap, *measure.SLO)
     queries = plan["queries"]
     with tempfile.TemporaryDirectory() as name:
         folder, data = Path(name), Path(name, "data")
         data.mkdir()
         write_samples(next(s for s in plan["sources"] if "series" in s["attributes"]), data)
-        run = measure.replay(asap, SPAN, EVERY, WORKLOAD, f"--data={data}")
+        run = measure.replay(asap, SPAN, EVERY, *measure.SLO, f"--data={data}")
         ours = {(result["query"], result["time"]): result for result in run.results}
         recording = {query["name"] for query in queries if "records" in query["attributes"]}
         write_recorded([r for r in run.results if r["query"] in recording], data / "recorded.om")
@@ -154,7 +153,7 @@ def main(asap):
                 costs.append(server.cpu_seconds() - before)
             version, held = server.get("status/buildinfo")["version"], server.peak_bytes()
     measure.savings_header()
-    measure.savings_row(f"`{WORKLOAD.name}`", f"Prometheus {version}", min(costs) / EVERY, held,
+    measure.savings_row("Sloth's rules", f"Prometheus {version}", min(costs) / EVERY, held,
                         run.planned, target=100)
     print(f"\nAll {agreed} values of {len(queries)} rules at {len(TIMES)} times agree to 1e-9.")
 

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(savings tables prometheus planning query_log predictions families prometheus-export sql-export)
+all=(savings rules tables prometheus planning query_log predictions families prometheus-export sql-export)
 read -ra sections <<<"${*:-${SECTIONS:-${all[*]}}}"
 cache=$PWD/.cache
 

@@ -25,13 +25,16 @@ namespace {
 template <typename T>
 using Result = tl::expected<T, std::string>;
 
-/// Memory that is nearly free makes for fine panes, and the usual price for
-/// coarse ones with raw edges. With no windows, a sketch is built at each run.
-/// Backfill is left out of the measurements, and so is spread thin.
+/// Memory that is nearly free makes for fine panes, and a higher price for
+/// coarse ones with raw edges. With no panes, a sketch is built at each run,
+/// and a rate read from its ends. Backfill is left out of the measurements, and
+/// so is spread thin.
 constexpr const char *deployments[] = {
-    "pre.deployment no_query_state memory_gb_second 1.0e-6 horizon 100000d\n",
-    "pre.deployment no_query_state disk_gb_second 1.0 horizon 100000d\n",
-    "pre.deployment windows [] no_query_state\n"};
+    "pre.deployment windows [\"tumbling\", \"sliding\", \"exponential\"] "
+    "no_query_state memory_gb_second 1.0e-6 horizon 100000d\n",
+    "pre.deployment windows [\"tumbling\", \"sliding\", \"exponential\"] "
+    "no_query_state memory_gb_second 0.01 horizon 100000d\n",
+    "pre.deployment windows [\"counter\"] no_query_state\n"};
 
 /// A shared machine is faster or slower for seconds on end. So each plan's
 /// median time counts, from rounds that lie far apart.
@@ -180,6 +183,7 @@ LogicalResult CalibrateCommand::run() {
         return failure();
       // Any other says no more than the query as written.
       if (plans.back()->getOps<MaterializeOp>().empty() &&
+          plans.back()->getOps<CounterWindowOp>().empty() &&
           plans.back()->getOps<SummaryEstimateOp>().empty())
         plans.pop_back();
     }

@@ -19,6 +19,8 @@ void readCalibration(const Field &name, std::map<std::string, double> &costs,
     SmallVector<StringRef> keys = {
         "op",           "item", "select", "add",  "order", "distinct", "state",
         "stored_state", "byte", "edge",   "keep", "feed",  "kernel"};
+    if (engine == "series")
+      keys.append({"decode", "ends"});
     if (root[engine].checkKeys(keys))
       for (const auto &[key, value] : root[engine].getEntries())
         builder.state(costs, (engine + "." + key).str(), value.get(parseCost),

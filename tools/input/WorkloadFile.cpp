@@ -26,7 +26,7 @@ Parsed<Language> parseRuleLanguage(StringRef text) {
 }
 
 static Parsed<std::string> parseWindow(StringRef text) {
-  return parseChoice(text, {"tumbling", "sliding", "exponential"})
+  return parseChoice(text, {"tumbling", "sliding", "exponential", "counter"})
       .map([&](size_t) { return text.str(); });
 }
 

@@ -1,5 +1,5 @@
 asap_add_library(ASAPReport MLIR
-  SOURCES Explorer.cpp Html.cpp HtmlReport.cpp Layouts.cpp Overview.cpp PlanGraph.cpp
+  SOURCES Explorer.cpp Headline.cpp Html.cpp HtmlReport.cpp Layouts.cpp Overview.cpp PlanGraph.cpp
           Terminal.cpp TextReport.cpp WeakerMetrics.cpp WhyReport.cpp Words.cpp
           MeasuredTimes.cpp
   LINK ASAPPasses ASAPToolSupport)

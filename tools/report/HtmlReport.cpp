@@ -20,6 +20,15 @@ using namespace html;
 
 constexpr size_t maxLinks = 3;
 
+/// `text`, with what stands between backticks as code.
+Html withCode(StringRef text) {
+  Html html;
+  for (auto [index, part] :
+       llvm::enumerate(llvm::to_vector(llvm::split(text, '`'))))
+    html += index % 2 ? element("code", escaped(part)) : escaped(part);
+  return html;
+}
+
 class Page {
 public:
   Page(ModuleOp module, ArrayRef<WeakerPlan> weaker)
@@ -75,7 +84,7 @@ private:
     return element(
                "header",
                element("p", plan.count) + element("h1", plan.saving) +
-                   element("p", plan.gap +
+                   element("p", withCode(plan.runner) + " " + plan.gap +
                                     " These are predictions, which <code>"
                                     "asap run --compare</code> measures.")) +
            '\n';
@@ -136,7 +145,7 @@ private:
            store->size, links(store->readers)}));
     return section("What is stored",
                    rows.empty()
-                       ? element("p", "Nothing is worth storing.")
+                       ? element("p", "Nothing but samples is worth storing.")
                        : table("stores", {"", "size", "read by"}, rows));
   }
 

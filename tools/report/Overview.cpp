@@ -1,8 +1,10 @@
 #include "tools/report/Overview.h"
 
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "passes/select/Predictions.h"
 #include "rules/engine/Readers.h"
+#include "tools/report/Headline.h"
 #include "tools/report/Words.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,38 +31,6 @@ bool isCluster(const PlanCost &plan) {
   return plan.facts.model == pre::CostModelKind::Cluster;
 }
 
-/// `3 times less` or `20% less`.
-std::string howMuchLess(double cost, double other) {
-  return cost > 0 && other >= 1.5 * cost
-             ? words::number(other / cost) + " times less"
-             : words::number(100 * (1 - cost / other)) + "% less";
-}
-
-std::string savingOf(const Overview &overview) {
-  double cost = overview.cost, baseline = overview.baseline;
-  if (isCluster(overview))
-    return formatv(overview.facts.objective == pre::Objective::Memory
-                       ? "The plan needs {0} of memory, against {1} as written."
-                       : "One run of each takes {0} in all, against {1} as "
-                         "written.",
-                   overview.inGoalUnit(cost), overview.inGoalUnit(baseline));
-  if (baseline > 1.001 * cost)
-    return "The plan costs " + howMuchLess(cost, baseline) +
-           " than running them as written.";
-  if (cost > 1.001 * baseline)
-    return "The plan costs more than running them as written, which " +
-           std::string(llvm::any_of(overview.planned,
-                                    [](const Overview::Query &query) {
-                                      auto bound =
-                                          pre::QueryOp(query.op).getLatency();
-                                      return bound && query.writtenMs > *bound;
-                                    })
-                           ? "would miss a latency bound."
-                           : "this deployment cannot do.");
-  return "At these prices, nothing is notably cheaper than running them as "
-         "written.";
-}
-
 void addResources(Overview &overview, PlanOp plan) {
   auto add = [&](StringRef name, StringRef key, auto format, bool matters) {
     auto cell = [&](DictionaryAttr usage) {
@@ -81,13 +51,15 @@ void addResources(Overview &overview, PlanOp plan) {
   add("Memory for stored state", "state_bytes", words::bytes, true);
   add("Memory at the peak", "peak_memory_bytes", words::bytes, hasPeaks);
   add("Disk", "disk_bytes", words::bytes,
-      numberIn(plan.getUsage(), "disk_bytes") > 0);
+      numberIn(plan.getUsage(), "disk_bytes") +
+              numberIn(plan.getBaselineUsage(), "disk_bytes") >
+          0);
   add("Raw data scanned a second", "scanned_bytes", words::bytes,
       overview.facts.scannedGb > 0);
   add("One run of every query", "latency_ms", words::milliseconds,
       isCluster(overview));
   if (!isCluster(overview))
-    overview.resources.push_back({"Cost a second",
+    overview.resources.push_back({"Price of all these, a second",
                                   words::number(overview.baseline),
                                   words::number(overview.cost), true});
 
@@ -136,6 +108,15 @@ Overview::Store storeOf(MutableArrayRef<MaterializeOp> levels) {
   for (MaterializeOp level : levels)
     store.bytes += predicted(level, bytesAttrName);
   store.size = words::bytes(store.bytes);
+  if (keepsWindow(levels[0])) {
+    store.what = toString(familyOf(levels[0])) + " of " +
+                 words::computation(
+                     asWritten(levels[0]).getDefiningOp()->getOperand(0)) +
+                 ", slid forward at each run";
+    store.size += " for " + words::count(predicted(levels[0], seriesAttrName),
+                                         "series", "series");
+    return store;
+  }
   if (!panesOf(levels[0])) {
     store.what = "earlier steps of " + words::computation(levels[0]);
     return store;
@@ -173,15 +154,23 @@ void addStores(Overview &overview, ModuleOp module) {
   }
 }
 
-/// `read` has its stores, and gains the approximate families that it builds.
+bool isKept(Operation *op) {
+  auto stored = dyn_cast<MaterializeOp>(op);
+  return stored && stored.getKept();
+}
+
+/// `read` has its stores, and gains the approximate families that it builds,
+/// and `ends` if it reads a window from its ends.
 Overview::Query describeQuery(pre::QueryOp query, SmallVector<std::string> read,
                               int64_t horizon) {
   anyUpstream(query.getInput(), [&](Operation *op) {
+    std::string name = isa<CounterWindowOp>(op) ? "ends" : "";
     if (auto build = dyn_cast<SummaryAggOp>(op);
-        build && !build.getFamily().getFamily().isExact())
-      if (std::string name = build.getFamily().getName().str();
-          !llvm::is_contained(read, name))
-        read.push_back(name);
+        build && !build.getFamily().getFamily().isExact() &&
+        llvm::none_of(build->getUsers(), isKept))
+      name = build.getFamily().getName();
+    if (!name.empty() && !llvm::is_contained(read, name))
+      read.push_back(name);
     return false;
   });
   Overview::Query result{
@@ -245,7 +234,8 @@ Overview::Overview(ModuleOp module, ArrayRef<WeakerPlan> weaker)
       words::count(planned.size() + rejected.size(), "query", "queries"));
   if (planned.empty())
     return;
-  saving = savingOf(*this);
+  saving = savingOf(*this, plan);
+  runner = runnerOf(*this, module);
   addWeakerMetrics(*this, weaker);
   if (double bound = plan.getLowerBound().convertToDouble();
       bound < cost * (1 - notableGap))

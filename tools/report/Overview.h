@@ -22,9 +22,9 @@ struct PlanCost {
 struct Overview : PlanCost {
   Overview(mlir::ModuleOp plan, llvm::ArrayRef<WeakerPlan> weaker);
 
-  /// Sentences: how many queries were planned, what that saves, and how far
-  /// from the best the plan may be, if that is worth saying.
-  std::string count, saving, gap;
+  /// Sentences: how many queries were planned, what that saves, what runs the
+  /// plan, and how far from the best it may be, if that is worth saying.
+  std::string count, saving, runner, gap;
 
   struct Resource {
     std::string name, written, planned;

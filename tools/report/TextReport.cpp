@@ -26,7 +26,7 @@ public:
   void print() {
     bool isShort = !listsAll && plan.planned.size() + plan.rejected.size() >
                                     maxQueriesInFull;
-    os << plan.count << (plan.saving.empty() ? "" : " ") << plan.saving << '\n';
+    os << plan.count << '\n';
     if (!plan.planned.empty())
       printCost();
     isShort ? printShort() : printInFull();
@@ -34,6 +34,8 @@ public:
 
 private:
   void printCost() {
+    paragraph(os, "", plan.saving);
+    paragraph(os, "", plan.runner);
     if (!plan.gap.empty())
       os << plan.gap << '\n';
     SmallVector<Row> rows = {{"Predicted", "as written", "planned"}};
@@ -90,7 +92,7 @@ private:
       return store.atIngestion == atIngestion;
     });
     if (stores.empty())
-      os << "  nothing\n";
+      os << "  nothing but samples\n";
     for (const Overview::Store &store : stores) {
       std::string label = "  " + store.name + "  ", indent(label.size(), ' ');
       paragraph(os, label, store.what);
@@ -161,7 +163,7 @@ private:
   void printLargestStores() {
     std::vector<const Overview::Store *> stores = plan.largestStores();
     if (stores.empty()) {
-      os << "\nNothing is stored.\n";
+      os << "\nNothing is stored but samples.\n";
       return;
     }
     os << "\nStored" << ofTotal(topStores, stores.size(), "largest") << '\n';

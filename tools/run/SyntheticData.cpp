@@ -1,9 +1,12 @@
 #include "tools/run/SyntheticData.h"
 
 #include "dialects/pre/AlertMetrics.h"
+#include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
+#include "passes/select/AssumedSeries.h"
 #include "tools/run/NativeHistograms.h"
 #include "tools/run/WantedLabels.h"
+#include "tools/runtime/compile/Expressions.h"
 #include "tools/runtime/data/Synthetic.h"
 #include "tools/runtime/data/SyntheticHistograms.h"
 
@@ -49,8 +52,30 @@ void addLabels(MetricSpec &metric, const Wants &wants, pre::SourceOp source) {
       label.distinct = pre::defaultDistinct;
 }
 
+SelectorSpec describeSelector(pre::ExprAttr condition,
+                              llvm::ArrayRef<pre::ExprAttr> all) {
+  std::map<std::string, llvm::SmallVector<pre::ExprAttr>> termsByLabel;
+  for (pre::ExprAttr term : pre::conjunctsOf(condition)) {
+    std::set<std::string> labels;
+    term.walk(
+        [&](pre::ColumnAttr label) { labels.insert(label.getName().str()); });
+    if (labels.size() == 1)
+      termsByLabel[*labels.begin()].push_back(term);
+  }
+  SelectorSpec selector;
+  for (const auto &[label, terms] : termsByLabel)
+    selector.tests[label] = [label, test = runtime::compileTest(pre::makeAnd(
+                                        terms))](const std::string &value) {
+      return test(value.empty() ? LabelSet() : LabelSet{{label, value}});
+    };
+  for (auto [index, other] : llvm::enumerate(all))
+    if (!hasMatchersOf(condition, other))
+      selector.rivals.push_back(index);
+  return selector;
+}
+
 MetricSpec describe(const std::string &name, const Wants &wants,
-                    pre::SourceOp source) {
+                    pre::SourceOp source, const AssumedSeries &assumed) {
   MetricSpec metric{name, pre::defaultSeries, pre::defaultInterval};
   metric.counter = wants.contains({Want::Kind::Counter}) ||
                    name.ends_with("_total") || name.ends_with("_bucket");
@@ -63,6 +88,11 @@ MetricSpec describe(const std::string &name, const Wants &wants,
     if (auto range = pre::promisedRange(source))
       std::tie(metric.min, metric.max) = *range;
   }
+  llvm::ArrayRef<pre::ExprAttr> selectors = assumed.selectorsOf(name);
+  for (pre::ExprAttr condition : selectors)
+    metric.selectors.push_back(describeSelector(condition, selectors));
+  if (!selectors.empty())
+    metric.series = int64_t(std::ceil(assumed.ownSeriesOf(name)));
   addLabels(metric, wants, source);
   return metric;
 }
@@ -87,14 +117,14 @@ tl::expected<void, std::string> checkMemory(const SyntheticSpec &spec,
     TimeSpan span = spanOf(held, metric.name).value_or(TimeSpan{now, now});
     // Under an offset, the samples since the window wait for their turn.
     int64_t length = std::max(span.last, now) - span.first + 1;
-    double bytes = double(metric.series) *
+    double bytes = double(metric.allSeries()) *
                    (bytesPerSeries + bytesPerSample * double(length) /
                                          double(metric.intervalMs));
     total += bytes;
     if (std::exchange(most, std::max(most, bytes)) < bytes)
       largest = llvm::formatv(
           "'{0}', with {1} series sampled every {2} over {3}", metric.name,
-          metric.series, formatDuration(metric.intervalMs),
+          metric.allSeries(), formatDuration(metric.intervalMs),
           formatDuration(length));
   }
   double memory =
@@ -163,9 +193,10 @@ synthesize(mlir::ModuleOp module, const runtime::Schedule &schedule,
   std::erase_if(natives, [](const std::string &name) {
     return name.ends_with("_bucket");
   });
+  AssumedSeries assumed(module);
   for (const auto &[name, wants] : findWants(module)) {
     std::optional<TimeSpan> span = spanOf(*needed, name);
-    MetricSpec metric = describe(name, wants, sources.lookup(name));
+    MetricSpec metric = describe(name, wants, sources.lookup(name), assumed);
     if (!span || metric.series == 0 || written.contains(name))
       continue;
     if (natives.contains(name)) {

@@ -70,6 +70,8 @@ Wants surviving(Wants wants, Operation *op) {
 llvm::StringRef measureOf(Operation *op) {
   if (auto aggregate = llvm::dyn_cast<pre::AggregateOp>(op))
     return aggregate.getMeasure().getName();
+  if (auto window = llvm::dyn_cast<CounterWindowOp>(op))
+    return window.getMeasure().getName();
   StatisticAttr statistic = statisticOf(op);
   return statistic ? statistic.getName() : "";
 }

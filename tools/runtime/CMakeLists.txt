@@ -16,7 +16,7 @@ asap_add_library(ASAPInterpreter
           exec/ScanReader.cpp exec/WindowRows.cpp
           exec/Aggregates.cpp exec/Histograms.cpp exec/Info.cpp exec/Matching.cpp
           exec/Items.cpp exec/OddHistograms.cpp exec/OddRanking.cpp exec/Populations.cpp
-          exec/Slice.cpp
+          exec/CounterWindows.cpp exec/Doubts.cpp exec/KeptWindow.cpp exec/Slice.cpp
           exec/Ranking.cpp exec/Rows.cpp exec/Summaries.cpp
           exec/WindowMerge.cpp exec/Windows.cpp
           replay/Agenda.cpp replay/Alerts.cpp replay/Feed.cpp
@@ -27,7 +27,7 @@ asap_add_library(ASAPInterpreter
 asap_add_library(ASAPRuntime MLIR
   SOURCES Runtime.cpp compile/CompilePre.cpp compile/CompileStates.cpp
           compile/CompileRules.cpp compile/CompileWindows.cpp
-          compile/Expressions.cpp
+          compile/CompileReads.cpp compile/Expressions.cpp
           compile/ItemUpdate.cpp
   LINK ASAPInterpreter ASAPDialect ASAPFrontend PkgConfig::RE2)
 

@@ -2,6 +2,7 @@
 
 #include "dialects/asap/Visit.h"
 #include "dialects/asap/Weights.h"
+#include "dialects/asap/accuracy/ReadChecks.h"
 #include "dialects/asap/accuracy/Rescoring.h"
 #include "dialects/pre/Expr.h"
 
@@ -238,7 +239,7 @@ private:
         out.columns.insert(entry);
   }
 
-  void reduce(StringRef measure, ColumnAttr from, ColumnAttr to,
+  void reduce(StringRef measure, Value rows, ColumnAttr from, ColumnAttr to,
               pre::ReductionAttr keys) {
     if (out.rows != Rows::Exact)
       return refuse(
@@ -248,8 +249,16 @@ private:
     // An estimate is present, and not NULL, exactly when the true value is.
     if (!inputs[0]->columns.contains(from) || measure == "count")
       return;
+    ValueError error = inputs[0]->columns.lookup(from);
+    bool isNonNegative = error.nonNegative;
+    // Checked estimates all have the same sign, or else are all exact.
+    error.nonNegative =
+        isNonNegative || canCheckSign(asWritten(rows).getDefiningOp());
     set(to,
-        reduced(measure, inputs[0]->columns.lookup(from), inputs[0]->mostRows));
+        reduced(measure, error, inputs[0]->mostRows).map([&](ValueError all) {
+          all.nonNegative = isNonNegative;
+          return all;
+        }));
   }
 
   void apply(pre::AggregateOp aggregate) {
@@ -269,7 +278,7 @@ private:
           (measure.getDistinct() || measure.getFilter() ||
            arguments.size() > 1))
         return refuseOp();
-      reduce(measure.getName(),
+      reduce(measure.getName(), aggregate.getInput(),
              arguments.empty() ? nullptr : arguments[0].asColumn(),
              pre::isRelation(aggregate) ? measure.getOutput() : value,
              aggregate.getReduction());
@@ -288,7 +297,8 @@ private:
     if (!build)
       return refuseOp();
     out.columns.clear();
-    reduce(finalize.getStatistic().getName(), build.getUpdate().getColumn(),
+    reduce(finalize.getStatistic().getName(), build.getInput(),
+           build.getUpdate().getColumn(),
            finalize.getType().getFields().back().getColumn(),
            build.getReduction());
   }

@@ -4,6 +4,7 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/asap/accuracy/Composition.h"
 #include "dialects/asap/accuracy/Guarantee.h"
+#include "dialects/asap/accuracy/ReadChecks.h"
 #include "dialects/catalog/Measures.h"
 #include "dialects/pre/Syntax.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -59,6 +60,18 @@ ErrorBound GuaranteeAnalysis::ownBound(SummaryEstimateOp estimate,
                                     failure);
   };
   ErrorBound claimed = claim();
+  // The runtime trusts the state only for values of one sign, either one.
+  if (!claimed.isKnown() && checkOf(estimate, *this) == ReadCheck::Sign &&
+      canCheckSign(estimate)) {
+    double least = std::exchange(question.promises.minValue, 0);
+    ErrorBound ofPositive = claim();
+    question.promises.minValue = least;
+    question.promises.maxValue = 0;
+    claimed = claim();
+    if (claimed.isKnown() &&
+        (!ofPositive.isKnown() || ofPositive.error > claimed.error))
+      claimed = ofPositive;
+  }
   // Where only a merge voids the bound, measurements may stand in for it.
   if (!claimed.isKnown() && std::exchange(question.merged, false) &&
       claim().isKnown())

@@ -71,7 +71,8 @@ public:
       result.source = producerOf(next);
       next = llvm::TypeSwitch<Operation *, Value>(result.source)
                  .Case<LiftOpInterface, pre::FilterOp, pre::TimeRangeOp,
-                       FinalizeOp>([&](auto op) { return pass(op); })
+                       FinalizeOp, CounterWindowOp>(
+                     [&](auto op) { return pass(op); })
                  .Default(Value());
     }
     if (auto scan = dyn_cast<pre::ScanOp>(result.source)) {
@@ -229,6 +230,18 @@ private:
       recordWindow(pre::RangeKind::Range, window.getLength(),
                    window.getOffset(), window.getEnds());
     return state->getOperand(0);
+  }
+
+  /// As the aggregate and the window that it stands for.
+  Value pass(CounterWindowOp window) {
+    Lift lift = Lift::ofGroups(
+        pre::ReductionAttr::get(context, pre::ReductionKind::PerEntity),
+        window.getMeasure(), /*overSeries=*/true);
+    record(lift.text);
+    passage.narrow(lift);
+    recordWindow(pre::RangeKind::Range, window.getLength(), window.getOffset(),
+                 window.getEnds());
+    return window.getInput();
   }
 
   MLIRContext *context;

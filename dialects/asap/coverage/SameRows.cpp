@@ -364,6 +364,20 @@ bool readsStateOfSameRows(Value value, Value candidate) {
                        found);
 }
 
+/// Whether `candidate` reads the ends of just the window that `value`
+/// aggregates.
+bool readsEndsOfSameWindow(Value value, Value candidate) {
+  auto ends = dyn_cast<CounterWindowOp>(producerOf(candidate));
+  auto aggregate = dyn_cast<pre::AggregateOp>(producerOf(value));
+  if (!ends || !aggregate)
+    return false;
+  std::optional<RelativeWindow> window = relativeWindowOf(aggregate.getInput());
+  return window &&
+         window->scan == ends.getInput().getDefiningOp<pre::ScanOp>() &&
+         window->length == ends.getLength() &&
+         window->offset == ends.getOffset() && window->ends == ends.getEnds();
+}
+
 std::optional<std::string> compareStates(Value value, Value candidate) {
   CoverageAnalysis coverage;
   Coverage wanted = coverage.of(value), found = coverage.of(candidate);
@@ -379,6 +393,8 @@ std::optional<std::string> compareStates(Value value, Value candidate) {
 std::optional<std::string> whyOtherRows(Value value, Value candidate) {
   if (familyOf(value))
     return compareStates(value, candidate);
+  if (readsEndsOfSameWindow(value, candidate))
+    return std::nullopt;
   // Most candidates differ only in their top few ops.
   Ops ofValue = opsBeneath(value), ofCandidate = opsBeneath(candidate);
   auto isShared = [&](Operation *op) {

@@ -41,8 +41,8 @@ class Explainer {
 public:
   Explainer(const SelectionInput &input, const Decision &decision,
             const GuaranteeAnalysis &accuracy, bool isRejected = false)
-      : decision(decision), isRejected(isRejected), labels(input.space.labels),
-        graph(decision.problem.graph()),
+      : decision(decision), isRejected(isRejected), hasMargin(input.written),
+        labels(input.space.labels), graph(decision.problem.graph()),
         variants(input, decision.problem, accuracy),
         plan(graph, completePicks(graph, decision.solution.picked)) {
     for (NodeId id = 0; id < graph.size(); ++id)
@@ -116,23 +116,27 @@ private:
   void tryOut(const Variant &variant, pre::QueryOp query, NodeId root,
               Candidate &candidate) {
     solver::Load before = plan.load();
+    double withMargin = 0;
     SmallVector<std::pair<NodeId, NodeId>> undo;
     for (const Variant::Step &step : llvm::reverse(variant.steps)) {
       if (NodeId pick = plan.picks()[step.choice]; pick != step.child) {
         undo.emplace_back(step.choice, pick);
-        candidate.extraCost += plan.pick(step.choice, step.child);
+        withMargin += plan.pick(step.choice, step.child);
       }
     }
+    Resource goal = decision.goal.value_or(Price);
+    candidate.extraCost = plan.load()[goal] - before[goal];
     candidate.latencyMs = latencyOf(root);
-    candidate.reason = obstacle(query, candidate);
+    bool saves = candidate.extraCost < -1e-9 * before[goal];
+    candidate.reason = obstacle(query, candidate, saves && withMargin < 0);
+    if (candidate.reason.empty() && hasMargin && saves && withMargin >= 0)
+      candidate.reason =
+          "it saves less than the margin by which a rewrite must win";
     if (candidate.reason.empty() && isRejected)
       candidate.reason = "it does not fit beside the other queries";
     candidate.fate = !candidate.reason.empty() ? Candidate::OverLimit
                      : undo.empty()            ? Candidate::Chosen
                                                : Candidate::Beaten;
-    if (decision.goal)
-      candidate.extraCost =
-          plan.load()[*decision.goal] - before[*decision.goal];
     for (auto [choice, pick] : llvm::reverse(undo))
       plan.pick(choice, pick);
   }
@@ -155,18 +159,23 @@ private:
     return ms;
   }
 
-  /// The limit that the plan now exceeds, if any.
-  std::string obstacle(pre::QueryOp query, const Candidate &candidate) const {
+  /// The limit that the plan now exceeds, if any. Some are worth naming only
+  /// for a candidate that `saves`.
+  std::string obstacle(pre::QueryOp query, const Candidate &candidate,
+                       bool saves) const {
     if (query.getLatency() &&
         !solver::Limit{Time, double(*query.getLatency())}.allows(
             candidate.latencyMs))
       return "it misses the latency of " + formatDuration(*query.getLatency());
     for (const solver::Limit &limit : graph.limits()) {
-      if (limit.root == noNode && !limit.allows(plan.load()[limit.resource]))
+      bool isOver =
+          limit.root == noNode && !limit.allows(plan.load()[limit.resource]);
+      if (isOver && limit.resource == Cpu && saves)
+        return "it saves memory, but no CPU over the queries as written";
+      if (isOver && limit.resource != Cpu)
         return "the plan would need " +
                describeAmount(limit.resource, plan.load()[limit.resource]);
-      if (limit.root != noNode && candidate.extraCost < 0 &&
-          !limit.allows(latencyOf(limit.root)))
+      if (limit.root != noNode && saves && !limit.allows(latencyOf(limit.root)))
         return "another query would miss its latency";
     }
     return "";
@@ -175,6 +184,7 @@ private:
   const Decision &decision;
   /// The decision is that of one query alone, which the real plan leaves out.
   bool isRejected;
+  bool hasMargin;
   ArrayRef<std::string> labels;
   const solver::Graph &graph;
   Variants variants;

@@ -1,5 +1,6 @@
 #include "passes/select/explain/Variants.h"
 
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/Windows.h"
 #include "passes/select/explain/Describe.h"
 #include "llvm/ADT/StringExtras.h"
@@ -150,6 +151,15 @@ Variants::Description Variants::describe(const Variant &variant) const {
     }
     if (auto build = dyn_cast<SummaryAggOp>(op)) {
       sayState(build, ", built at each run", "built");
+      break;
+    }
+    if (auto kept = dyn_cast<MaterializeOp>(op); kept && keepsWindow(kept)) {
+      sayState(asWritten(kept).getDefiningOp<SummaryAggOp>(),
+               ", kept between runs and slid forward", "slid");
+      break;
+    }
+    if (isa<CounterWindowOp>(op)) {
+      say("from the window's ends and resets");
       break;
     }
     if (op->hasTrait<trait::MergesPanes>()) {

@@ -76,15 +76,18 @@ Plans plansOf(const Decision &decision) {
 }
 
 /// None, if the memo can no longer be planned.
-Plans planAgain(ModuleOp memo, const Fingerprints &fingerprints) {
+Plans planAgain(ModuleOp memo, const SelectionInput &before) {
   std::unique_ptr<Target> target = Target::of(memo);
   CostModel costs(memo, *target);
   FailureOr<SearchSpace> space =
       target->buildSpace(memo, costs, SearchSpace::Cheapest);
-  if (failed(space))
+  FailureOr<SearchSpace> written =
+      target->buildSpace(memo, costs, SearchSpace::Baseline);
+  if (failed(space) || failed(written))
     return Plans();
-  SelectionInput input{*space, fingerprints, costs.deployment(),
-                       solver::Search::Optimal};
+  SelectionInput input{*space, before.fingerprints, costs.deployment(),
+                       solver::Search::Optimal,
+                       before.written ? &*written : nullptr};
   return decide(input).map(plansOf).value_or(Plans());
 }
 
@@ -105,7 +108,7 @@ ArrayAttr tryOtherFacts(ModuleOp memo, const SelectionInput &input,
       continue;
     for (Operation *op : trial.ops)
       op->setAttr(trial.name, trial.value);
-    Plans after = planAgain(memo, input.fingerprints);
+    Plans after = planAgain(memo, input);
     for (Operation *op : trial.ops)
       op->removeAttr(trial.name);
 

@@ -46,6 +46,9 @@ public:
     Expected<void> done = rejectTooSlow().and_then([&] { return solve(); });
     if (done && !result.solution.hasPlan())
       done = admitLatencies();
+    if (done && input.written)
+      done =
+          cpuAsWritten().and_then([&](double most) { return limitCpu(most); });
     if (done && input.facts.model == pre::CostModelKind::Cluster &&
         input.facts.objective == pre::Objective::Pareto)
       done = chooseFromFront(result);
@@ -69,6 +72,57 @@ private:
     return problem()
         .minimize(result.goal, limitsOf(admitted))
         .map([&](Solution found) { result.solution = std::move(found); });
+  }
+
+  /// The `Cpu` of the planned queries as written.
+  Expected<double> cpuAsWritten() {
+    DenseSet<pre::QueryOp> planned(llvm::from_range,
+                                   llvm::make_first_range(problem().queries()));
+    std::vector<Root> roots = input.written->roots;
+    std::erase_if(roots,
+                  [&](Root root) { return !planned.contains(root.first); });
+    SelectionInput written{*input.written, input.fingerprints, input.facts,
+                           solver::Search::Optimal};
+    Problem baseline(written, roots);
+    return baseline.minimize(result.goal).map([&](const Solution &found) {
+      return loadOf(baseline.graph(), found.picked)[Cpu];
+    });
+  }
+
+  /// Where no plan is within `most`, as when the queries cannot run as written,
+  /// the one that was found stays.
+  Expected<void> limitCpu(double most) {
+    Limit cap{Cpu, most};
+    SmallVector<Limit> others = limitsOf([](pre::QueryOp) { return true; });
+    SmallVector<Limit> limits = others;
+    limits.push_back(cap);
+    if (!cap.allows(result.load()[Cpu])) {
+      Expected<Solution> found = problem().minimize(result.goal, limits);
+      // The search may have stopped early.
+      if (found && !found->hasPlan())
+        found = leanestWithin(cap, others);
+      if (!found)
+        return tl::unexpected(found.error());
+      if (found->hasPlan())
+        result.solution = std::move(*found);
+      else
+        limits = others;
+    }
+    problem().setGoal(result.goal);
+    problem().setLimits(limits);
+    return {};
+  }
+
+  /// The plan that takes least CPU, or no plan if that is over `cap`.
+  Expected<Solution> leanestWithin(const Limit &cap, ArrayRef<Limit> others) {
+    return problem().minimize(Cpu, others).map([&](Solution found) {
+      if (!found.hasPlan())
+        return found;
+      solver::Load load = loadOf(problem().graph(), found.picked);
+      found.cost = cap.allows(load[Cpu]) ? load[Price] : INFINITY;
+      found.lowerBound = std::min(found.cost, result.lowerBound());
+      return found;
+    });
   }
 
   void reject(pre::QueryOp query, const Twine &obstacle, const Twine &nearest,

@@ -19,7 +19,7 @@ struct Decision {
   std::vector<solver::Load> front;
 
   /// The plan's amount of the goal's resource, or its price.
-  double cost() const { return goal ? load()[*goal] : solution.cost; }
+  double cost() const { return load()[goal.value_or(Price)]; }
   double lowerBound() const {
     return std::max(0.0, cost() - (solution.cost - solution.lowerBound));
   }

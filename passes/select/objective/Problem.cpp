@@ -17,6 +17,15 @@ Goal goalOf(const pre::Deployment &facts) {
   return facts.objective == pre::Objective::Memory ? Memory : Time;
 }
 
+static double priceOf(Usage paid, const solver::Load &load,
+                      const pre::Deployment &facts) {
+  if (facts.model == pre::CostModelKind::Provisioned) {
+    paid.queryCores = load[Cores] - paid.ingestCores;
+    paid.stateBytes += paid.peakWorkBytes;
+  }
+  return price(paid, facts);
+}
+
 Problem::Problem(const SelectionInput &input, ArrayRef<Root> roots)
     : input(&input), roots(roots) {
   auto key = [&](Root root) {
@@ -44,6 +53,9 @@ Problem::Problem(const SelectionInput &input, ArrayRef<Root> roots)
     load[Memory] =
         (usage.rawBytes + usage.stateBytes + usage.peakWorkBytes) / bytesPerGb;
     load[Disk] = usage.diskBytes / bytesPerGb;
+    load[Cpu] =
+        (usage.queryCores + usage.ingestCores) * msPerMinute * marginOn(id);
+    load[Price] = priceOf(usage, load, input.facts);
     node(id).isOr ? priced.addOr() : priced.addAnd(0, load);
     for (NodeId child : childrenInOrder(original[id]))
       priced.addEdge(id, fromSpace(child));
@@ -80,20 +92,17 @@ void Problem::number(NodeId root) {
   }
 }
 
-double Problem::priceOf(NodeId id) const {
-  Usage paid = node(id).usage;
-  if (input->facts.model == pre::CostModelKind::Provisioned) {
-    paid.queryCores = priced.load(id)[Cores] - paid.ingestCores;
-    paid.stateBytes += paid.peakWorkBytes;
-  }
-  return price(paid, input->facts);
+double Problem::marginOn(NodeId id) const {
+  return input->written && node(id).isRewrite ? rewriteMargin : 1;
 }
 
 void Problem::setGoal(Goal goal) {
-  for (NodeId id = 0; id < priced.size(); ++id)
-    if (!priced.isOr(id))
-      priced.setCost(id, goal ? priced.load(id)[*goal] + tieWeight * priceOf(id)
-                              : priceOf(id));
+  for (NodeId id = 0; id < priced.size(); ++id) {
+    if (priced.isOr(id))
+      continue;
+    double paid = priced.load(id)[Price] * marginOn(id);
+    priced.setCost(id, goal ? priced.load(id)[*goal] + tieWeight * paid : paid);
+  }
 }
 
 void Problem::setLimits(ArrayRef<solver::Limit> limits) {

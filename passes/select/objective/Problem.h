@@ -11,13 +11,18 @@
 namespace asap {
 
 /// Indexes into a `solver::Load`: CPU milliseconds in one run, peak cores, peak
-/// GB of memory, and GB of disk.
-enum Resource : uint8_t { Time, Cores, Memory, Disk };
+/// GB of memory, and GB of disk. `Cpu` is CPU milliseconds a minute, with the
+/// margin on rewrites, and `Price` is without it.
+enum Resource : uint8_t { Time, Cores, Memory, Disk, Cpu, Price };
 inline constexpr double bytesPerGb = 1e9;
 
 /// The resource to minimize. If there is none, the total price is minimized.
 using Goal = std::optional<Resource>;
 Goal goalOf(const pre::Deployment &facts);
+
+/// Predictions are rough, so at default prices a rewrite counts this many times
+/// what is predicted for it.
+inline constexpr double rewriteMargin = 1.25;
 
 /// The inputs that all the `Problem`s of one selection share.
 struct SelectionInput {
@@ -25,6 +30,9 @@ struct SelectionInput {
   const Fingerprints &fingerprints;
   const pre::Deployment &facts;
   solver::Search search;
+  /// The queries as written, if the plan is held to them: it may take no more
+  /// CPU, and its rewrites must win by the margin.
+  const SearchSpace *written = nullptr;
 };
 
 /// A query and its root node.
@@ -61,7 +69,7 @@ public:
 private:
   void number(solver::NodeId root);
   llvm::SmallVector<solver::NodeId> childrenInOrder(solver::NodeId id) const;
-  double priceOf(solver::NodeId id) const;
+  double marginOn(solver::NodeId id) const;
 
   const SelectionInput *input;
   std::vector<Root> roots;

@@ -16,7 +16,7 @@ using NodeId = uint32_t;
 inline constexpr NodeId noNode = UINT32_MAX;
 
 /// How much of each limited resource a node takes. Like cost, it is paid once.
-using Load = std::array<double, 4>;
+using Load = std::array<double, 6>;
 
 /// A side constraint: the most that a plan may take of one resource.
 struct Limit {

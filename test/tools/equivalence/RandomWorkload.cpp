@@ -113,10 +113,11 @@ private:
 
   Text rangeFunction() {
     if (random.oneIn(8))
-      return cat(
-          {random.pick({"irate", "resets", "changes", "delta", "idelta",
-                        "deriv", "stddev_over_time", "rate", "sum_over_time"}),
-           "(", window(random.pick({"requests", "latency"})), ")"});
+      return cat({random.pick({"irate", "resets", "changes", "delta", "idelta",
+                               "deriv", "stddev_over_time", "rate",
+                               "sum_over_time", "ts_of_min_over_time",
+                               "ts_of_max_over_time", "ts_of_first_over_time"}),
+                  "(", window(random.pick({"requests", "latency"})), ")"});
     if (random.oneIn(5) != (favourite == Counters))
       return cat(
           {random.pick({"rate", "increase"}), "(", window("requests"), ")"});

@@ -48,6 +48,10 @@ void refuse(Operation *op, const llvm::Twine &reason) {
   throw ReplayError((place + reason).str());
 }
 
+Compiler::Compiler(Program &program, mlir::ModuleOp module)
+    : program(program), module(module),
+      hasRawData(pre::Deployment::of(module).rawData) {}
+
 std::shared_ptr<Kernel> Compiler::kernelOf(Value states) {
   FamilyAttr family = familyOf(states);
   std::shared_ptr<Kernel> &kernel = kernels[family];
@@ -59,27 +63,27 @@ std::shared_ptr<Kernel> Compiler::kernelOf(Value states) {
   return kernel = *made;
 }
 
-Lowered Compiler::lowerItems(SummaryAggOp op) {
-  auto items = describeItems(op);
+OperatorId Compiler::addItems(BuildOpInterface build, OperatorId rows,
+                              bool overWindows) {
+  auto items = describeItems(build);
   if (!items)
-    refuse(op, "the series runtime cannot run asap.summary_agg with " +
-                   items.error());
-  OperatorId rows = *lowered.at(op.getInput());
+    refuse(build, "the series runtime cannot run asap.summary_agg with " +
+                      items.error());
   // A series is one item throughout, so its samples go in as one weight.
-  if (kindOf(op.getInput()) == ResultKind::Range)
-    rows = add(overTime, context, read<Matrix>(rows),
-               findRangeFunction(op.getUpdate().getColumn() ? "sum" : "count"),
-               std::vector<Recipe<Formula>>(), /*keepsName=*/false);
+  if (overWindows)
+    rows = addOverTime(rows, build.getUpdate().getColumn() ? "sum" : "count",
+                       {}, /*keepsName=*/false);
   return add(summarizeItems, context, read<Vector>(rows),
-             groupingOf(op.getReduction()), *items, kernelOf(op));
+             groupingOf(build.getReduction()), *items,
+             kernelOf(build->getResult(0)));
 }
 
 template <>
 Lowered Compiler::lower(SummaryAggOp op) {
+  bool overWindows = kindOf(op.getInput()) == ResultKind::Range;
   if (op.getReduction().getKind() != pre::ReductionKind::PerEntity &&
       (op.getUpdate().hasItem() || op.getFamily().getFamily().holdsAllGroups()))
-    return lowerItems(op);
-  bool overWindows = kindOf(op.getInput()) == ResultKind::Range;
+    return addItems(op, *lowered.at(op.getInput()), overWindows);
   checkUpdate(op, op.getUpdate(), /*takesFilter=*/!overWindows);
   if (overWindows)
     return add(summarizeWindows, context, read<Matrix>(op.getInput()),
@@ -145,32 +149,6 @@ Lowered Compiler::lower(InputOp op) {
   return add(readInput, context, size_t(op.getIndex()));
 }
 
-static Compute<Vector> limitEstimates(Compute<Vector> answers, double most) {
-  return [answers = std::move(answers), most](const Moment &moment) {
-    Shared<Vector> rows = answers(moment);
-    if (double(rows->size()) > most)
-      throw ReplayError("a query estimates " + std::to_string(rows->size()) +
-                        " values, but its guarantee rests "
-                        "on a max_distinct that allows " +
-                        std::to_string(int64_t(most)));
-    return rows;
-  };
-}
-
-Lowered Compiler::lowerRead(Operation *op) {
-  StatisticAttr statistic = statisticOf(op);
-  if (!statistic.getItem().empty())
-    refuse(op, "the series runtime cannot look up one item");
-  Recipe<Compute<Vector>> answers =
-      defer(readStates, context, read<States>(op->getOperand(0)),
-            statistic.getName().str(), statistic.getArguments().vec(),
-            keepsName(statistic.getName()));
-  auto estimate = dyn_cast<SummaryEstimateOp>(op);
-  double most = estimate ? promisedEstimates(estimate) : INFINITY;
-  return std::isinf(most) ? addCompute(std::move(answers))
-                          : add(limitEstimates, std::move(answers), most);
-}
-
 OperatorId Compiler::addNode(Recipe<std::unique_ptr<Node>> make) {
   Operator op{std::move(make), std::exchange(inputs, {})};
   op.readsRange = std::exchange(readsRange, false);
@@ -197,7 +175,7 @@ void Compiler::visit(Operation *op) {
           .Case<SummaryAggOp, SummaryMergeOp, SummarySliceOp, SummarySubtractOp,
                 MaintainPopulationOp, EvaluatePopulationOp, PanesOp, CoarsenOp,
                 RunningTotalsOp, ExponentialHistogramOp, WindowMergeOp,
-                MaterializeOp, InputOp>(
+                CounterWindowOp, MaterializeOp, InputOp>(
               [&](auto known) { return lower(known); })
           .Case<SummaryEstimateOp, FinalizeOp>(
               [&](auto) { return lowerRead(op); })
@@ -255,7 +233,7 @@ std::shared_ptr<const Program> compile(mlir::ModuleOp module) {
   pre::Deployment deployment = pre::Deployment::of(module);
   program->semantics = Semantics::of(deployment.prometheusVersion);
   program->lookback = deployment.lookback + program->semantics.closesRanges();
-  Compiler compiler(*program);
+  Compiler compiler(*program, module);
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>()))
     if (mlir::Value result = pre::QueryOp(query).getInput();
         result && !pre::schemaOf(result).isRelation())

@@ -1,5 +1,6 @@
 // Lowers the ops that make, read and store window summaries.
 
+#include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/Windows.h"
 #include "tools/runtime/compile/Compiler.h"
 #include "tools/runtime/compile/ItemUpdate.h"
@@ -63,8 +64,11 @@ Lowered Compiler::lower(ExponentialHistogramOp op) {
 }
 
 Lowered Compiler::lower(WindowMergeOp op) {
-  PaneWindow window{
-      {}, int64_t(op.getLength()), int64_t(op.getOffset()), omittedShareOf(op)};
+  PaneWindow window{{},
+                    int64_t(op.getLength()),
+                    int64_t(op.getOffset()),
+                    omittedShareOf(op),
+                    op.getEnds() == pre::WindowEnds::Closed};
   for (mlir::Value value : op.getLevels()) {
     const Level &level = levels.at(value);
     level.chain->countsSamples |= window.omits > 0;
@@ -73,7 +77,8 @@ Lowered Compiler::lower(WindowMergeOp op) {
   OperatorId id = add(mergeWindow, context, window);
   for (const ChainLevel &level : window.levels)
     program.operators[id].chains.push_back(level.chain);
-  return asSelector<States>(op.getInput(), id, readPanes(window));
+  return checkWeights(op,
+                      asSelector<States>(op.getInput(), id, readPanes(window)));
 }
 
 Lowered Compiler::keepSteps(MaterializeOp op) {
@@ -96,6 +101,8 @@ Lowered Compiler::lower(MaterializeOp op) {
     if (atIngestion)
       refuse(op, "the series runtime can store only panes with "
                  "asap.materialize at ingestion time");
+    if (keepsWindow(op))
+      return lowerKeptWindow(op);
     // A value with several readers is computed once in any case.
     return op.getKept() ? keepSteps(op) : lowered.at(op.getInput());
   }

@@ -1,14 +1,15 @@
 // The state of one compilation. CompilePre.cpp lowers the ops of the `pre`
 // dialect; CompileStates.cpp lowers those of `asap` and walks the queries,
-// leaving window summaries and stores to CompileWindows.cpp, and what rules
-// write to CompileRules.cpp.
+// leaving window summaries and stores to CompileWindows.cpp, reads of state to
+// CompileReads.cpp, and what rules write to CompileRules.cpp.
 
 #ifndef ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
 #define ASAP_TOOLS_RUNTIME_COMPILE_COMPILER_H
 
-#include "dialects/asap/Ops.h"
+#include "dialects/asap/accuracy/Guarantee.h"
 #include "tools/runtime/exec/Program.h"
 #include "tools/runtime/exec/Rows.h"
+#include "tools/runtime/exec/ScanWindow.h"
 #include "tools/runtime/exec/Windows.h"
 
 namespace asap::runtime {
@@ -29,7 +30,7 @@ using Lowered = std::optional<OperatorId>;
 
 class Compiler {
 public:
-  explicit Compiler(Program &program) : program(program) {}
+  Compiler(Program &program, mlir::ModuleOp module);
 
   void addQuery(pre::QueryOp op, size_t index);
   /// Call after the last query.
@@ -73,6 +74,8 @@ private:
   OperatorId addNode(Recipe<std::unique_ptr<Node>> make);
   template <typename T>
   OperatorId addShift(OperatorId input, pre::TimeShiftOp op);
+  template <typename T>
+  OperatorId addShift(OperatorId input, Shift shift);
   /// Notes that `selector` reads `samples` as `pass` says, and applies their
   /// shifts to its result.
   template <typename T>
@@ -93,8 +96,26 @@ private:
   Lowered lower(WindowMergeOp op);
   Lowered lower(MaterializeOp op);
   Lowered keepSteps(MaterializeOp op);
-  Lowered lowerItems(SummaryAggOp op);
+  /// The states of `build`, which takes items, over the operator `rows`.
+  OperatorId addItems(BuildOpInterface build, OperatorId rows,
+                      bool overWindows);
+
+  Lowered lower(CounterWindowOp op);
+  Lowered lowerKeptWindow(MaterializeOp op);
   Lowered lowerRead(mlir::Operation *op);
+  /// The statistic of the read `op` for each row of `state`: as the states give
+  /// it, and with doubted series computed from their samples.
+  Recipe<Compute<Vector>> answersOf(mlir::Operation *op, mlir::Value state,
+                                    bool keepsName);
+  OperatorId addCheckedRead(mlir::Operation *op, mlir::Value state);
+  OperatorId checkWeights(WindowMergeOp op, OperatorId merged);
+  ScanWindow scanWindowOf(RelativeWindow window);
+  OperatorId addWindow(const ScanWindow &window);
+  OperatorId addOverTime(OperatorId windows, llvm::StringRef measure,
+                         llvm::ArrayRef<double> constants, bool keepsName);
+  const GuaranteeAnalysis &accuracy() {
+    return analysis ? *analysis : analysis.emplace(module);
+  }
 
   struct Level {
     std::shared_ptr<ChainSpec> chain;
@@ -106,6 +127,9 @@ private:
   LevelSpec &addLevel(mlir::Operation *op, LevelSpec::Form form);
 
   Program &program;
+  mlir::ModuleOp module;
+  bool hasRawData;
+  std::optional<GuaranteeAnalysis> analysis;
   static constexpr ContextRef context{};
   llvm::DenseMap<mlir::Value, Lowered> lowered;
   llvm::DenseMap<mlir::Value, Level> levels;
@@ -131,6 +155,11 @@ OperatorId Compiler::addShift(OperatorId input, pre::TimeShiftOp op) {
                                                        : Shift::From::End;
     readsRange = true;
   }
+  return addShift<T>(input, shift);
+}
+
+template <typename T>
+OperatorId Compiler::addShift(OperatorId input, Shift shift) {
   OperatorId id = add(shifted<T>, read<T>(input), shift);
   program.operators[id].pass = [shift](const Demand &demand, Needs &) {
     return shift.apply(demand);

@@ -3,6 +3,7 @@
 #include "dialects/pre/Duration.h"
 #include "tools/runtime/data/SyntheticLabels.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/xxhash.h"
 
@@ -154,8 +155,12 @@ private:
 class SyntheticSource final : public SampleSource {
 public:
   explicit SyntheticSource(SyntheticSpec wanted) : spec(std::move(wanted)) {
-    for (const MetricSpec &metric : spec.metrics)
-      addMetric(metric);
+    for (const MetricSpec &metric : spec.metrics) {
+      SyntheticLabels labels(metric);
+      Taken taken;
+      for (size_t selector = 0; selector < labels.selectorCount(); ++selector)
+        addSeriesOf(metric, labels, selector, taken);
+    }
   }
 
   const std::vector<LabelSet> &series() const override { return labelSets; }
@@ -217,16 +222,26 @@ private:
                       int64_t(64), longestResetPeriod);
   }
 
-  void addMetric(const MetricSpec &metric) {
-    SyntheticLabels labels(metric);
+  /// By target, variant and bucket. Two selectors may ask for the same series.
+  using Taken = llvm::DenseSet<std::tuple<int64_t, uint64_t, size_t>>;
+
+  void addSeriesOf(const MetricSpec &metric, const SyntheticLabels &labels,
+                   size_t selector, Taken &taken) {
     auto buckets = static_cast<int64_t>(labels.bucketCount());
     uint64_t metricKey = llvm::xxh3_64bits(metric.name);
-    for (int64_t target = 0; target < labels.targetCount(); ++target) {
+    int64_t targets = metric.series / std::ssize(labels.bucketsOf(selector));
+    for (int64_t target = 0; target < targets; ++target) {
+      uint64_t variant = labels.variantOf(selector, target);
+      std::vector<size_t> own = labels.bucketsOf(selector);
+      if (labels.selectorCount() > 1)
+        std::erase_if(own, [&](size_t bucket) {
+          return !taken.insert({target, variant, bucket}).second;
+        });
       // All metrics of a target are scraped, and replaced, together.
       uint64_t targetKey = mixBits(mixBits(spec.seed, 0), target);
       int64_t offset = mixBits(targetKey, Offset) % metric.intervalMs;
       Series series{.metric = &metric,
-                    .key = mixBits(targetKey, metricKey),
+                    .key = mixBits(targetKey, metricKey + variant),
                     .firstTime = spec.span.first + offset,
                     .buckets = buckets};
       int64_t scrapes = scrapesUntil(series, spec.span.last);
@@ -238,13 +253,16 @@ private:
                     handover > 0 && handover < scrapes;
 
       auto addSeries = [&](int64_t begin, int64_t end, bool isReplaced) {
+        if (begin >= end)
+          return;
         series.begin = begin;
         series.end = end;
         series.isReplaced = isReplaced;
-        for (int64_t bucket = 0; bucket < buckets && begin < end; ++bucket) {
+        for (size_t bucket : own) {
           series.bucketShare = double(bucket + 1) / double(buckets);
           all.push_back(series);
-          labelSets.push_back(labels.labelsOf(target, bucket, begin > 0));
+          labelSets.push_back(
+              labels.labelsOf(selector, target, bucket, begin > 0));
         }
       };
       addSeries(0, churns ? handover + 1 : scrapes, churns);
@@ -278,10 +296,11 @@ makeSyntheticSource(const SyntheticSpec &spec) {
     if (!(metric.min <= metric.max) || metric.min == INFINITY ||
         metric.max == -INFINITY)
       return fail("its range holds no number");
-    if (metric.series > maxSyntheticSeries - total)
+    if (metric.series > maxSyntheticSeries ||
+        metric.allSeries() > maxSyntheticSeries - total)
       return fail("synthetic data has at most " +
                   std::to_string(maxSyntheticSeries) + " series in all");
-    total += metric.series;
+    total += metric.allSeries();
   }
   return std::make_unique<SyntheticSource>(spec);
 }

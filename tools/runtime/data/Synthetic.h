@@ -7,6 +7,7 @@
 #include "tools/runtime/data/SampleSource.h"
 
 #include <cmath>
+#include <functional>
 #include <map>
 #include <tl/expected.hpp>
 
@@ -21,9 +22,17 @@ struct LabelSpec {
   std::vector<std::string> regexes;
 };
 
+struct SelectorSpec {
+  /// For each label that it tests, whether a value passes. An absent label is
+  /// "".
+  std::map<std::string, std::function<bool(const std::string &)>> tests;
+  /// The other selectors that should not pick its series, by position.
+  std::vector<size_t> rivals;
+};
+
 struct MetricSpec {
   std::string name;
-  /// How many are active at a time.
+  /// How many are active at a time, for each of the `selectors` if it has any.
   int64_t series = 1;
   int64_t intervalMs = 15'000;
   bool counter = false;
@@ -35,6 +44,11 @@ struct MetricSpec {
   std::map<std::string, LabelSpec> labels;
   /// Its series have no gaps, and none is replaced.
   bool steady = false;
+  std::vector<SelectorSpec> selectors;
+
+  int64_t allSeries() const {
+    return series * std::max<int64_t>(std::ssize(selectors), 1);
+  }
 };
 
 struct SyntheticSpec {

@@ -13,23 +13,48 @@ class SyntheticLabels {
 public:
   explicit SyntheticLabels(const MetricSpec &metric);
 
-  int64_t targetCount() const { return targets; }
+  /// At least 1: with no selectors, all the series are one group.
+  size_t selectorCount() const { return selectors.size(); }
+  /// The buckets that `selector` picks. Just 0 if the metric is no histogram.
+  const std::vector<size_t> &bucketsOf(size_t selector) const {
+    return selectors[selector].buckets;
+  }
   /// 1 if the metric is not a histogram.
   size_t bucketCount() const { return bounds.empty() ? 1 : bounds.size(); }
 
   /// A target that replaces another differs from it in one label.
-  LabelSet labelsOf(int64_t target, size_t bucket, bool isReplacement) const;
+  LabelSet labelsOf(size_t selector, int64_t target, size_t bucket,
+                    bool isReplacement) const;
+  /// Differs for each set of values that selectors force on a target's labels,
+  /// and is 0 if `selector` forces none.
+  uint64_t variantOf(size_t selector, int64_t target) const;
 
 private:
   struct Dimension {
     std::string name;
     std::vector<std::string> values;
+    /// The `values`, and then any more that a selector may need.
+    std::vector<std::string> candidates;
   };
+  /// For each dimension, the position of a candidate.
+  using Values = std::vector<size_t>;
+  struct Selector {
+    /// For each dimension, whether each candidate passes.
+    std::vector<std::vector<bool>> passes;
+    std::vector<size_t> buckets, rivals;
+
+    bool picks(const Values &values) const;
+  };
+
+  Selector describe(const SelectorSpec &spec) const;
+  Values usualValues(int64_t target) const;
+  Values valuesFor(const Selector &selector, int64_t target) const;
 
   std::string metricName;
   /// The label that tells targets apart. The facts say nothing about it.
   std::string identity = "instance";
   std::vector<Dimension> dimensions;
+  std::vector<Selector> selectors;
   /// Values of `le`, increasing.
   std::vector<std::string> bounds;
   int64_t targets = 0;

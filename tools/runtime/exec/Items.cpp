@@ -9,22 +9,25 @@
 
 namespace asap::runtime {
 
-/// Takes out all the weight of each item that has an odd one, so that the rest
-/// of it does not hold a place in the family's ranking.
-static std::vector<OddWeight> setAside(std::vector<double> &weights,
-                                       const LabelColumn &groups,
-                                       const LabelColumn &items,
-                                       OddWeightTest isOdd) {
+/// Moves to `odd` each row of an item that has an odd weight, so that the item
+/// holds no place in the family's ranking. Returns whether each row is left.
+static std::vector<bool> setAside(const std::vector<double> &weights,
+                                  const LabelColumn &groups,
+                                  const LabelColumn &items, OddWeightTest isOdd,
+                                  std::vector<OddWeight> &odd) {
   llvm::DenseSet<std::pair<LabelId, LabelId>> oddItems;
   for (auto [weight, group, item] : llvm::zip(weights, groups, items))
     if (isOdd(weight))
       oddItems.insert({group, item});
-  std::vector<OddWeight> odd;
+  std::vector<bool> isLeft(weights.size(), true);
   if (!oddItems.empty())
-    for (auto [weight, group, item] : llvm::zip(weights, groups, items))
-      if (oddItems.contains({group, item}))
-        odd.push_back({group, item, std::exchange(weight, 0)});
-  return odd;
+    for (auto [row, weight, group, item] :
+         llvm::enumerate(weights, groups, items))
+      if (oddItems.contains({group, item})) {
+        odd.push_back({group, item, weight});
+        isLeft[row] = false;
+      }
+  return isLeft;
 }
 
 Compute<States> summarizeItems(Context &context, VectorNode &input,
@@ -44,6 +47,7 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
         update.weight ? std::vector(rows->size(), *update.weight)
                       : rows->values;
     std::vector<OddWeight> odd;
+    std::vector<bool> isLeft(rows->size(), true);
     std::vector<int64_t> groupIds, itemIds;
     std::vector<AsapColumn> columns;
     if (isShared) {
@@ -54,8 +58,8 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     if (update.item) {
       const LabelColumn &items = toItems(rows->labels);
       checkItemCounts(table, groups, items, update.maxItems);
-      odd =
-          setAside(weights, groupOfRow, items, OddWeightTest(kernel->family()));
+      isLeft = setAside(weights, groupOfRow, items,
+                        OddWeightTest(kernel->family()), odd);
       for (LabelId item : items)
         itemIds.push_back(table.itemOf(item));
       columns.push_back({AsapTypeInt64, itemIds.data(), nullptr});
@@ -64,12 +68,14 @@ Compute<States> summarizeItems(Context &context, VectorNode &input,
     std::vector<AsapRun> runs;
     for (size_t row = 0; row < rows->size(); ++row) {
       size_t slot = isShared ? 0 : groups.ofRow[row];
-      if (runs.empty() || runs.back().slot != slot)
+      if (!isLeft[row])
+        continue;
+      if (runs.empty() || runs.back().slot != slot || !isLeft[row - 1])
         runs.push_back({slot, 0, nullptr, &weights[row], row});
       ++runs.back().count;
     }
     if (isShared)
-      groups.labels.assign(runs.size(), LabelTable::empty);
+      groups.labels.assign(runs.empty() ? 0 : 1, LabelTable::empty);
     StateArray states(kernel, groups.labels.size());
     if (!runs.empty())
       check(states.update(runs, nullptr, columns, isShared));

@@ -107,6 +107,8 @@ struct Context {
   PerGeneration<std::vector<std::pair<uint64_t, LabelId>>> seriesLabels;
   /// For a node to decode samples into, while it evaluates no other.
   SampleBuffer room;
+  /// The memory of the windows' states that nodes keep between evaluations.
+  size_t keptBytes = 0;
 };
 
 template <typename T>

@@ -2,6 +2,7 @@
 
 #include "tools/runtime/exec/Items.h"
 #include "tools/runtime/exec/Ranking.h"
+#include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/storage/StateKeys.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -9,8 +10,9 @@
 
 namespace asap::runtime {
 
-/// The best `k` items of each group, and up to `more` if the family keeps them.
-static Estimates readLeaders(const States &rows, double k, size_t more) {
+/// The best `k` items of each group, and `more`, which is lowered to what the
+/// family keeps.
+static Estimates readLeaders(const States &rows, double k, size_t &more) {
   Estimates leaders;
   for (;; --more) {
     double count = k + double(more);
@@ -40,13 +42,24 @@ Vector rankWithOddWeights(LabelTable &table, const States &rows, double k) {
   for (const auto &[group, items] : scores)
     more = std::max<size_t>(more, items.size());
   Estimates leaders = readLeaders(rows, k, more);
+  struct Places {
+    size_t taken = 0, inDoubt = 0;
+  };
+  llvm::DenseMap<LabelId, Places> places;
   for (auto [row, slot] : llvm::enumerate(leaders.positions)) {
     bool namesGroup = leaders.items.size() > 1;
     LabelId group =
         namesGroup ? itemOf(table, leaders.items[0], row) : rows.labels[slot];
-    scores[group]
-          [withItem(table, group, itemOf(table, leaders.items.back(), row))] +=
-        leaders.values[row];
+    auto [score, isNew] = scores[group].try_emplace(
+        withItem(table, group, itemOf(table, leaders.items.back(), row)));
+    Places &own = places[group];
+    ++own.taken;
+    own.inDoubt += !isNew && !(score->second > 0);
+    score->second += leaders.values[row];
+    if (double(own.taken) >= k + double(more) && own.inDoubt > more)
+      throw EvaluationError(
+          "a weight that is NaN, -Inf or negative holds a place in a top-k's "
+          "sketch, and ranking the other items needs raw data");
   }
 
   Vector result;

@@ -109,20 +109,23 @@ void WindowMerger::findSources() {
 Shared<States> WindowMerger::operator()(const Moment &at) {
   int64_t end = at.time - window.offset;
   Span span{end - window.length, end};
-  rows.open(span);
+  Span all{span.start - window.isClosed, end};
+  rows.open(all);
   if (uint64_t version = context.snapshot.storesVersion;
       std::exchange(storesVersion, version) != version)
     findSources();
 
   States result{span.start, span.end, !spec->items, rows.labels(),
                 StateArray(spec->kernel, rows.labels().size())};
+  if (window.isClosed)
+    rows.addRaw(result.states, {all.start, span.start});
   if (window.omits > 0 && areOwn && end <= chainOf(sources[0]).filledUpTo() &&
       levelOf(sources[0]).holdsFrom(span.start))
     mergeWhole(result.states, span);
   else
     tile(result.states, span, sources.size());
   for (Source source : sources)
-    rows.addOddSamples(chainOf(source), span);
+    rows.addOddSamples(chainOf(source), all);
   result.oddWeights = rows.oddWeights();
   return share(std::move(result));
 }
@@ -251,8 +254,10 @@ Pass readPanes(PaneWindow window) {
     for (const ChainLevel &level : levels)
       needs.of(level.chain).reads[level.index].add(whole);
     Needs::OfScan &scan = needs.of(levels[0].chain->scan);
-    scan.allReads.add(whole);
-    if (int64_t raw = uncoveredLength(window, levels, ends, needs.lastRun))
+    scan.allReads.add(ends.extendedBack(window.length + window.isClosed));
+    if (int64_t raw = window.isClosed ? window.length + 1
+                                      : uncoveredLength(window, levels, ends,
+                                                        needs.lastRun))
       scan.rawReads.add(ends.extendedBack(raw));
     return demand;
   };

@@ -23,6 +23,8 @@ struct PaneWindow {
   /// If above 0, the window's edges are skipped, and the replay stops if they
   /// hold more than that share of the samples.
   double omits;
+  /// Whether it includes its start too, as in Prometheus 2.
+  bool isClosed = false;
 };
 
 Compute<States> mergeWindow(Context &context, const PaneWindow &window);

@@ -237,6 +237,7 @@ Evaluation Replay::evaluate(size_t index, const Moment &at) {
 void Replay::measureMemory() {
   auto raise = [](size_t &peak, size_t now) { peak = std::max(peak, now); };
   Storage::Usage usage = storage.usage();
+  usage.stateBytes += evaluator.context().keptBytes;
   for (auto [id, steps] : evaluator.keptSteps())
     usage.stateBytes += steps->bytes();
   raise(statistics.peakDiskBytes, usage.diskBytes);

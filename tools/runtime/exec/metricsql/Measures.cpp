@@ -14,6 +14,13 @@ static void addUnlessNaN(Vector &rows, LabelId labels, double value) {
     rows.add(labels, value);
 }
 
+int64_t rollupWindowAt(const Formula &seconds, const Moment &at) {
+  double length = evaluateOnce(seconds, at) * msPerSecond;
+  if (!(length >= 0 && length <= double(maxDuration)))
+    throw EvaluationError("the window of a rollup is out of range");
+  return std::llround(length);
+}
+
 Compute<Vector> rollUp(Context &context, Gathered windows,
                        RollupFunction function, Formula window,
                        Formula parameter, Staleness staleness) {
@@ -21,11 +28,9 @@ Compute<Vector> rollUp(Context &context, Gathered windows,
           windows = std::move(windows), function = std::move(function),
           window = std::move(window), parameter = std::move(parameter),
           staleness](const Moment &at) {
-    double length = evaluateOnce(window, at) * msPerSecond;
-    if (!(length >= 0 && length <= double(maxDuration)))
-      throw EvaluationError("the window of a rollup is out of range");
+    int64_t length = rollupWindowAt(window, at);
     auto [matrix, time, step] = windows.at(at);
-    RollupCall call{time, std::llround(length), step,
+    RollupCall call{time, length, step,
                     parameter ? evaluateOnce(parameter, at) : 0};
     Shared<Vector> live =
         staleness.selector ? staleness.selector->at(at) : nullptr;

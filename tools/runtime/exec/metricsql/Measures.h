@@ -15,6 +15,9 @@ struct Staleness {
   int64_t lookback = 0;
 };
 
+/// In milliseconds. Throws `EvaluationError` if it is out of range.
+int64_t rollupWindowAt(const Formula &seconds, const Moment &at);
+
 /// Keeps the metric name. `window` is in seconds, and `parameter` may be null.
 Compute<Vector> rollUp(Context &context, Gathered windows,
                        RollupFunction function, Formula window,

@@ -13,11 +13,14 @@ namespace {
 
 /// The longest gap between two samples that still counts as no interruption.
 /// It is the usual one among the first samples, with room for jitter.
-int64_t longestUsualGap(Samples all, int64_t step) {
+int64_t longestUsualGap(const SampleHistory &all, int64_t step) {
   std::array<double, 20> gaps;
   size_t count = std::min(all.size() - 1, gaps.size());
-  for (size_t i = 0; i < count; ++i)
-    gaps[i] = double(all.times[i + 1] - all.times[i]);
+  int64_t time = all[0].time;
+  for (size_t i = 0; i < count; ++i) {
+    int64_t before = std::exchange(time, all[i + 1].time);
+    gaps[i] = double(time - before);
+  }
   int64_t usual =
       count == 0 ? step : int64_t(quantile(0.6, {gaps.data(), count}));
   // The room, in eighths, is 32 up to 2s, and halves each time that doubles.
@@ -29,47 +32,38 @@ int64_t longestUsualGap(Samples all, int64_t step) {
 
 struct Window {
   /// One that `widens` is never shorter than the usual gap between samples.
-  Window(Samples all, const RollupCall &call, bool widens)
+  Window(const SampleHistory &all, const RollupCall &call, bool widens)
       : all(all), call(call) {
     int64_t gap = longestUsualGap(all, call.step);
     int64_t length = call.window > 0 ? call.window : call.step;
     int64_t start = call.time - (widens ? std::max(length, gap) : length);
-    begin = countUpTo(all, start);
-    end = countUpTo(all, call.time);
+    begin = all.countUpTo(start);
+    end = all.countUpTo(call.time);
     bool continues =
-        begin > 0 && begin < all.size() && all.times[begin - 1] > start - gap;
+        begin > 0 && begin < all.size() && all[begin - 1].time > start - gap;
     base = begin - continues;
   }
 
-  Samples inside() const { return all.slice(begin, end); }
+  Samples inside() const { return all.slice({begin, end}); }
   /// With the sample before, if the series runs on from that one.
-  Samples fromBase() const { return all.slice(base, end); }
+  Positions fromBase() const { return {base, end}; }
 
-  Samples all;
+  const SampleHistory &all;
   const RollupCall &call;
   size_t base, begin, end;
 };
 
-double secondsOf(Samples samples) {
-  return double(samples.times.back() - samples.times.front()) / msPerSecond;
-}
-
-/// From the first sample to the last. A counter that drops by less than an
-/// eighth stood still, and one that drops by more began again from zero.
+/// From the first sample of `part` to its last.
 template <bool IsCounter>
-double rise(Samples samples) {
-  double lost = 0;
-  for (size_t i = 1; IsCounter && i < samples.size(); ++i) {
-    double before = samples.values[i - 1], drop = before - samples.values[i];
-    if (drop > 0)
-      lost += drop * 8 < before ? drop : before;
-  }
-  return samples.values.back() + lost - samples.values.front();
+double rise(const SampleHistory &all, Positions part) {
+  return all[part.to - 1].value + (IsCounter ? all.lostIn(part) : 0) -
+         all[part.from].value;
 }
 
 template <bool IsCounter>
-double slope(Samples samples) {
-  return rise<IsCounter>(samples) / secondsOf(samples);
+double slope(const SampleHistory &all, Positions part) {
+  return rise<IsCounter>(all, part) /
+         (double(all[part.to - 1].time - all[part.from].time) / msPerSecond);
 }
 
 template <bool IsCounter>
@@ -77,46 +71,46 @@ double change(const Window &w) {
   if (w.fromBase().empty())
     return notANumber;
   if (w.begin > 0)
-    return rise<IsCounter>(w.all.slice(w.begin - 1, w.end));
+    return rise<IsCounter>(w.all, {w.begin - 1, w.end});
   // A series that opens with a value like its next rise began from zero.
-  double opening = w.all.values[0];
-  double next = w.all.size() > 1 ? rise<IsCounter>(w.all.slice(0, 2)) : 0;
+  double opening = w.all[0].value;
+  double next = w.all.size() > 1 ? rise<IsCounter>(w.all, {0, 2}) : 0;
   bool isNew = std::abs(opening) < 10 * (std::abs(next) + 1);
-  return rise<IsCounter>(w.inside()) + (isNew ? opening : 0);
+  return rise<IsCounter>(w.all, {0, w.end}) + (isNew ? opening : 0);
 }
 
 double pureIncrease(const Window &w) {
   if (w.begin > 0)
-    return rise<true>(w.all.slice(w.begin - 1, w.end));
-  return w.end == 0 ? notANumber : rise<true>(w.inside()) + w.all.values[0];
+    return rise<true>(w.all, {w.begin - 1, w.end});
+  return w.end == 0 ? notANumber
+                    : rise<true>(w.all, {0, w.end}) + w.all[0].value;
 }
 
 template <bool IsCounter>
 double rate(const Window &w) {
   if (w.fromBase().size() > 1)
-    return slope<IsCounter>(w.fromBase());
+    return slope<IsCounter>(w.all, w.fromBase());
   return w.base < w.begin ? 0 : notANumber;
 }
 
 template <bool IsCounter>
 double lastRate(const Window &w) {
-  return w.fromBase().size() < 2
-             ? notANumber
-             : slope<IsCounter>(w.all.slice(w.end - 2, w.end));
+  return w.fromBase().size() < 2 ? notANumber
+                                 : slope<IsCounter>(w.all, {w.end - 2, w.end});
 }
 
 double lastChange(const Window &w) {
   if (w.fromBase().size() > 1)
-    return rise<false>(w.all.slice(w.end - 2, w.end));
+    return rise<false>(w.all, {w.end - 2, w.end});
   if (w.fromBase().empty())
     return notANumber;
-  return w.inside().empty() ? 0 : w.all.values[w.begin];
+  return w.begin == w.end ? 0 : w.all[w.begin].value;
 }
 
 /// How many samples stand in this relation to the one before.
 template <typename Relation>
 double countSteps(const Window &w) {
-  std::span<const double> values = w.fromBase().values;
+  std::span<const double> values = w.all.slice(w.fromBase()).values;
   double count = values.empty() ? notANumber : 0;
   for (size_t i = 1; i < values.size(); ++i)
     count += Relation()(values[i], values[i - 1]);
@@ -151,16 +145,16 @@ double distinct(const Window &w) {
 double lag(const Window &w) {
   return w.fromBase().empty()
              ? notANumber
-             : double(w.call.time - w.all.times[w.end - 1]) / msPerSecond;
+             : double(w.call.time - w.all[w.end - 1].time) / msPerSecond;
 }
 
 double lastValue(const Window &w) {
-  return w.inside().empty() ? notANumber : w.all.values[w.end - 1];
+  return w.inside().empty() ? notANumber : w.all[w.end - 1].value;
 }
 
 double lastTime(const Window &w) {
   return w.inside().empty() ? notANumber
-                            : double(w.all.times[w.end - 1]) / msPerSecond;
+                            : double(w.all[w.end - 1].time) / msPerSecond;
 }
 
 /// PromQL's function of the samples inside, which needs at least one.
@@ -201,7 +195,7 @@ double ofRates(const Window &w) {
   Accumulator accumulator;
   for (size_t i = w.begin; i < w.end; ++i) {
     size_t from = std::min(i, w.all.size() - 2);
-    accumulator.add(slope<true>(w.all.slice(from, from + 2)));
+    accumulator.add(slope<true>(w.all, {from, from + 2}));
   }
   return accumulator.result();
 }
@@ -245,14 +239,14 @@ constexpr Entry entries[] = {
 
 RollupFunction findRollupFunction(std::string_view name) {
   if (name == "exists")
-    return [](Samples, const RollupCall &) { return 1.0; };
+    return [](const SampleHistory &, const RollupCall &) { return 1.0; };
   for (const Entry &entry : entries)
     if (entry.name == name)
-      return [&entry](Samples all, const RollupCall &call) {
+      return [&entry](const SampleHistory &all, const RollupCall &call) {
         return entry.function(Window(all, call, entry.widens));
       };
   if (RangeFunction function = findRangeFunction(name))
-    return [function](Samples all, const RollupCall &call) {
+    return [function](const SampleHistory &all, const RollupCall &call) {
       return asInPromQL(function, Window(all, call, /*widens=*/false));
     };
   return nullptr;

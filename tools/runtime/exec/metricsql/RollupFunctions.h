@@ -4,7 +4,7 @@
 #ifndef ASAP_TOOLS_RUNTIME_EXEC_METRICSQL_ROLLUPFUNCTIONS_H
 #define ASAP_TOOLS_RUNTIME_EXEC_METRICSQL_ROLLUPFUNCTIONS_H
 
-#include "tools/runtime/math/RangeFunctions.h"
+#include "tools/runtime/exec/metricsql/SampleHistory.h"
 
 #include <functional>
 
@@ -17,8 +17,10 @@ struct RollupCall {
 };
 
 /// Takes all the samples that the query reads of a series, none of them NaN.
-/// Gives NaN for no value.
-using RollupFunction = std::function<double(Samples, const RollupCall &)>;
+/// Gives NaN for no value. Only a measure that is `FromEnds` takes samples that
+/// are not decoded.
+using RollupFunction =
+    std::function<double(const SampleHistory &, const RollupCall &)>;
 
 /// Null if there is none of this name, which has no `metricsql_` in front.
 RollupFunction findRollupFunction(std::string_view name);
