@@ -12,7 +12,7 @@ asap_add_library(ASAPDialect MLIR
           accuracy/Promises.cpp
           accuracy/ReadChecks.cpp accuracy/Rescoring.cpp
           ServeOps.cpp
-          FixedRange.cpp Items.cpp
+          Calendar.cpp FixedRange.cpp TimeRange.cpp Items.cpp
           coverage/Checks.cpp coverage/Conditions.cpp coverage/Coverage.cpp
           coverage/Domain.cpp coverage/Lifting.cpp coverage/Prover.cpp
           coverage/SameRows.cpp coverage/Selection.cpp coverage/ValueSet.cpp

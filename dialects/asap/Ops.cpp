@@ -5,6 +5,7 @@
 #include "dialects/asap/FixedRange.h"
 #include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/OpSupport.h"
+#include "dialects/asap/TimeRange.h"
 #include "dialects/asap/Windows.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Expr.h"
@@ -42,10 +43,9 @@ LogicalResult PanesOp::verify() {
         project && llvm::any_of(project.getExprs().getAsRange<pre::ExprAttr>(),
                                 pre::readsClock))
       return emitOpError("needs a projection that does not read now()");
-    if (!scan.getType().getTime() || pre::readsClock(scan.getPredicateAttr()) ||
+    if (pre::readsClock(scan.getPredicateAttr()) ||
         pre::readsClock(getUpdate().getFilter()))
-      return emitOpError("needs a table with a time column, and a condition "
-                         "that does not read now()");
+      return emitOpError("needs a condition that does not read now()");
     if (failed(expectReducible(*this, getInput(), getReduction())))
       return failure();
   } else if (getReduction().getKind() != pre::ReductionKind::PerEntity &&
@@ -163,26 +163,26 @@ static LogicalResult verifyLevels(Operation *op,
 
 LogicalResult RangeMergeOp::verify() {
   auto scan = getInput().getDefiningOp<pre::ScanOp>();
-  std::optional<FixedRange> range = fixedRangeOf(scan);
-  if (!range || getLevels().empty())
-    return emitOpError("needs a scan of a table between two fixed times, then "
-                       "one or more levels of panes");
+  if (!scan || !scan.getTable() || getLevels().empty())
+    return emitOpError(
+        "needs a scan of a table, then one or more levels of panes");
   if (llvm::any_of(getLevels(), [](Value level) {
         return panesOf(level) && formOf(level) != WindowForm::Tumbling;
       }))
     return emitOpError("reads only tumbling panes");
+  std::optional<FixedRange> range = fixedRangeOf(scan);
   return verifyLevels(*this, [&](pre::ScanOp wider) {
+    if (wider.getSourceAttr() != scan.getSourceAttr())
+      return false;
     std::optional<FixedRange> held = fixedRangeOf(wider);
-    return held && wider.getSourceAttr() == scan.getSourceAttr() &&
-           held->rest == range->rest && held->from <= range->from &&
-           held->to >= range->to;
+    return held ? range && held->rest == range->rest &&
+                      held->from <= range->from && held->to >= range->to
+                : wider.getPredicateAttr() == TimeRange::of(scan).rest;
   });
 }
 
 void RangeMergeOp::estimate(Estimate &out, Estimator &estimator) {
-  auto scan = getInput().getDefiningOp<pre::ScanOp>();
-  out =
-      estimateStates(estimator, getLevels()[0], fixedRangeOf(scan)->lengthMs());
+  out = estimateStates(estimator, getLevels()[0], spanOf(out));
 }
 
 /// Raw rows stand in for panes that have been dropped, where there are any.
@@ -211,6 +211,8 @@ LogicalResult WindowMergeOp::verify() {
   auto scan = getInput().getDefiningOp<pre::ScanOp>();
   if (!scan || getLevels().empty())
     return emitOpError("needs a scan, then one or more levels of panes");
+  if (scan.getTable() && !scan.getType().getTime())
+    return emitOpError("needs a table with a time column");
   if (!scan.getTable() && !pre::includesEnd(getEnds()))
     return emitOpError(
         "takes 'ends' that leave out the window's end only over a table");

@@ -67,7 +67,8 @@ SchemaType SchemaType::getRelation(MLIRContext *context,
       kept.insert(ArrayAttr::get(
           context, SmallVector<Attribute>(sorted.begin(), sorted.end())));
     }
-  bool hasTime = llvm::isa_and_present<TimestampType>(types.lookup(time));
+  bool hasTime =
+      llvm::isa_and_present<TimestampType, DateType>(types.lookup(time));
   return get(context, ResultKind::Relation, unique, hasTime ? time : nullptr,
              kept.getArrayRef(), /*closed=*/true);
 }
@@ -133,9 +134,10 @@ LogicalResult SchemaType::verify(function_ref<InFlightDiagnostic()> emitError,
     if (!types.try_emplace(field.getColumn(), field.getType()).second)
       return emitError() << "column '" << toString(field.getColumn())
                          << "' is listed twice";
-  if (time && !llvm::isa_and_present<TimestampType>(types.lookup(time)))
+  if (time &&
+      !llvm::isa_and_present<TimestampType, DateType>(types.lookup(time)))
     return emitError() << "time column '" << toString(time)
-                       << "' must be a listed timestamp";
+                       << "' must be a listed timestamp or date";
   for (ArrayAttr key : keys)
     for (auto column : key.getAsRange<ColumnAttr>())
       if (!types.contains(column))

@@ -239,7 +239,9 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
         return mergeNs(window, tilingOf(window, context));
       },
       [&](CounterWindowOp window) { return counterWindowNs(window); },
-      [&](RangeMergeOp range) { return mergeNs(range, tilingOf(range)); });
+      [&](RangeMergeOp range) {
+        return mergeNs(range, tilingOf(range, rows.of(range.getInput())));
+      });
   return stepsOf(op) * unit.op + ns;
 }
 

@@ -1,6 +1,6 @@
 #include "passes/select/Estimates.h"
 
-#include "dialects/asap/FixedRange.h"
+#include "dialects/asap/TimeRange.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
 #include "dialects/pre/Served.h"
@@ -157,10 +157,15 @@ Estimate Estimates::ofScan(pre::ScanOp scan) {
     estimate = {series, 1, series / interval, source};
   }
   ExprAttr condition = scan.getPredicateAttr();
-  if (std::optional<FixedRange> range = fixedRangeOf(scan)) {
-    double rows = rowsWithin(estimate, range->lengthMs());
-    estimate.count = source.getRows() ? std::min(estimate.count, rows) : rows;
-    condition = range->rest;
+  // Without a rate, nothing tells how many rows a date has.
+  if (scan.getTable() &&
+      (scan.getType().getTime() || source.getRowsPerSecondAttr())) {
+    TimeRange range = TimeRange::of(scan);
+    if (std::optional<int64_t> length = range.typicalMs()) {
+      double rows = rowsWithin(estimate, *length);
+      estimate.count = source.getRows() ? std::min(estimate.count, rows) : rows;
+    }
+    condition = range.rest;
   }
   if (condition) {
     double share = std::max(selectivity(condition, source),

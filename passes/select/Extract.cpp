@@ -1,6 +1,7 @@
 #include "passes/select/Extract.h"
 
 #include "dialects/asap/KeptWindow.h"
+#include "dialects/asap/TimeRange.h"
 #include "passes/select/Predictions.h"
 #include "passes/timing/AssignTiming.h"
 #include "rules/engine/OpGraphCache.h"
@@ -42,8 +43,12 @@ public:
 private:
   Value copy(const SearchSpace::Node &node) {
     auto stored = dyn_cast<MaterializeOp>(node.op);
-    if (!stored)
-      return clone(node)->getResult(0);
+    if (!stored) {
+      Operation *op = clone(node);
+      if (auto range = dyn_cast<RangeMergeOp>(op))
+        keepLevelsOf(range);
+      return op->getResult(0);
+    }
 
     // All readers share one store, which lasts as long as the furthest needs.
     MaterializeOp &store =
@@ -71,6 +76,15 @@ private:
     store->setAttr(bytesAttrName, builder.getF64FloatAttr(held.stateBytes));
     store->setAttr(seriesAttrName,
                    builder.getF64FloatAttr(costs.estimates().of(inMemo).count));
+  }
+
+  /// A level that never expires was priced for a shorter time.
+  static void keepLevelsOf(RangeMergeOp range) {
+    for (auto [index, level] : llvm::enumerate(range.getLevels()))
+      if (auto store = level.getDefiningOp<MaterializeOp>();
+          store && store.getRetention() &&
+          retentionFor(range, index) == forever)
+        store.setRetentionAttr(Builder(store).getI64IntegerAttr(forever));
   }
 
   Operation *clone(const SearchSpace::Node &node) {

@@ -220,11 +220,10 @@ private:
     int64_t span = window
                        ? context.reach + window.getOffset() + window.getLength()
                        : node.span;
-    // The store holds the ranges of all its readers.
-    if (isa<RangeMergeOp>(op))
-      span = fixedRangeOf(scanOf(finestPanesOf(op->getOperand(1))))->lengthMs();
     Context inner = context.beneath(op);
     for (OpOperand &input : op->getOpOperands()) {
+      if (isa<RangeMergeOp>(op) && panesOf(input.get()))
+        span = heldSpanOf(input);
       double fetchNs = fetchNsOf(input, inner, span);
       node.children.push_back(op->hasTrait<trait::MergesPanes>() ||
                                       isa<PanesOp>(op) || context.fillsPanes()
@@ -284,6 +283,16 @@ private:
             rawSamples(window->scan,
                        node.context.reach + window->offset + window->length));
     }
+  }
+
+  /// How much time a `level` of a range holds. One that never expires is
+  /// priced for the history that its table has.
+  int64_t heldSpanOf(OpOperand &level) const {
+    int64_t span = retentionFor(cast<RangeMergeOp>(level.getOwner()),
+                                level.getOperandNumber() - 1);
+    return span < forever ? span
+                          : spanOf(costs.estimates().of(
+                                scanOf(finestPanesOf(level.get()))));
   }
 
   /// Adds what it takes to store panes for the reader of `node`.
@@ -385,14 +394,17 @@ private:
   }
 
   /// How far back `op` reads raw samples, if at all.
-  static int64_t rawHorizon(Operation *op, const Context &context,
-                            int64_t span) {
+  int64_t rawHorizon(Operation *op, const Context &context,
+                     int64_t span) const {
     if (isa<PanesOp>(op))
       return span;
     if (auto window = dyn_cast<CounterWindowOp>(op))
       return context.reach + window.getOffset() + window.getLength();
     if (auto range = dyn_cast<RangeMergeOp>(op))
-      return tilingOf(range).uncovered > 0 ? span : 0;
+      return tilingOf(range, costs.estimates().of(range.getInput())).uncovered >
+                     0
+                 ? span
+                 : 0;
     if (auto window = dyn_cast<WindowMergeOp>(op)) {
       if (!pre::isRelation(window.getInput()) &&
           window.getEnds() == pre::WindowEnds::Closed)

@@ -4,6 +4,7 @@
 #include "dialects/asap/Windows.h"
 #include "dialects/pre/Duration.h"
 #include <cmath>
+#include <numeric>
 
 using namespace mlir;
 
@@ -63,6 +64,20 @@ Tiling tileHistogram(WindowMergeOp window, const Context &context) {
               : std::min(edges.total(), double(window.getLength()))};
 }
 
+/// From the coarsest level down, each covers what the one above leaves.
+Tiling tile(ValueRange levels, double length,
+            function_ref<double(int64_t width)> edgesAt) {
+  Tiling tiling{SmallVector<PaneGroups, 2>(levels.size()), length};
+  for (size_t i = levels.size(); i-- > 0;) {
+    int64_t width = panesOf(levels[i]).getWidth();
+    double edges = std::min(tiling.uncovered, edgesAt(width));
+    tiling.levels[i] = {
+        {double(width), (tiling.uncovered - edges) / double(width)}};
+    tiling.uncovered = edges;
+  }
+  return tiling;
+}
+
 } // namespace
 
 PaneGroups closedPanesOf(Value panes, int64_t span) {
@@ -103,27 +118,17 @@ Tiling tilingOf(WindowMergeOp window, const Context &context) {
     return {{{{each, length / each}}}, 0};
   }
 
-  // From the coarsest level down, each covers what the one above leaves.
-  Tiling tiling{SmallVector<PaneGroups, 2>(window.getLevels().size()), length};
-  for (size_t i = tiling.levels.size(); i-- > 0;) {
-    int64_t width = panesOf(window.getLevels()[i]).getWidth();
-    double edges =
-        std::min(tiling.uncovered,
-                 edgesOf(context, window.getLength(), window.getOffset(), width)
-                     .total());
-    tiling.levels[i] = {
-        {double(width), (tiling.uncovered - edges) / double(width)}};
-    tiling.uncovered = edges;
-  }
+  Tiling tiling = tile(window.getLevels(), length, [&](int64_t width) {
+    return edgesOf(context, window.getLength(), window.getOffset(), width)
+        .total();
+  });
   // Two totals, and the newest pane, which is in none yet.
   if (form == WindowForm::Running)
     tiling.levels[0] = {{ageOfTotals, 2}, openPanesOf(finest)};
   return tiling;
 }
 
-Tiling tilingOf(RangeMergeOp range) {
-  FixedRange times =
-      *fixedRangeOf(range.getInput().getDefiningOp<pre::ScanOp>());
+static Tiling tileFixed(RangeMergeOp range, const FixedRange &times) {
   Tiling tiling;
   tiling.levels.resize(range.getLevels().size());
   // Each level's whole panes hold those of the next.
@@ -140,6 +145,30 @@ Tiling tilingOf(RangeMergeOp range) {
   }
   tiling.uncovered = double(times.to - times.from - covered) / 1000;
   return tiling;
+}
+
+/// The mean time at the two ends of `times` that panes of `width` leave.
+static double edgesOf(const TimeRange &times, int64_t width) {
+  auto edge = [&](bool isLower) {
+    // The engine's days may start at another hour than those of UTC.
+    int64_t grid = times.isDate
+                       ? msPerDay
+                       : std::gcd(times.alignmentMs(isLower), msPerHour);
+    return double(width - std::gcd(grid, width)) / 2;
+  };
+  if (!times.time)
+    return 0;
+  return (times.lower().empty() ? 0 : edge(true)) +
+         (times.upper().empty() ? double(width) / 2 : edge(false));
+}
+
+Tiling tilingOf(RangeMergeOp range, const Estimate &rows) {
+  if (fixedRangeOf(scanOf(finestPanesOf(range.getLevels()[0]))))
+    return tileFixed(
+        range, *fixedRangeOf(range.getInput().getDefiningOp<pre::ScanOp>()));
+  TimeRange times = timeRangeOf(range);
+  return tile(range.getLevels(), double(times.time ? spanOf(rows) : msPerDay),
+              [&](int64_t width) { return edgesOf(times, width); });
 }
 
 } // namespace asap

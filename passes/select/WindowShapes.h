@@ -4,7 +4,7 @@
 #ifndef ASAP_PASSES_SELECT_WINDOWSHAPES_H
 #define ASAP_PASSES_SELECT_WINDOWSHAPES_H
 
-#include "dialects/asap/Ops.h"
+#include "dialects/asap/TimeRange.h"
 #include "passes/select/Context.h"
 
 namespace asap {
@@ -27,7 +27,8 @@ struct Tiling {
   double uncovered;
 };
 Tiling tilingOf(WindowMergeOp window, const Context &context);
-Tiling tilingOf(RangeMergeOp range);
+/// `rows` are those of the range's scan.
+Tiling tilingOf(RangeMergeOp range, const Estimate &rows);
 
 } // namespace asap
 

@@ -1,7 +1,7 @@
-// Natives for panes of a table's computed columns, and of a fixed range of
-// time.
+// Natives for panes of a table's computed columns, and of any range of time.
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/asap/TimeRange.h"
 #include "rules/natives/Relational.h"
 #include "rules/natives/Windows.h"
 
@@ -14,7 +14,7 @@ bool isComputedOnArrival(Match &, Value rows) {
   auto project = rows.getDefiningOp<pre::ProjectOp>();
   if (!project)
     return true;
-  return isPlainRelation(project) && !canFail(project) &&
+  return isPlainRelation(project) &&
          llvm::none_of(project.getExprs().getAsRange<pre::ExprAttr>(),
                        pre::readsClock);
 }
@@ -29,17 +29,52 @@ Value projectedAs(Match &match, Value rows, Value scan) {
   return project->getResult(0);
 }
 
-std::optional<FixedRange> storableRangeOf(Value rows) {
+/// An export's panes are of all time, which its scripts keep up in any case.
+std::optional<FixedRange> storableRangeOf(Match &match, Value rows) {
   auto scan = rows.getDefiningOp<pre::ScanOp>();
-  return scan && !pre::readsClock(scan.getPredicateAttr()) ? fixedRangeOf(scan)
-                                                           : std::nullopt;
+  return scan && !pre::readsClock(scan.getPredicateAttr()) && !isExported(match)
+             ? fixedRangeOf(scan)
+             : std::nullopt;
+}
+
+bool holdsPanes(const TimeRange &range, int64_t width) {
+  if (!range.time)
+    return width == msPerDay;
+  return (!range.isDate || width >= msPerDay) &&
+         2 * width <= range.typicalMs().value_or(forever);
+}
+
+Attribute timelessTermsOf(Match &match, Value rows) {
+  auto scan = rows.getDefiningOp<pre::ScanOp>();
+  if (!scan || !scan.getTable() || storableRangeOf(match, rows))
+    return {};
+  pre::ExprAttr rest = TimeRange::of(scan).rest;
+  if (!rest)
+    return pre::makeBool(match.getContext(), true);
+  return pre::readsClock(rest) ? nullptr : rest;
+}
+
+Attribute eachFinestWidth(Match &match, SummaryAggOp build) {
+  auto scan = beneathProjection(build.getInput()).getDefiningOp<pre::ScanOp>();
+  if (!scan || !scan.getTable() ||
+      !match.deployment().allowsWindow("tumbling") ||
+      build.getFamily().getFamily().holdsAllGroups())
+    return {};
+  return match.slot([&] {
+    TimeRange range = TimeRange::of(scan);
+    SmallVector<Attribute> widths;
+    for (int64_t width : ArrayRef(paneLevels).drop_back())
+      if (holdsPanes(range, width))
+        widths.push_back(match.getI64IntegerAttr(width));
+    return widths;
+  });
 }
 
 Attribute eachRangeWidth(Match &match, SummaryAggOp build) {
   /// More panes than this are never the cheapest way to read a range.
   constexpr int64_t mostPanes = 2000;
   std::optional<FixedRange> range =
-      storableRangeOf(beneathProjection(build.getInput()));
+      storableRangeOf(match, beneathProjection(build.getInput()));
   if (!range || !match.deployment().allowsWindow("tumbling") ||
       build.getFamily().getFamily().holdsAllGroups())
     return {};
@@ -53,8 +88,8 @@ Attribute eachRangeWidth(Match &match, SummaryAggOp build) {
   });
 }
 
-Attribute hullOf(Match &, Value rows) {
-  std::optional<FixedRange> hull = storableRangeOf(rows);
+Attribute hullOf(Match &match, Value rows) {
+  std::optional<FixedRange> hull = storableRangeOf(match, rows);
   if (!hull)
     return {};
   auto own = rows.getDefiningOp<pre::ScanOp>();
@@ -87,6 +122,8 @@ Attribute hullOf(Match &, Value rows) {
 
 Value withCondition(Match &match, Value rows, pre::ExprAttr condition) {
   auto scan = rows.getDefiningOp<pre::ScanOp>();
+  if (condition.asBool() == true)
+    condition = nullptr;
   if (!scan || scan.getPredicateAttr() == condition)
     return rows;
   scan = cast<pre::ScanOp>(match.clone(*scan));
@@ -96,6 +133,11 @@ Value withCondition(Match &match, Value rows, pre::ExprAttr condition) {
 
 } // namespace
 
+bool rangeHoldsPanes(RangeMergeOp merge, int64_t width) {
+  return !fixedRangeOf(scanOf(finestPanesOf(merge.getLevels()[0]))) &&
+         holdsPanes(timeRangeOf(merge), width);
+}
+
 std::vector<Native> tablePaneNatives() {
   using enum Native::Kind;
   return {
@@ -104,6 +146,8 @@ std::vector<Native> tablePaneNatives() {
       define("ProjectedAs", Rewrite, projectedAs),
       define("EachRangeWidth", Constraint, eachRangeWidth),
       define("WithCondition", Rewrite, withCondition),
+      define("TimelessTermsOf", Constraint, timelessTermsOf),
+      define("EachFinestWidth", Constraint, eachFinestWidth),
       define("HullOf", Constraint, hullOf),
   };
 }

@@ -1,7 +1,8 @@
 // Natives that read trailing windows and time buckets out of expressions.
 
+#include "dialects/asap/TimeRange.h"
 #include "dialects/pre/Definitions.h"
-#include "dialects/pre/Duration.h"
+#include "dialects/pre/SqlTypes.h"
 #include "rules/natives/Relational.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -11,7 +12,19 @@ using namespace asap::pre;
 namespace asap {
 namespace {
 
-constexpr int64_t microsPerMs = 1000;
+/// Whether the target reads time in whatever zone its session or its columns
+/// have. A day is then not always 24 hours, nor an hour on the grid of 1970.
+bool hasOwnCalendar(Match &match) {
+  DictionaryAttr target = match.deployment().target;
+  auto spellings = target ? target.getAs<DictionaryAttr>("spellings") : nullptr;
+  return spellings && spellings.contains("store.since");
+}
+
+bool countsDays(ExprAttr term) {
+  return anyPart(term, [](ExprAttr part) {
+    return isCall(part, "interval") && part.getOperands()[1].asInteger() != 0;
+  });
+}
 
 /// `time` times the time column, plus `clock` times now(), plus `micros`.
 struct Linear {
@@ -73,12 +86,13 @@ struct Bound {
   }
 };
 
-std::optional<Bound> boundOf(ExprAttr term, SchemaType row) {
+std::optional<Bound> boundOf(Match &match, ExprAttr term, SchemaType row) {
   using enum BinaryOperator;
   ColumnAttr time = row.getTime();
   if (!row.isRelation() || !time || !isa<TimestampType>(row.lookup(time)) ||
       term.getKind() != ExprKind::Binary ||
-      !llvm::is_contained({Lt, Le, Gt, Ge}, term.getOperator()))
+      !llvm::is_contained({Lt, Le, Gt, Ge}, term.getOperator()) ||
+      (countsDays(term) && hasOwnCalendar(match)))
     return std::nullopt;
   MaybeLinear difference = combine(linearOf(term.getOperands()[0], time), -1,
                                    linearOf(term.getOperands()[1], time));
@@ -94,9 +108,9 @@ std::optional<Bound> boundOf(ExprAttr term, SchemaType row) {
 
 /// All that a scan's condition says of its time column relative to now().
 struct Bounds {
-  explicit Bounds(ScanOp scan) {
+  Bounds(Match &match, ScanOp scan) {
     for (ExprAttr term : conjunctsOf(scan.getPredicateAttr()))
-      if (std::optional<Bound> bound = boundOf(term, scan.getType())) {
+      if (std::optional<Bound> bound = boundOf(match, term, scan.getType())) {
         terms.push_back(term);
         std::optional<Bound> &known = bound->isLower ? lower : upper;
         if (!known || bound->isTighterThan(*known))
@@ -112,32 +126,39 @@ struct Bounds {
   std::optional<Bound> lower, upper;
 };
 
-ExprAttr timeBoundsOf(Match &, ScanOp scan) {
-  return makeAnd(Bounds(scan).terms);
+ExprAttr timeBoundsOf(Match &match, ScanOp scan) {
+  SmallVector<ExprAttr> terms = Bounds(match, scan).terms;
+  if (scan.getTable())
+    for (const TimeBound &bound : TimeRange::of(scan).bounds)
+      if (readsClock(bound.term))
+        terms.push_back(bound.term);
+  return makeAnd(terms);
 }
 
 template <bool isForScan>
-ExprAttr termsForScan(Match &, Operation *op) {
+ExprAttr termsForScan(Match &match, Operation *op) {
   return makeAnd(
       llvm::filter_to_vector(conjunctsOf(conditionOf(op)), [&](ExprAttr term) {
         SchemaType row = schemaOf(op->getResult(0));
         return term.asBool() != true &&
-               (!canFail(term, row) || boundOf(term, row)) == isForScan;
+               (!canFail(term, row) || boundOf(match, term, row)) == isForScan;
       }));
 }
 
 Attribute boundedLength(Match &match, ScanOp scan) {
-  Bounds bounds(scan);
-  return bounds.isWindow() ? match.getI64IntegerAttr(bounds.length()) : nullptr;
+  Bounds bounds(match, scan);
+  return bounds.isWindow() && makeAnd(bounds.terms) == timeBoundsOf(match, scan)
+             ? match.getI64IntegerAttr(bounds.length())
+             : nullptr;
 }
 
 Attribute boundedOffset(Match &match, ScanOp scan) {
-  return match.getI64IntegerAttr(-Bounds(scan).end());
+  return match.getI64IntegerAttr(-Bounds(match, scan).end());
 }
 
 Attribute boundedEnds(Match &match, ScanOp scan) {
   using enum WindowEnds;
-  Bounds bounds(scan);
+  Bounds bounds(match, scan);
   bool hasStart = bounds.lower && bounds.lower->isClosed;
   WindowEnds ends = hasStart ? Since : After;
   if (bounds.upper && bounds.upper->isClosed)
@@ -164,7 +185,7 @@ int64_t msPerUnit(StringRef unit) {
 }
 
 ArrayAttr withTimeBuckets(Match &match, ProjectOp project) {
-  if (!isPlainRelation(project))
+  if (!isPlainRelation(project) || hasOwnCalendar(match))
     return {};
   auto asBucket = [&](ExprAttr part) -> ExprAttr {
     if (!isCall(part, "date_trunc") || !part.getOperands()[0].asText())

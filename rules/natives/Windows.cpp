@@ -61,8 +61,7 @@ Attribute eachPaneWidth(Match &match, SummaryAggOp build) {
     for (int64_t alignment : match.index().peersOf(build).alignments)
       widths.insert(std::gcd(alignment, paneLevels[0]));
     // A query that may run at any time has edges that only finer panes shorten.
-    DictionaryAttr target = match.deployment().target;
-    if (window->scan.getTable() && target && target.contains("unscheduled"))
+    if (window->scan.getTable() && isExported(match))
       widths.insert(10 * msPerSecond);
     SmallVector<Attribute> answers;
     for (int64_t width : widths)
@@ -73,22 +72,51 @@ Attribute eachPaneWidth(Match &match, SummaryAggOp build) {
   });
 }
 
-Attribute nextPaneWidth(Match &match, WindowMergeOp window) {
-  Value coarsest = window.getLevels().back();
-  int64_t finer = panesOf(coarsest).getWidth();
-  if (formOf(coarsest) == WindowForm::Tumbling)
+Attribute nextPaneWidth(Match &match, Operation *merge) {
+  /// Each level of a table costs a step of every statement, so its levels may
+  /// also be this far apart: a minute, an hour, a day.
+  constexpr int64_t sparseRatio = 24;
+  auto window = dyn_cast<WindowMergeOp>(merge);
+  if ((!window && !isa<RangeMergeOp>(merge)) ||
+      formOf(merge->getOperands().back()) != WindowForm::Tumbling)
+    return {};
+  auto fits = [&](int64_t width) {
+    return window ? holdsPane(match, window, window.getLength(),
+                              window.getOffset(), width)
+                  : rangeHoldsPanes(cast<RangeMergeOp>(merge), width);
+  };
+  auto after = [](Value level, int64_t ratio) -> int64_t {
+    int64_t finer = panesOf(level).getWidth();
     for (int64_t width : paneLevels)
-      if (width > finer && width % finer == 0)
-        return holdsPane(match, window, window.getLength(), window.getOffset(),
-                         width)
-                   ? match.getI64IntegerAttr(width)
-                   : nullptr;
-  return {};
+      if (width >= ratio * finer && width % finer == 0)
+        return width;
+    return 0;
+  };
+  ValueRange levels = merge->getOperands().drop_front();
+  SmallVector<Attribute> widths;
+  for (int64_t ratio : {int64_t{2}, sparseRatio}) {
+    bool keepsPace =
+        llvm::all_of(llvm::zip(levels, levels.drop_front()), [&](auto pair) {
+          return after(std::get<0>(pair), ratio) ==
+                 panesOf(std::get<1>(pair)).getWidth();
+        });
+    int64_t width = after(levels.back(), ratio);
+    Attribute next = match.getI64IntegerAttr(width);
+    if ((pre::isRelation(levels[0]) ? keepsPace : ratio != sparseRatio) &&
+        width && fits(width) && !llvm::is_contained(widths, next))
+      widths.push_back(next);
+  }
+  return match.slot([&] { return widths; });
 }
 
 bool makesPanes(Match &, Operation *root) { return buildsPanes(root); }
 
 } // namespace
+
+bool isExported(Match &match) {
+  DictionaryAttr target = match.deployment().target;
+  return target && target.contains("unscheduled");
+}
 
 std::optional<RelativeWindow>
 summarizedWindowOf(Match &match, SummaryAggOp build, StringRef form) {

@@ -18,6 +18,13 @@ inline constexpr int64_t paneLevels[] = {
 std::optional<RelativeWindow>
 summarizedWindowOf(Match &match, SummaryAggOp build, llvm::StringRef form);
 
+/// Whether the range of `merge` may be read from panes of `width` too.
+bool rangeHoldsPanes(RangeMergeOp merge, int64_t width);
+
+/// Whether the plan is for a SQL engine of the user's, whose clock keeps no
+/// schedule.
+bool isExported(Match &match);
+
 } // namespace asap
 
 #endif // ASAP_RULES_NATIVES_WINDOWS_H

@@ -86,9 +86,11 @@ private:
     if (std::optional<double> price = root["stored_gb_second"].get(parseCost))
       entries.set("stored_gb_second", builder.getF64FloatAttr(*price));
     readCosts(root["costs"]);
-    // It reads tables that only the base's own scripts are known to make.
-    if (root["scripts"] || root["cluster_scripts"])
+    // These read tables that only the base's own scripts are known to make.
+    if (root["scripts"] || root["cluster_scripts"]) {
       erase("coverage.matched");
+      erase("store");
+    }
     for (const auto &[key, value] : root["spellings"].getEntries())
       flatten(key, value);
     for (const auto &[name, family] : root["families"].getEntries())
@@ -179,7 +181,7 @@ private:
         section.error(name.error());
       for (const Field &part : list.getItems("a part of a script"))
         if (part.checkKeys({"for", "sql", "from", "to", "before", "tag",
-                            "only_if", "local"}))
+                            "only_if", "rows", "local"}))
           parts.push_back(readPart(file, part));
     }
     return builder.getArrayAttr(parts);
@@ -193,7 +195,8 @@ private:
       part["for"].error("'for': " + known.error());
     read.append("for", builder.getStringAttr(each));
     part.require("sql");
-    for (StringRef key : {"sql", "from", "to", "before", "tag", "only_if"})
+    for (StringRef key :
+         {"sql", "from", "to", "before", "tag", "only_if", "rows"})
       if (std::optional<std::string> text = part[key].get(parseText)) {
         if (std::optional<std::string> why =
                 checkPlaceholders(*text, each, key))
@@ -212,8 +215,11 @@ private:
     std::vector<std::string> needed = {"name", "text",         "query",
                                        "cast", "step.inlined", "step.shared"};
     if (entries.get("scripts"))
-      needed.insert(needed.end(),
-                    {"now", "instant", "micros", "coverage.since"});
+      needed.insert(needed.end(), {"now", "instant", "micros"});
+    if (spellings.contains("store.since"))
+      needed.insert(needed.end(), {"clock", "store.bound"});
+    else if (entries.get("scripts"))
+      needed.emplace_back("coverage.since");
     for (const std::string &key : needed)
       if (!spellings.contains(key))
         root.error("a profile needs the spelling " + quote(key));

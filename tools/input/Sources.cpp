@@ -65,10 +65,11 @@ static void readTable(Source &source, const Field &facts, Builder &builder) {
   Field time = facts["time"];
   std::optional<std::string> timeName = time.get(parseText);
   if (const Column *column = timeName ? findColumn(*timeName, time) : nullptr) {
-    if (column->type.kind != sql::DataType::Kind::Timestamp ||
+    if ((column->type.kind != sql::DataType::Kind::Timestamp &&
+         column->type.kind != sql::DataType::Kind::Date) ||
         column->type.dimensions > 0)
       time.error("the time column " + quote(column->name) +
-                 " must be a timestamp");
+                 " must be a timestamp or a date");
     builder.state(source.time, std::optional(column->name), time);
   }
   builder.state(source.rows, facts["rows"].get(parseCount), facts["rows"]);

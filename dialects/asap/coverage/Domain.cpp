@@ -1,5 +1,6 @@
 #include "dialects/asap/coverage/Domain.h"
 
+#include "dialects/asap/Calendar.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/SqlTypes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +20,6 @@ using Rank = __int128;
 /// Beyond every decimal, and every constant that `read` accepts.
 constexpr Rank maxRank = Rank(3) << 125;
 constexpr Rank nullRank = -maxRank - 2;
-constexpr int64_t microsPerDay = 86'400'000'000;
 
 struct Domain::Constant {
   enum { Exact, Float, Time, Text, Truth } kind;
@@ -123,8 +123,7 @@ static std::optional<Rank> readDigits(StringRef text, unsigned scale) {
   return negative ? -value : value;
 }
 
-/// Microseconds since 1970, if `text` has no time zone.
-static std::optional<Rank> readTime(StringRef text, bool isDate) {
+std::optional<Rank> readTime(StringRef text, bool isDate) {
   static const RE2 pattern(R"((\d{4})-(\d\d)-(\d\d))"
                            R"((?:[ T](\d\d):(\d\d)(?::(\d\d(?:\.\d+)?))?)?)");
   int year = 0;

@@ -9,6 +9,9 @@
 
 namespace asap {
 
+/// Microseconds since 1970, if `text` has no time zone.
+std::optional<__int128> readTime(llvm::StringRef text, bool isDate);
+
 /// Numbers the values of any type but text with consecutive integers, called
 /// ranks: an integer is its own rank, the decimal 1.25 has rank 125, and a
 /// float's rank comes from its bits.

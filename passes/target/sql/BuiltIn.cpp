@@ -12,6 +12,19 @@ static std::string keyFor(FamilyAttr family, const Twine &step) {
   return ("state." + family.getName() + "." + step).str();
 }
 
+/// A family may have other spellings for a state of pairs.
+static std::string keyFor(Value state, const Twine &step,
+                          const Profile &profile) {
+  Type type = lastTypeOf(pre::schemaOf(state));
+  Type element = panesOf(state) ? panesOf(state).getElement()
+                                : cast<StateType>(type).getElement();
+  FamilyAttr family = familyOf(state);
+  return isa<pre::StructType>(element) &&
+                 profile.has(keyFor(family, "pair.build"))
+             ? keyFor(family, "pair." + step)
+             : keyFor(family, step);
+}
+
 bool isBuiltIn(StringRef family, const Profile &profile) {
   return profile.has("state." + family + ".build") ||
          profile.has("state." + family + ".key");
@@ -24,7 +37,8 @@ StateShape StateShape::of(Value state, const Profile &profile) {
   StringRef key = profile.spellings.lookup(keyFor(family, "key"));
   bool isKeyedByItem = key == "$items";
   return {isKeyedByItem ? updateOf(state).getItem().size() : !key.empty(),
-          profile.listAt(keyFor(family, "build")).size(), isKeyedByItem};
+          profile.listAt(keyFor(state, "build", profile)).size(),
+          isKeyedByItem};
 }
 
 /// The nearest parameters that the engine takes, if they are no less accurate.
@@ -48,9 +62,10 @@ static std::optional<Params> engineParams(FamilyAttr family,
   return taken;
 }
 
-Names Statement::spellBuiltIn(FamilyAttr family, const Twine &step,
+Names Statement::spellBuiltIn(Value state, const Twine &step,
                               ArrayRef<std::string> arguments,
                               ArrayRef<Placeholder> placeholders) {
+  FamilyAttr family = familyOf(state);
   std::optional<Params> params = engineParams(family, writer.profile);
   if (!params)
     writer.refuse(toString(family) +
@@ -64,36 +79,15 @@ Names Statement::spellBuiltIn(FamilyAttr family, const Twine &step,
   SmallVector<Placeholder> all(placeholders);
   for (auto [parameter, number] : llvm::zip(parameters, numbers))
     all.push_back({parameter.name, number});
-  return llvm::map_to_vector(writer.profile.listAt(keyFor(family, step)),
-                             [&](StringRef spelling) {
-                               return Profile::fill(spelling, arguments, all);
-                             });
+  return llvm::map_to_vector(
+      writer.profile.listAt(keyFor(state, step, writer.profile)),
+      [&](StringRef spelling) {
+        return Profile::fill(spelling, arguments, all);
+      });
 }
 
-std::string Statement::packedKeyOf(Value state, const RowScope &scope,
-                                   ArrayRef<std::string> paneKeys) {
-  StateShape shape = StateShape::of(state, writer.profile);
-  SmallVector<pre::ColumnAttr> columns = pre::schemaOf(state).getColumns();
-  columns.pop_back();
-  if (shape.isKeyedByItem)
-    llvm::append_range(columns, updateOf(state).getItem());
-  if (!writer.profile.has("packed.key") || paneKeys.empty() ||
-      columns.empty() || (shape.keys > 0 && !shape.isKeyedByItem))
-    return {};
-  Names parts;
-  for (const std::string &key : paneKeys)
-    parts.push_back(writer.spell("packed.number", key));
-  for (pre::ColumnAttr column : columns) {
-    if (!isa_and_present<pre::TextType>(scope.row.lookup(column)))
-      return {};
-    parts.push_back(writer.spell("packed.text", scope[column]));
-  }
-  return writer.spell("packed.key", parts);
-}
-
-Relation Statement::buildBuiltIn(Value state, const Relation &rows, Names keys,
-                                 const std::string &weight, const Names &item,
-                                 const std::string &packedKey) {
+Names Statement::buildCells(Value state, Names &keys, const std::string &weight,
+                            const Names &item) {
   FamilyAttr family = familyOf(state);
   if (family.getFamily().holdsAllGroups() ||
       (!item.empty() && !family.getFamily().takesItems()))
@@ -105,28 +99,21 @@ Relation Statement::buildBuiltIn(Value state, const Relation &rows, Names keys,
     if (!item.empty())
       arguments.push_back(item.size() == 1 ? item[0]
                                            : writer.spell("item", item));
-    keys.append(spellBuiltIn(family, "key", arguments));
+    keys.append(spellBuiltIn(state, "key", arguments));
   }
-  Names cells = spellBuiltIn(family, "build", arguments);
-  if (packedKey.empty())
-    return group(rows, keys, cells);
-  for (std::string &key : keys)
-    key = writer.spell("packed.any", key);
-  keys.append(cells);
-  return select(keys, " FROM " + read(rows) + " GROUP BY " + packedKey);
+  return spellBuiltIn(state, "build", arguments);
 }
 
-Relation Statement::mergeBuiltIn(Value state, const Relation &states,
-                                 Names keys) {
+Names Statement::mergeCells(Value state, Names &keys,
+                            ArrayRef<std::string> columns) {
   StateShape shape = StateShape::of(state, writer.profile);
-  ArrayRef own = ArrayRef(states.columns).take_back(shape.width());
+  ArrayRef own = columns.take_back(shape.width());
   llvm::append_range(keys, own.take_front(shape.keys));
-  Names cells =
-      spellBuiltIn(familyOf(state), "merge", own.take_back(shape.cells));
+  Names cells = spellBuiltIn(state, "merge", own.take_back(shape.cells));
   if (cells.size() != shape.cells)
     writer.refuse("a merge of " + familyOf(state).getName());
   cells.resize(shape.cells);
-  return group(states, keys, cells);
+  return cells;
 }
 
 Relation Statement::trim(Value state, const Relation &states, bool isFromRows) {
@@ -134,7 +121,7 @@ Relation Statement::trim(Value state, const Relation &states, bool isFromRows) {
   ArrayRef<std::string> columns = states.columns;
   Names group(columns.drop_back(shape.width()));
   auto limit = [&](StringRef step) -> std::optional<uint64_t> {
-    Names spelled = spellBuiltIn(familyOf(state), step, {});
+    Names spelled = spellBuiltIn(state, step, {});
     uint64_t count = 0;
     if (spelled.empty() || !llvm::to_integer(spelled[0], count))
       return std::nullopt;
@@ -160,6 +147,20 @@ static std::string ranksAround(double q, ExpressionWriter &writer) {
       ranks.insert(
           writer.number(std::clamp(q + std::ldexp(sign, -i), 0.0, 1.0)));
   return llvm::join(ranks, ", ");
+}
+
+std::optional<std::string>
+Statement::answerFromCells(Operation *read, ArrayRef<std::string> cells) {
+  Value state = read->getOperand(0);
+  StatisticAttr statistic = statisticOf(read);
+  Names steps = spellBuiltIn(state, statistic.getName(), cells);
+  if (steps.size() != 1 || !statistic.getArguments().empty() ||
+      !statistic.getItem().empty())
+    return std::nullopt;
+  return familyOf(state).getFamily().isExact()
+             ? steps[0]
+             : writer.cast(steps[0],
+                           lastTypeOf(pre::schemaOf(read->getResult(0))));
 }
 
 Relation Statement::readBuiltIn(Operation *op, Relation states) {
@@ -191,7 +192,7 @@ Relation Statement::readBuiltIn(Operation *op, Relation states) {
     double argument =
         statistic.getArguments().empty() ? 0 : statistic.getArguments()[0];
     return spellBuiltIn(
-        family, statistic.getName(),
+        state, statistic.getName(),
         ArrayRef(states.columns).drop_front(groupKeys + itemKeys),
         {{"argument", writer.number(argument)},
          {"ranks", ranksAround(argument, writer)},

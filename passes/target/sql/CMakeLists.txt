@@ -1,7 +1,7 @@
 asap_add_library(ASAPSqlEmitter MLIR
   SOURCES BuiltIn.cpp DuckDB.cpp Emitter.cpp Exported.cpp Expressions.cpp
-          Guards.cpp Profile.cpp Reads.cpp Relations.cpp
-          Statement.cpp States.cpp Stores.cpp
+          Groups.cpp Guards.cpp Profile.cpp Reads.cpp Relations.cpp Rollup.cpp
+          Statement.cpp States.cpp Stores.cpp Tiling.cpp TimeAxis.cpp
   LINK ASAPDialect)
 
 file(GLOB profiles CONFIGURE_DEPENDS profiles/*.yaml)

@@ -23,6 +23,8 @@ static Names resultNames(pre::QueryOp query, const Profile &profile) {
 
 Emitted emitQuery(pre::QueryOp query, const Environment &environment) {
   Statement statement(environment, query);
+  if (environment.isExported)
+    statement.findViews(query.getInput());
   return statement.finish(statement.relationOf(query.getInput()),
                           resultNames(query, environment.profile));
 }
@@ -50,9 +52,9 @@ Emitted emitStored(Value value, const Environment &environment) {
   return finishStored(statement, rows);
 }
 
-Emitted emitLevel(MaterializeOp level, const Filling &filling,
-                  const Environment &environment) {
-  return Statement(environment, level).define(level, filling);
+Emitted emitLevel(const Rollup &rollup, const Rollup::Level &level,
+                  const Filling &filling, const Environment &environment) {
+  return Statement(environment, rollup.scan).define(rollup, level, filling);
 }
 
 std::optional<std::string> whyUnwritable(Operation *op,

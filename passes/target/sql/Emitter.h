@@ -3,8 +3,7 @@
 #ifndef ASAP_PASSES_TARGET_SQL_EMITTER_H
 #define ASAP_PASSES_TARGET_SQL_EMITTER_H
 
-#include "dialects/asap/Ops.h"
-#include "passes/target/sql/Profile.h"
+#include "passes/target/sql/Rollup.h"
 
 namespace asap::sql {
 
@@ -45,8 +44,8 @@ struct Environment {
   /// The statement is for the user's own engine, to be run at any time: it
   /// ignores `now` and reads the clock, and sees every row of a table.
   bool isExported = false;
-  /// In an export, the table or view that says which panes a level has.
-  llvm::DenseMap<mlir::Value, std::string> coverage = decltype(coverage)();
+  /// In an export, all that is stored.
+  std::vector<const Rollup *> rollups = {};
   /// A suffix for the name of every table that is read.
   std::string tableSuffix;
   /// If not null, a scan names only these columns, so that the statement
@@ -81,8 +80,8 @@ Emitted emitStored(mlir::Value value, const Environment &environment);
 /// Which panes of a level to make, and from what. Times are SQL, in
 /// microseconds, and may be empty.
 struct Filling {
-  /// A stored level to merge them from, or null for raw rows.
-  MaterializeOp finer;
+  /// The table of a finer level to merge them from, or nothing for raw rows.
+  std::string finer;
   /// The start of the first pane, and the end of the last, are these times
   /// rounded down to the level's grid.
   std::string from, to;
@@ -91,13 +90,20 @@ struct Filling {
   /// An expression of a row's time, `$0`, that splits its pane. It becomes the
   /// column `tag`.
   std::string tag;
+  /// What to read raw rows from, if not their table.
+  std::string rows;
 };
 
 /// For an export, a SELECT of the panes of `level`. It has no WITH clause.
-Emitted emitLevel(MaterializeOp level, const Filling &filling,
-                  const Environment &environment);
-/// The key columns of the level's table, besides `pane` and any `tag`.
-llvm::SmallVector<std::string> keysOfLevel(MaterializeOp level,
+Emitted emitLevel(const Rollup &rollup, const Rollup::Level &level,
+                  const Filling &filling, const Environment &environment);
+/// The key columns of the rollup's tables, besides `pane`, and any `tag` or
+/// `failed`.
+llvm::SmallVector<std::string> keysOfLevel(const Rollup &rollup,
+                                           const Profile &profile);
+/// The rollup's expressions that some row makes an error on that engine. Its
+/// tables keep the groups of such rows apart, as `failed`.
+llvm::SmallVector<pre::ExprAttr> failingIn(const Rollup &rollup,
                                            const Profile &profile);
 
 /// Why an export could not hold `op`, whatever its inputs. Nothing if it can.

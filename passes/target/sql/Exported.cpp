@@ -1,16 +1,15 @@
-// The steps that differ in an export, where the time is known only when the
-// statement runs, and where a level of panes is a table that others keep up.
-// Times are SQL for microseconds since 1970, and so is a pane's start.
+// The steps that fill a rollup's tables in an export, and that read rows for
+// it.
 
 #include "passes/target/sql/Statement.h"
 
 #include "dialects/asap/FixedRange.h"
-#include "dialects/pre/Duration.h"
 #include "dialects/pre/Relations.h"
+#include "dialects/pre/SqlFailures.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
-using llvm::formatv;
+using asap::pre::ExprAttr;
 
 namespace asap::sql {
 
@@ -35,238 +34,189 @@ std::string nameOfTable(pre::SourceOp table, const Profile &profile,
   return name + profile.quoteName((path.back() + suffix).str());
 }
 
-static int64_t widthOf(MaterializeOp level) {
-  return panesOf(level).getWidth() * 1000;
+Names numbered(char letter, size_t from, size_t count) {
+  return llvm::map_to_vector(llvm::seq(from, from + count), [&](size_t index) {
+    return letter + std::to_string(index);
+  });
 }
 
-static std::string plus(const std::string &time, int64_t change) {
-  return change == 0 ? time
-                     : formatv("({0} {1} {2})", time, change < 0 ? '-' : '+',
-                               std::abs(change));
+size_t stateColumnsOf(ArrayRef<Rollup::Measure> measures,
+                      const Profile &profile) {
+  size_t count = 0;
+  for (Rollup::Measure measure : measures)
+    count += StateShape::of(measure.panes, profile).width();
+  return count;
 }
 
-static std::string roundDown(const std::string &time, int64_t width) {
-  return formatv("({0} - {0} % {1})", time, width);
+Names keysOfLevel(const Rollup &rollup, const Profile &profile) {
+  Names keys = numbered('k', 0, rollup.keys.size());
+  keys.append(numbered(
+      's', 0, StateShape::of(PanesOp(rollup.measures[0].panes), profile).keys));
+  return keys;
 }
 
-static std::string roundUp(const std::string &time, int64_t width) {
-  return roundDown(plus(time, width - 1), width);
+SmallVector<ExprAttr> failingIn(const Rollup &rollup, const Profile &profile) {
+  return llvm::filter_to_vector(rollup.expressions(), [&](ExprAttr expr) {
+    return canFailOn(profile, expr, pre::ScanOp(rollup.scan).getType());
+  });
 }
 
-/// The names of a level's columns: its groups' keys, `extra`, and the state.
-static Names columnsOfLevel(Value level, ArrayRef<std::string> extra,
-                            size_t stateColumns) {
-  Names names;
-  while (names.size() + 1 < pre::schemaOf(level).getFields().size())
-    names.push_back("k" + std::to_string(names.size()));
-  llvm::append_range(names, extra);
-  for (size_t i = 0; i < stateColumns; ++i)
-    names.push_back("s" + std::to_string(i));
-  return names;
+RowScope Statement::rowOf(pre::ScanOp scan) {
+  Relation table;
+  for (pre::ColumnAttr column : scan.getType().getColumns())
+    table.columns.push_back("s." + writer.profile.quoteName(column.getName()));
+  return scopeOf(scan, table);
 }
 
-Names keysOfLevel(MaterializeOp level, const Profile &profile) {
-  return columnsOfLevel(level, {}, StateShape::of(level, profile).keys);
+std::string Statement::rowsOf(const Rollup &rollup, std::string table,
+                              Names conditions) {
+  if (table.empty())
+    table = nameOfTable(sourceOf(rollup.scan), writer.profile,
+                        environment.tableSuffix);
+  if (rollup.condition)
+    conditions.push_back(
+        writer.condition(rollup.condition, rowOf(rollup.scan)));
+  if (!environment.scanCondition.empty())
+    conditions.push_back(environment.scanCondition);
+  return " FROM " + table + " AS s" + clause(" WHERE ", conditions, " AND ");
 }
 
-Relation Statement::readLevel(MaterializeOp level,
-                              ArrayRef<std::string> extraKeys,
-                              ArrayRef<std::string> conditions) {
-  return select(columnsOfLevel(level, extraKeys,
-                               StateShape::of(level, writer.profile).width()),
-                " FROM " + environment.stored.at(level).table +
-                    environment.tableSuffix +
-                    clause(" WHERE ", conditions, " AND "),
-                /*isCheap=*/true);
-}
-
-Relation Statement::rowsBetween(Value rows, const std::string &from,
-                                const std::string &to) {
-  std::string time = scopeOf(rows)[pre::schemaOf(rows).getTime()];
-  Names conditions;
-  if (!from.empty())
-    conditions.push_back(time + " >= " + writer.spell("instant", from));
-  if (!to.empty())
-    conditions.push_back(time + " < " + writer.spell("instant", to));
-  if (conditions.empty())
-    conditions.push_back(time + " IS NOT NULL");
-  return where(relationOf(rows), llvm::join(conditions, " AND "),
-               /*isCheap=*/true);
-}
-
-std::pair<std::string, std::string>
-Statement::boundsOf(int64_t length, int64_t offset, pre::WindowEnds ends) {
-  std::string now = writer.spell("now");
-  return {plus(now, !includesStart(ends) - (offset + length) * 1000),
-          plus(now, (isEndless(ends) || includesEnd(ends)) - offset * 1000)};
-}
-
-Relation Statement::withTableTypes(const Relation &panes, MaterializeOp level) {
-  if (!writer.profile.has("stored_text"))
-    return panes;
-  PanesOp finest = finestPanesOf(level);
-  pre::ScanOp scan = scanOf(finest);
-  auto project = finest.getInput().getDefiningOp<pre::ProjectOp>();
-  SmallVector<pre::ColumnAttr> keys = pre::schemaOf(level).getColumns();
-  keys.pop_back();
-  if (StateShape::of(level, writer.profile).isKeyedByItem)
-    llvm::append_range(keys, finest.getUpdate().getItem());
-
-  Names values = panes.columns;
-  for (auto [key, value] : llvm::zip(keys, values)) {
-    pre::ColumnAttr column = key;
-    if (project)
-      for (auto [output, expr] :
-           llvm::zip(project.getType().getColumns(), project.getExprs()))
-        if (output == key)
-          column = llvm::cast<pre::ExprAttr>(expr).asColumn();
-    if (column && isa<pre::TextType>(scan.getType().lookup(column)))
-      value = writer.spell(
-          "stored_text", value,
-          {{"table", nameOfTable(sourceOf(scan), writer.profile)},
-           {"column", writer.profile.quoteName(column.getName())}});
-  }
-  return values == panes.columns ? panes
-                                 : select(values, " FROM " + read(panes));
-}
-
-Statement::Cuts Statement::cutsOf(WindowMergeOp op,
-                                  ArrayRef<MaterializeOp> levels) {
-  auto [from, to] = boundsOf(op.getLength(), op.getOffset(), op.getEnds());
-  if (levels.empty())
-    return {{from}, {isEndless(op.getEnds()) ? "" : to}};
-  if (isEndless(op.getEnds()))
-    to = roundUp(to, widthOf(levels.back()));
-  int64_t retention = maxDuration;
-  for (MaterializeOp level : levels)
-    retention = std::min(retention, int64_t(level.getRetention().value_or(0)));
-
-  // Raw rows stand in for panes that are gone, or that are not yet complete.
-  Placeholder coverage = {"coverage",
-                          environment.coverage.at(levels[0]->getResult(0))};
-  // Engines are slow to plan subqueries, so equal windows share theirs.
-  std::string key = formatv("{0} {1} {2} {3} {4}", from, to,
-                            isEndless(op.getEnds()), retention, coverage.text);
-  for (MaterializeOp level : levels)
-    key += " " + std::to_string(widthOf(level));
-  Cuts &cuts = knownCuts[key];
-  if (!cuts.starts.empty())
-    return cuts;
-
-  Names ends = {to};
-  Placeholder panes = {"panes",
-                       environment.stored.at(levels[0]->getResult(0)).table};
-  for (StringRef limit : {"coverage.until", "coverage.matched"})
-    if (writer.profile.has(limit))
-      ends.push_back(writer.spell(limit, {}, {coverage, panes}));
-  bool lags = ends.size() > 1;
-  Relation limits =
-      select({from, to,
-              formatv("greatest({0}, {1})", from,
-                      plus(writer.spell("coverage.since", {}, coverage),
-                           -retention * 1000)),
-              lags ? "least(" + llvm::join(ends, ", ") + ")" : to},
-             "");
-  const std::string &first = limits.columns[2], &last = limits.columns[3];
-  Names times = {limits.columns[0], limits.columns[1]};
-  bool endsOnGrid = isEndless(op.getEnds()) && !lags;
-  for (MaterializeOp level : levels) {
-    std::string end = times.back();
-    times.push_back(
-        formatv("least({0}, {1})", roundUp(first, widthOf(level)), end));
-    times.push_back(endsOnGrid ? end
-                               : formatv("greatest({0}, {1})", times.back(),
-                                         roundDown(last, widthOf(level)))
-                                     .str());
-  }
-
-  Relation row = select(times, " FROM " + read(limits));
-  for (auto [place, column] : llvm::enumerate(row.columns))
-    (place % 2 ? cuts.ends : cuts.starts)
-        .push_back(
-            place > 1 && times[place] == times[place - 2]
-                ? cuts.ends.back()
-                : formatv("(SELECT {0} FROM {1})", column, read(row)).str());
-  if (isEndless(op.getEnds()))
-    cuts.ends[0].clear();
-  return cuts;
-}
-
-Relation Statement::emitExported(WindowMergeOp op) {
-  SmallVector<MaterializeOp> levels;
-  for (Value level : op.getLevels())
-    if (environment.stored.contains(level))
-      levels.push_back(level.getDefiningOp<MaterializeOp>());
-  auto [starts, ends] = cutsOf(op, levels);
-  // What the level, or the raw rows, at `place` must supply.
-  auto spansAt = [&](size_t place) {
-    SmallVector<std::pair<std::string, std::string>> spans = {
-        {starts[place], ends[place]}};
-    if (place < levels.size()) {
-      spans[0].second = starts[place + 1];
-      if (ends[place + 1] != ends[place])
-        spans.emplace_back(ends[place + 1], ends[place]);
-    }
-    return spans;
+Relation Statement::buildRollup(const Rollup &rollup, const Relation &rows) {
+  SmallVector<ExprAttr> exprs = rollup.expressions();
+  auto columnOf = [&](ExprAttr expr) {
+    return rows.columns[llvm::find(exprs, expr) - exprs.begin()];
   };
+  ArrayRef<std::string> paneKeys =
+      ArrayRef(rows.columns).drop_front(exprs.size());
+  Names keys = llvm::map_to_vector(rollup.keys, columnOf), cells;
+  llvm::append_range(keys, paneKeys);
+  for (Rollup::Measure measure : rollup.measures)
+    cells.append(buildCells(measure.panes, keys,
+                            measure.weight ? columnOf(measure.weight) : "1",
+                            llvm::map_to_vector(measure.item, columnOf)));
 
-  SmallVector<Relation> edges, stored;
-  for (auto &[from, to] : spansAt(0))
-    edges.push_back(rowsBetween(op.getInput(), from, to));
-  SmallVector<Relation> pieces = {
-      build(finestPanesOf(op.getLevels()[0]), stack(edges), 0)};
-  for (auto [index, level] : llvm::enumerate(levels))
-    for (auto &[from, to] : spansAt(index + 1))
-      stored.push_back(
-          readLevel(level, {}, {"pane >= " + from, "pane < " + to}));
-  if (!stored.empty())
-    pieces.push_back(withTableTypes(stack(stored), levels[0]));
-  return mergeStates(op, stack(pieces));
+  // Some engines group faster by one text than by a text and a number.
+  SmallVector<ExprAttr> texts = rollup.keys;
+  if (StateShape::of(PanesOp(rollup.measures[0].panes), writer.profile)
+          .isKeyedByItem)
+    texts.append(rollup.measures[0].item);
+  if (!writer.profile.has("packed.key") || paneKeys.empty() || texts.empty() ||
+      texts.size() + paneKeys.size() != keys.size() ||
+      !llvm::all_of(texts, [&](ExprAttr key) {
+        return isa<pre::TextType>(
+            pre::typeIn(key, pre::ScanOp(rollup.scan).getType()));
+      }))
+    return group(rows, keys, cells);
+  Names parts;
+  for (const std::string &key : paneKeys)
+    parts.push_back(writer.spell("packed.number", key));
+  for (ExprAttr key : texts)
+    parts.push_back(writer.spell("packed.text", columnOf(key)));
+  for (std::string &key : keys)
+    key = writer.spell("packed.any", key);
+  keys.append(cells);
+  return select(keys, " FROM " + read(rows) + " GROUP BY " +
+                          writer.spell("packed.key", parts));
 }
 
-Emitted Statement::define(MaterializeOp level, const Filling &filling) {
+Relation Statement::mergeRollup(ArrayRef<Rollup::Measure> measures,
+                                const Relation &states, Names keys) {
+  ArrayRef<std::string> columns =
+      ArrayRef(states.columns)
+          .take_back(stateColumnsOf(measures, writer.profile));
+  Names cells;
+  for (Rollup::Measure measure : measures) {
+    size_t width = StateShape::of(measure.panes, writer.profile).width();
+    cells.append(mergeCells(measure.panes, keys, columns.take_front(width)));
+    columns = columns.drop_front(width);
+  }
+  return group(states, keys, cells);
+}
+
+Relation Statement::panesFromRows(const Rollup &rollup, TimeAxis &axis,
+                                  int64_t width, const Filling &filling) {
+  RowScope row = rowOf(rollup.scan);
+  SmallVector<ExprAttr> failing = failingIn(rollup, writer.profile);
+  Names values, failures;
+  for (ExprAttr expr : rollup.expressions()) {
+    values.push_back(writer.expression(expr, row));
+    if (!llvm::is_contained(failing, expr))
+      continue;
+    failures.push_back(writer.spell("store.fails", values.back()));
+    values.back() = writer.spell("store.attempt", values.back());
+  }
+  values.push_back(axis.roundDown(axis.ofRow(), width));
+  if (!filling.tag.empty())
+    values.push_back(Profile::fill(filling.tag, axis.ofRow()));
+  if (!failures.empty())
+    values.push_back("(" + llvm::join(failures, " OR ") + ")");
+  return buildRollup(
+      rollup, select(values, rowsOf(rollup, filling.rows,
+                                    {axis.within(filling.from, filling.to)})));
+}
+
+Emitted Statement::define(const Rollup &rollup, const Rollup::Level &level,
+                          Filling filling) {
   // A view that is fed by inserts must name its table in its FROM clause.
   nestsSteps = true;
-  int64_t width = widthOf(level);
-  std::string from = filling.from.empty() ? "" : roundDown(filling.from, width),
-              to = filling.to.empty() ? filling.before
-                                      : roundDown(filling.to, width);
-  Names extra = {"pane"};
+  TimeAxis axis(sourceOf(rollup.scan), writer);
+  int64_t width = level.width * microsPerMs;
+  if (!filling.from.empty())
+    filling.from = axis.roundDown(filling.from, width);
+  filling.to =
+      filling.to.empty() ? filling.before : axis.roundDown(filling.to, width);
+  Names names = numbered('k', 0, rollup.keys.size());
+  names.push_back("pane");
   if (!filling.tag.empty())
-    extra.push_back("tag");
+    names.push_back("tag");
+  if (!failingIn(rollup, writer.profile).empty())
+    names.push_back("failed");
+  size_t keys = names.size();
+  names.append(
+      numbered('s', 0, stateColumnsOf(rollup.measures, writer.profile)));
 
   Relation panes;
-  if (filling.finer) {
-    Names conditions, keys = extra;
-    if (!from.empty())
-      conditions.push_back("pane >= " + from);
-    if (!to.empty())
-      conditions.push_back("pane < " + to);
-    keys[0] = roundDown("pane", width);
-    panes = mergeStates(level, readLevel(filling.finer, keys, conditions));
+  if (filling.finer.empty()) {
+    panes = panesFromRows(rollup, axis, width, filling);
   } else {
-    PanesOp finest = finestPanesOf(level);
-    Value input = scanOf(finest);
-    Relation rows = rowsBetween(input, from, to);
-    std::string time = writer.spell(
-        "micros", scopeOf(input, rows)[pre::schemaOf(input).getTime()]);
-    Names values = rows.columns;
-    values.push_back(roundDown(time, width));
-    if (!filling.tag.empty())
-      values.push_back(Profile::fill(filling.tag, time));
-    panes = build(finest, select(values, " FROM " + read(rows)), extra.size());
+    Names values = names, conditions;
+    values[rollup.keys.size()] = axis.roundDown("pane", width);
+    if (!filling.from.empty())
+      conditions.push_back("pane >= " + filling.from);
+    if (!filling.to.empty())
+      conditions.push_back("pane < " + filling.to);
+    Relation finer = select(values, " FROM " + filling.finer +
+                                        clause(" WHERE ", conditions, " AND "));
+    panes = mergeRollup(rollup.measures, finer,
+                        Names(ArrayRef(finer.columns).take_front(keys)));
   }
-  panes = trim(level, panes, /*isFromRows=*/!filling.finer);
+  if (rollup.measures.size() == 1)
+    panes = trim(PanesOp(rollup.measures[0].panes), panes,
+                 /*isFromRows=*/filling.finer.empty());
   if (!writer.refusal.empty())
     return tl::unexpected(writer.refusal);
 
   Names outputs;
-  for (auto [column, name] : llvm::zip_equal(
-           panes.columns,
-           columnsOfLevel(level, extra,
-                          StateShape::of(level, writer.profile).width())))
+  for (auto [column, name] : llvm::zip_equal(panes.columns, names))
     outputs.push_back(column + " AS " + name);
   return "SELECT " + llvm::join(outputs, ", ") + " FROM " + read(panes);
+}
+
+void Statement::tryRange(RangeMergeOp op) {
+  auto scan = op.getInput().getDefiningOp<pre::ScanOp>();
+  TimeRange range = TimeRange::of(scan);
+  TimeAxis axis(sourceOf(scan), writer);
+  if (!storesAnyRange(writer.profile))
+    writer.refuse("panes for a range of time that is no trailing window");
+  // A refresh would sum such a table anew for each row that it gains.
+  if (!range.time && writer.profile.has("store.until") &&
+      (sourceOf(scan).getRowsPerSecondAttr() ||
+       !writer.profile.has("store.unchanged")))
+    writer.refuse("panes of a growing table with no time column");
+  for (const TimeBound &bound : range.bounds) {
+    axis.inside(bound);
+    axis.meets(bound, rowOf(scan));
+  }
 }
 
 std::string Statement::tryAlone(Operation *op) {
@@ -280,6 +230,8 @@ std::string Statement::tryAlone(Operation *op) {
   // Whatever can build and merge panes can store, coarsen and read them.
   if (auto panes = dyn_cast<PanesOp>(op))
     mergeStates(panes, build(panes, relationOf(scanOf(panes)), 0));
+  else if (auto range = dyn_cast<RangeMergeOp>(op))
+    tryRange(range);
   else if (!isa<CoarsenOp, MaterializeOp, WindowMergeOp>(op))
     emit(op);
   return writer.refusal;

@@ -1,5 +1,6 @@
 #include "passes/target/sql/Expressions.h"
 
+#include "dialects/asap/Calendar.h"
 #include "dialects/pre/SqlTypes.h"
 #include "dialects/pre/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
@@ -177,7 +178,9 @@ void ExpressionWriter::coerce(ExprAttr expr, const RowScope &scope,
   for (Type each : types)
     if (common && !each.isInteger(1))
       common = commonType(common, each);
-  if (!common)
+  // An engine with a clock of its own also has a zone of its own to mix them
+  // in.
+  if (!common || (isa<TimestampType>(common) && profile.has("clock")))
     return;
   bool isDecimal = isa<DecimalType>(common);
   if (name == "pow" || name == "atan2" || (name == "div" && isDecimal))
@@ -214,6 +217,42 @@ std::string ExpressionWriter::binary(ExprAttr expr, const RowScope &scope,
   return result.isF32() ? cast(spell(key, parts), result) : spell(key, parts);
 }
 
+std::optional<std::string> ExpressionWriter::shift(ExprAttr expr,
+                                                   const RowScope &scope) {
+  if (now || expr.getKind() != ExprKind::Binary ||
+      (expr.getOperator() != BinaryOperator::Add &&
+       expr.getOperator() != BinaryOperator::Sub))
+    return std::nullopt;
+  ExprAttr time = expr.getOperands()[0];
+  std::optional<asap::Interval> by = asap::intervalOf(expr.getOperands()[1]);
+  if (!by || !isa<DateType, TimestampType>(typeIn(time, scope)))
+    return std::nullopt;
+  int64_t sign = expr.getOperator() == BinaryOperator::Add ? 1 : -1;
+  if (!profile.has("shift.micros")) {
+    if (by->months || by->days || time != makeCall(expr.getContext(), "now"))
+      return std::nullopt;
+    return spell(
+        "instant",
+        llvm::formatv("({0} + ({1}))", spell("now"), sign * by->micros).str());
+  }
+
+  constexpr int64_t second = 1'000'000;
+  bool isWhole = by->micros % second == 0 && profile.has("shift.seconds");
+  SmallVector<std::pair<StringRef, int64_t>> steps = {
+      {"shift.months", by->months},
+      {"shift.days", by->days},
+      {isWhole ? "shift.seconds" : "shift.micros",
+       by->micros / (isWhole ? second : 1)}};
+  llvm::erase_if(steps, [](auto step) { return step.second == 0; });
+  // The engine knows best in what order it applies the parts of an interval.
+  if (steps.size() != 1 && profile.has("call.interval"))
+    return std::nullopt;
+  std::string text = expression(time, scope);
+  for (auto [key, count] : steps)
+    text = spell(key, {text, std::to_string(sign * count)});
+  return text;
+}
+
 /// Whether the first of `parts` equals one of the rest.
 std::string ExpressionWriter::among(ArrayRef<std::string> parts) {
   if (profile.has("in"))
@@ -237,6 +276,10 @@ static bool testsTexts(ExprAttr expr) {
 std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
   if (expr.getKind() == ExprKind::And || expr.getKind() == ExprKind::Or)
     return junction(expr, scope, /*isCondition=*/false);
+  if (std::optional<std::string> shifted = shift(expr, scope))
+    return *shifted;
+  bool compares =
+      expr.getKind() == ExprKind::Binary && isComparison(expr.getOperator());
   bool isCase =
       expr.getKind() == ExprKind::Call && expr.getFunction() == "case";
   Names parts;
@@ -245,6 +288,11 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
         isCase && index % 2 == 0 && index + 1 < expr.getOperands().size();
     parts.push_back(isWhen ? condition(operand, scope)
                            : expression(operand, scope));
+    // Bare text is read in the zone of the time that it is compared with.
+    if (ExprAttr text = asap::timestampTextOf(operand);
+        text && compares && index == 1 && profile.has("bare_time") &&
+        isa<TimestampType>(typeIn(expr.getOperands()[0], scope)))
+      parts.back() = spell("bare_time", literal(text));
   }
   coerce(expr, scope, parts);
   if (profile.has("in.text") && testsTexts(expr)) {
@@ -288,9 +336,21 @@ std::string ExpressionWriter::expression(ExprAttr expr, const RowScope &scope) {
     return binary(expr, scope, parts);
   case ExprKind::Call:
     if (expr.getFunction() == "now")
-      return now ? instant(*now) : spell("instant", spell("now"));
+      return now                    ? instant(*now)
+             : profile.has("clock") ? spell("clock")
+                                    : spell("instant", spell("now"));
     if (isCase)
       return caseOf(parts);
+    // Engines agree on only some units.
+    if (expr.getFunction().starts_with("date_"))
+      if (std::string key =
+              (expr.getFunction() + "." +
+               StringRef(expr.getOperands()[0].asText()
+                             ? expr.getOperands()[0].asText().getValue()
+                             : ""))
+                  .str();
+          profile.has(key))
+        return spell(key, parts);
     return call("call", expr.getFunction(), parts);
   }
   llvm_unreachable("every kind returns");

@@ -70,6 +70,8 @@ private:
   /// Nothing if one is alone, or if the engine cannot catch an error.
   Names attempts(llvm::ArrayRef<pre::ExprAttr> failing, const RowScope &scope,
                  llvm::StringRef test);
+  /// A time plus or less a constant interval, or nothing for any other `expr`.
+  std::optional<std::string> shift(pre::ExprAttr expr, const RowScope &scope);
   std::string literal(pre::ExprAttr expr);
   std::string convert(pre::ExprAttr expr, const std::string &operand,
                       const RowScope &scope);

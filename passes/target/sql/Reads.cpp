@@ -4,9 +4,10 @@
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/Duration.h"
 #include "dialects/pre/Syntax.h"
-#include "passes/target/sql/Expressions.h"
+#include "passes/target/sql/TimeAxis.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 
@@ -22,28 +23,9 @@ static ValueRange inputsReadWhole(Operation *op) {
   return {};
 }
 
-/// Leaving its operands aside.
-static std::optional<ZoneNeed> zoneNeedOf(pre::ExprAttr expr) {
-  if (expr.getKind() == pre::ExprKind::Cast &&
-      isa<pre::DateType, pre::TimestampType>(expr.getCastType()))
-    return ZoneNeed::Utc;
-  // As date_trunc('hour', ts) is. Every zone's minutes start together.
-  if (expr.getKind() == pre::ExprKind::Call &&
-      expr.getFunction() == "time_bucket" &&
-      expr.getOperands()[1].asInteger() >= msPerHour)
-    return ZoneNeed::WholeHours;
-  return std::nullopt;
-}
-
-/// Returns whether a window reaches back a day or more.
-static bool addUpstream(Value root, Reads &reads) {
-  bool reachesDays = false;
+static void addUpstream(Value root, Reads &reads) {
   auto addMentions = [&](Attribute attr) {
-    attr.walk([&](pre::ColumnAttr column) { reads.columns.insert(column); },
-              [&](pre::ExprAttr expr) {
-                if (std::optional<ZoneNeed> need = zoneNeedOf(expr))
-                  reads.zoneNeeds.insert(*need);
-              });
+    attr.walk([&](pre::ColumnAttr column) { reads.columns.insert(column); });
   };
   anyUpstream(root, [&](Operation *op) {
     if (auto scan = dyn_cast<pre::ScanOp>(op)) {
@@ -56,29 +38,84 @@ static bool addUpstream(Value root, Reads &reads) {
     for (Value input : inputsReadWhole(op))
       reads.columns.insert_range(pre::schemaOf(input).getColumns());
     if (isa<pre::TimeRangeOp, WindowMergeOp, PanesOp>(op))
-      reads.columns.insert(
-          pre::schemaOf(beneathProjection(op->getOperand(0))).getTime());
-    llvm::TypeSwitch<Operation *>(op).Case<pre::TimeRangeOp, WindowMergeOp>(
-        [&](auto window) {
-          reachesDays |= window.getLength() + window.getOffset() >= msPerDay;
-        });
+      if (pre::FieldAttr time =
+              timeFieldOf(pre::schemaOf(beneathProjection(op->getOperand(0)))))
+        reads.columns.insert(time.getColumn());
     return false;
   });
-  return reachesDays;
 }
 
-void Reads::add(pre::QueryOp query) {
-  columns.insert_range(pre::schemaOf(query.getInput()).getColumns());
+/// Whether `test` holds for a part of any expression that feeds `query`.
+static bool anyExpression(pre::QueryOp query,
+                          function_ref<bool(Operation *, pre::ExprAttr)> test) {
+  return anyUpstream(query.getInput(), [&](Operation *op) {
+    bool isFound = false;
+    op->getAttrDictionary().walk(
+        [&](pre::ExprAttr expr) { isFound |= test(op, expr); });
+    return isFound;
+  });
+}
+
+/// The width of a `time_bucket`, or 0 for any other expression.
+static int64_t bucketWidthOf(pre::ExprAttr expr) {
+  return expr.getKind() == pre::ExprKind::Call &&
+                 expr.getFunction() == "time_bucket"
+             ? expr.getOperands()[1].asInteger().value_or(0)
+             : 0;
+}
+
+static bool says(pre::QueryOp query, StringRef pattern) {
+  return llvm::Regex(pattern, llvm::Regex::IgnoreCase)
+      .match(query.getText().value_or(""));
+}
+
+/// For a profile that leaves the calendar to its engine. The IR has one kind of
+/// timestamp, so it does not show which kind the text asked for.
+static std::optional<ZoneNeed> needOfOwnCalendar(pre::QueryOp query) {
+  bool cutsInUtc = anyExpression(query, [](Operation *op, pre::ExprAttr expr) {
+    // Every zone's quarters of an hour start together.
+    int64_t width = bucketWidthOf(expr);
+    return width > 0 &&
+           (isa<pre::ScanOp>(op) ? 15 * msPerMinute : msPerDay / 2) % width;
+  });
+  if (cutsInUtc || says(query, "timestamptz|with +time +zone|"
+                               "'[-/0-9]{8,}[ T:.0-9]*(Z|UTC|[+-]00[:0]*) *'"))
+    return ZoneNeed::Utc;
+  if (says(query, "(timestamp|datetime)[[:space:]]*'|"
+                  "(::|[[:space:]]as)[[:space:]]*(timestamp|datetime)"))
+    return ZoneNeed::OfSession;
+  return std::nullopt;
+}
+
+/// For a profile that reads the calendar in UTC.
+static void addNeedsOfUtc(pre::QueryOp query, Reads &reads) {
   // INTERVAL 1 DAY goes by the calendar, and INTERVAL 24 HOUR does not.
-  StringRef text = query.getText().value_or("");
-  if (addUpstream(query.getInput(), *this) &&
-      (text.contains_insensitive("day") || text.contains_insensitive("week")))
-    zoneNeeds.insert(ZoneNeed::FixedOffset);
+  if (says(query, "interval[^a-z]*(day|week)"))
+    reads.zoneNeeds.insert(ZoneNeed::FixedOffset);
+  anyExpression(query, [&](Operation *, pre::ExprAttr expr) {
+    if (bucketWidthOf(expr) >= msPerHour)
+      reads.zoneNeeds.insert(ZoneNeed::WholeHours);
+    if (expr.getKind() == pre::ExprKind::Cast
+            ? isa<pre::DateType, pre::TimestampType>(expr.getCastType())
+            : expr.getKind() == pre::ExprKind::Call &&
+                  expr.getFunction().starts_with("date_"))
+      reads.zoneNeeds.insert(ZoneNeed::Utc);
+    return false;
+  });
   // A date is compared with a time at some zone's midnight.
-  for (pre::SourceOp table : tables)
-    for (pre::FieldAttr field : fieldsOf(table))
+  for (pre::SourceOp table : reads.tables)
+    for (pre::FieldAttr field : reads.fieldsOf(table))
       if (isa<pre::DateType>(field.getType()))
-        zoneNeeds.insert(ZoneNeed::Utc);
+        reads.zoneNeeds.insert(ZoneNeed::Utc);
+}
+
+void Reads::add(pre::QueryOp query, const sql::Profile &profile) {
+  columns.insert_range(pre::schemaOf(query.getInput()).getColumns());
+  addUpstream(query.getInput(), *this);
+  if (!sql::storesAnyRange(profile))
+    addNeedsOfUtc(query, *this);
+  else if (std::optional<ZoneNeed> need = needOfOwnCalendar(query))
+    zoneNeeds.insert(*need);
 }
 
 void Reads::add(MaterializeOp level) { addUpstream(level, *this); }
@@ -106,7 +143,9 @@ public:
          "has summer time, and this plan takes a day for 24 hours. Write the "
          "query's interval in hours."},
         {"zone.splits_hours",
-         "is a fraction of an hour from UTC, in which this plan cuts hours."}};
+         "is a fraction of an hour from UTC, in which this plan cuts hours."},
+        {"zone.is_not_of_session",
+         "is not the session's. Write the query's times as bare text."}};
     auto add = [&](const std::string &zone, const Twine &whose) {
       for (ZoneNeed need : reads.zoneNeeds) {
         auto [key, fault] = faults[static_cast<size_t>(need)];

@@ -16,12 +16,14 @@ enum class ZoneNeed {
   /// Every day must have 24 hours.
   FixedOffset,
   /// An hour must start when one of UTC does.
-  WholeHours
+  WholeHours,
+  /// A column must have the session's zone.
+  OfSession
 };
 
 struct Reads {
-  /// Adds what `query` reads, or what filling `level` does.
-  void add(pre::QueryOp query);
+  /// Adds what `query` reads, or the columns that filling `level` does.
+  void add(pre::QueryOp query, const sql::Profile &profile);
   void add(MaterializeOp level);
 
   /// The columns of `table` that are read, in the table's order.

@@ -99,10 +99,13 @@ Span Statement::windowOf(int64_t length, int64_t offset,
 }
 
 std::string Statement::within(const std::string &time, Span span) {
-  std::string condition = time + " >= " + writer.instant(span.from);
-  if (span.to != std::numeric_limits<int64_t>::max())
-    condition += " AND " + time + " < " + writer.instant(span.to);
-  return condition;
+  Names conditions;
+  if (span.from != INT64_MIN)
+    conditions.push_back(time + " >= " + writer.instant(span.from));
+  if (span.to != INT64_MAX)
+    conditions.push_back(time + " < " + writer.instant(span.to));
+  return conditions.empty() ? time + " IS NOT NULL"
+                            : llvm::join(conditions, " AND ");
 }
 
 std::string Statement::timesKeptBy(Operation *op, const RowScope &scope) {
@@ -114,12 +117,13 @@ std::string Statement::timesKeptBy(Operation *op, const RowScope &scope) {
     if (!environment.isExported)
       return within(time, windowOf(range.getLength(), range.getOffset(),
                                    range.getEnds()));
-    auto [from, to] =
-        boundsOf(range.getLength(), range.getOffset(), range.getEnds());
-    std::string condition = time + " >= " + writer.spell("instant", from);
-    if (!isEndless(range.getEnds()))
-      condition += " AND " + time + " < " + writer.spell("instant", to);
-    return condition;
+    Names conditions;
+    for (const TimeBound &bound :
+         TimeRange::ofWindow(row.getTime(), range.getLength(),
+                             range.getOffset(), range.getEnds())
+             .bounds)
+      conditions.push_back(writer.expression(bound.term, scope));
+    return llvm::join(conditions, " AND ");
   }
   if (!isa<ScanOp>(op) || environment.isExported ||
       sourceOf(cast<ScanOp>(op)).getGuessedTime())
@@ -150,8 +154,7 @@ Relation Statement::emit(ProjectOp op) {
   bool isCheap = steps[input.step].isCheap;
   for (auto expr : op.getExprs().getAsRange<ExprAttr>())
     values.push_back(writer.expression(expr, scope));
-  return selectInOrder(values, " FROM " + read(input), input, "",
-                       isCheap && op.getScalars().empty());
+  return compute(input, values, isCheap && op.getScalars().empty());
 }
 
 Relation Statement::pickRows(const Relation &input, const Names &partition,

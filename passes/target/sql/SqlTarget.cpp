@@ -13,7 +13,7 @@ using namespace mlir;
 namespace asap {
 
 /// Whether `op` is in a form that an export knows how to keep up and read.
-static bool isExportable(Operation *op, bool canStore) {
+static bool isExportable(Operation *op, bool canStore, bool isAtRest) {
   auto hasOnly = [&](ArrayRef<StringRef> known) {
     return llvm::all_of(op->getName().getAttributeNames(),
                         [&](StringAttr name) {
@@ -23,46 +23,43 @@ static bool isExportable(Operation *op, bool canStore) {
   };
   return llvm::TypeSwitch<Operation *, bool>(op)
       .Case<SummaryAggOp, SummaryEstimateOp, FinalizeOp, SummaryMergeOp,
-            SummarySliceOp, CoarsenOp>([](auto) { return true; })
+            SummarySliceOp, CoarsenOp, RangeMergeOp>([](auto) { return true; })
       .Case([&](PanesOp) {
         return hasOnly({"width", "family", "update", "reduction"});
       })
       .Case(
           [&](WindowMergeOp) { return hasOnly({"length", "offset", "ends"}); })
       .Case([&](MaterializeOp stored) {
-        return canStore && stored.getTiming() == Timing::Ingestion &&
-               panesOf(stored) && hasOnly({"timing", "retention"});
+        // Data at rest has no ingestion, so the scripts fill its panes once.
+        return canStore && panesOf(stored) &&
+               (stored.getTiming() == Timing::Ingestion ||
+                (isAtRest && stored.getKept())) &&
+               hasOnly({"timing", "retention", "kept"});
       })
       .Default(isa<pre::PreDialect>(op->getDialect()));
 }
 
-/// Whether filling `panes` evaluates something that a row can make fail. An
-/// engine fills them from rows that no query reads, even inside an insert.
-static bool canFailToFill(PanesOp panes) {
-  bool fails = false;
-  for (Operation *op = panes; op; op = op->getNumOperands()
-                                           ? op->getOperand(0).getDefiningOp()
-                                           : nullptr) {
-    pre::SchemaType row = pre::schemaOf(
-        op->getNumOperands() ? op->getOperand(0) : op->getResult(0));
-    op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](pre::ExprAttr expr) {
-      fails |= pre::canFail(expr, row);
-      return WalkResult::skip();
-    });
-  }
-  return fails;
+/// Whether filling `panes` can end in an error. An engine fills them from rows
+/// that no query reads, even inside an insert.
+static bool canFailToFill(PanesOp panes, const sql::Profile &profile) {
+  sql::Rollup rollup = sql::Rollup::of(panes);
+  return (rollup.condition &&
+          sql::canFailOn(profile, rollup.condition, rollup.scan.getType())) ||
+         (!profile.has("store.fails") &&
+          !sql::failingIn(rollup, profile).empty());
 }
 
 /// Why an engine cannot keep what `op` stores right, and safely.
 static std::optional<std::string> whyNotStorable(Operation *op,
-                                                 const SymbolTable &sources) {
+                                                 const SymbolTable &sources,
+                                                 const sql::Profile &profile) {
   if (!isa<MaterializeOp>(op))
     return std::nullopt;
   PanesOp panes = finestPanesOf(op->getResult(0));
   StringRef table = *scanOf(panes).getSource();
   if (!sources.lookup<pre::SourceOp>(table).getAppendOnly())
     return ("'" + table + "' is not append_only").str();
-  if (canFailToFill(panes))
+  if (canFailToFill(panes, profile))
     return "an expression in it can fail";
   return std::nullopt;
 }
@@ -152,6 +149,7 @@ LogicalResult SqlTarget::restrict(ModuleOp memo) const {
   Readers readers(memo);
   SymbolTable sources(memo);
   Refusals refusals;
+  bool isAtRest = pre::Deployment::of(memo).arrival == pre::Arrival::AtRest;
   for (Operation &op : llvm::make_early_inc_range(*memo.getBody())) {
     auto choice = dyn_cast<ChoiceOp>(op);
     auto query = dyn_cast<pre::QueryOp>(op);
@@ -172,14 +170,15 @@ LogicalResult SqlTarget::restrict(ModuleOp memo) const {
           !why && refusal != refusals.end())
         why = refusal->second;
     if (!why && !choice)
-      why = isExportable(&op, canStore) ? sql::whyUnwritable(&op, profile)
-                                        : (profile.name + " cannot run this " +
-                                           op.getName().getStringRef())
-                                              .str();
+      why = isExportable(&op, canStore, isAtRest)
+                ? sql::whyUnwritable(&op, profile)
+                : (profile.name + " cannot run this " +
+                   op.getName().getStringRef())
+                      .str();
 
     if (!why)
       why = query ? whyReadDifferently(query, profile)
-                  : whyNotStorable(&op, sources);
+                  : whyNotStorable(&op, sources, profile);
 
     if (!why && choice)
       dropRefused(choice, refusals, readers);

@@ -34,6 +34,10 @@ Relation Statement::relationOf(Value value) {
     // A window asks for the panes that it needs.
     if (emitted.contains(op) || panesOf(result))
       return true;
+    if (auto view = views.find(op); view != views.end()) {
+      emitted[op] = compute(view->second.groups->rows, view->second.values);
+      return true;
+    }
     auto stored = environment.stored.find(result);
     if (stored == environment.stored.end())
       return false;
@@ -53,7 +57,7 @@ Emitted Statement::finish(const Relation &result, ArrayRef<std::string> names) {
   if (!writer.refusal.empty())
     return tl::unexpected(writer.refusal);
   std::string from = read(result);
-  Names outputs, definitions;
+  Names outputs, definitions = constants;
   for (auto [column, name] : llvm::zip(result.columns, names))
     outputs.push_back(llvm::formatv("{0}.{1} AS {2}", from, column, name));
   for (const Step &step : steps)
@@ -69,6 +73,14 @@ Emitted Statement::finish(const Relation &result, ArrayRef<std::string> names) {
 
 std::string Statement::newColumn() {
   return "c" + std::to_string(columnCount++);
+}
+
+std::string Statement::constant(const std::string &value) {
+  if (!writer.profile.has("step.constant"))
+    return value;
+  std::string name = "asap_" + newColumn();
+  constants.push_back(writer.spell("step.constant", {name, value}));
+  return name;
 }
 
 std::string Statement::read(const Relation &input) {
@@ -117,6 +129,16 @@ Relation Statement::where(const Relation &input, const std::string &condition,
   return selectInOrder(input.columns,
                        " FROM " + read(input) + " WHERE " + condition, input,
                        "", isCheap && steps[input.step].isCheap);
+}
+
+Relation Statement::compute(const Relation &input, const Names &values,
+                            bool isCheap) {
+  if (environment.isExported &&
+      llvm::all_of(values, [&](const std::string &value) {
+        return llvm::is_contained(input.columns, value);
+      }))
+    return {input.step, values, input.order};
+  return selectInOrder(values, " FROM " + read(input), input, "", isCheap);
 }
 
 Relation Statement::extend(const Relation &input, const std::string &value) {

@@ -6,9 +6,12 @@
 #define ASAP_PASSES_TARGET_SQL_STATEMENT_H
 
 #include "passes/target/sql/Emitter.h"
-#include "passes/target/sql/Expressions.h"
+#include "passes/target/sql/TimeAxis.h"
 
 #include "llvm/ADT/StringSet.h"
+
+#include <list>
+#include <set>
 
 namespace asap::sql {
 
@@ -42,11 +45,18 @@ struct StateShape {
   bool isKeyedByItem = false;
 };
 
+/// The names of `count` columns of a rollup's table, such as `k0` and `k1`.
+Names numbered(char letter, size_t from, size_t count);
+size_t stateColumnsOf(llvm::ArrayRef<Rollup::Measure> measures,
+                      const Profile &profile);
+
 class Statement {
 public:
   /// `anyOp` is in the module whose tables the statement may read.
   Statement(const Environment &environment, mlir::Operation *anyOp);
 
+  /// In an export, call this first, with the statement's result.
+  void findViews(mlir::Value root);
   /// Adds the steps that compute `value`, unless it has them.
   Relation relationOf(mlir::Value value);
   /// The keys, start and state of each pane in `span`, whose ends are on their
@@ -55,7 +65,8 @@ public:
   /// The whole statement, which gives the columns these names.
   Emitted finish(const Relation &result, llvm::ArrayRef<std::string> names);
   /// The whole statement that `emitLevel` describes.
-  Emitted define(MaterializeOp level, const Filling &filling);
+  Emitted define(const Rollup &rollup, const Rollup::Level &level,
+                 Filling filling);
   /// Writes `op` over stand-ins for its inputs, and returns any refusal.
   std::string tryAlone(mlir::Operation *op);
 
@@ -68,8 +79,35 @@ private:
     unsigned readers = 0;
   };
 
+  struct Groups;
+  /// All that the statement needs of one rollup, in one range of time.
+  struct Reading {
+    /// Null if nothing is stored.
+    const Rollup *stored;
+    /// With only the measures that are read.
+    Rollup wanted;
+    TimeRange range;
+    /// Of the levels that are read.
+    std::set<int64_t> widths = {};
+    const Groups *groups = nullptr;
+  };
+  /// A row for each group: its keys, and then each state of the reading.
+  struct Groups {
+    Relation rows;
+    size_t keys;
+    const Reading *reading;
+  };
+  /// An op that has a row for each of `groups`, as an expression for each
+  /// field.
+  struct View {
+    const Groups *groups;
+    Names values = {};
+  };
+
   // Statement.cpp
   std::string newColumn();
+  /// A name for the constant `value` if the engine has such names, or else it.
+  std::string constant(const std::string &value);
   /// The name by which a new step reads `input`.
   std::string read(const Relation &input);
   /// Adds a step that has a column for each of `values`.
@@ -82,6 +120,9 @@ private:
                          bool isCheap = false);
   Relation where(const Relation &input, const std::string &condition,
                  bool isCheap = false);
+  /// `values` of each row of `input`. It takes no step if they are its columns.
+  Relation compute(const Relation &input, const Names &values,
+                   bool isCheap = false);
   /// `input` with one more column, which is last.
   Relation extend(const Relation &input, const std::string &value);
   Relation group(const Relation &input, const Names &keys,
@@ -145,46 +186,65 @@ private:
                        std::optional<Names> keys = std::nullopt);
   Relation readStored(const Stored &stored, size_t columns,
                       const std::string &condition = "");
+  std::string timeOf(mlir::Value scan, const RowScope &scope);
   Relation rowsIn(mlir::Value scan, Span span);
   /// Covers `span` with states from the first `levels` levels and from raw
   /// rows.
   void tile(mlir::Operation *op, size_t levels, Span span,
             llvm::SmallVectorImpl<Relation> &pieces);
+  /// The same with every level, for a span that may have no end.
+  llvm::SmallVector<Relation, 4> tileAll(mlir::Operation *op, Span span);
 
   // BuiltIn.cpp
-  Names spellBuiltIn(FamilyAttr family, const llvm::Twine &step,
+  Names spellBuiltIn(mlir::Value state, const llvm::Twine &step,
                      llvm::ArrayRef<std::string> arguments,
                      llvm::ArrayRef<Placeholder> placeholders = {});
-  /// One text to group by in place of a state's keys and its `paneKeys`, or
-  /// nothing unless that is faster.
-  std::string packedKeyOf(mlir::Value state, const RowScope &scope,
-                          llvm::ArrayRef<std::string> paneKeys);
-  Relation buildBuiltIn(mlir::Value state, const Relation &rows, Names keys,
-                        const std::string &weight, const Names &item,
-                        const std::string &packedKey);
-  Relation mergeBuiltIn(mlir::Value state, const Relation &states, Names keys);
+  /// The aggregates that build a state, or merge those in `columns`. A state
+  /// that is a set of rows adds its own keys to `keys`.
+  Names buildCells(mlir::Value state, Names &keys, const std::string &weight,
+                   const Names &item);
+  Names mergeCells(mlir::Value state, Names &keys,
+                   llvm::ArrayRef<std::string> columns);
+  /// What `read` gives of a state of one row, if one expression does it.
+  std::optional<std::string> answerFromCells(mlir::Operation *read,
+                                             llvm::ArrayRef<std::string> cells);
   Relation readBuiltIn(mlir::Operation *read, Relation states);
   /// Drops the rows that a stored state can do without.
   Relation trim(mlir::Value state, const Relation &states, bool isFromRows);
 
   // Exported.cpp
-  /// Nested spans: the window's, and then that which each level and the coarser
-  /// ones cover together. Each is inside the one before, and may be empty.
-  struct Cuts {
-    Names starts, ends;
-  };
-  /// Gives the text keys of stored `panes` the types of the table's columns.
-  Relation withTableTypes(const Relation &panes, MaterializeOp level);
-  Cuts cutsOf(WindowMergeOp op, llvm::ArrayRef<MaterializeOp> levels);
-  /// The times in microseconds, as SQL, between which a window lies. There is
-  /// an end even if the window has none.
-  std::pair<std::string, std::string> boundsOf(int64_t length, int64_t offset,
-                                               pre::WindowEnds ends);
-  Relation rowsBetween(mlir::Value rows, const std::string &from,
-                       const std::string &to);
-  Relation readLevel(MaterializeOp level, llvm::ArrayRef<std::string> extraKeys,
-                     llvm::ArrayRef<std::string> conditions);
-  Relation emitExported(WindowMergeOp op);
+  /// The columns of a table whose row is called `s`.
+  RowScope rowOf(pre::ScanOp scan);
+  /// FROM and WHERE for the rollup's rows that meet `conditions`, in its own
+  /// table or else in `table`.
+  std::string rowsOf(const Rollup &rollup, std::string table, Names conditions);
+  /// `rows` have the rollup's expressions, and then any further keys.
+  Relation buildRollup(const Rollup &rollup, const Relation &rows);
+  Relation mergeRollup(llvm::ArrayRef<Rollup::Measure> measures,
+                       const Relation &states, Names keys);
+  Relation panesFromRows(const Rollup &rollup, TimeAxis &axis, int64_t width,
+                         const Filling &filling);
+  void tryRange(RangeMergeOp op);
+
+  // Tiling.cpp
+  /// The first and last times at which `levels` may serve the reading.
+  std::pair<std::string, std::string>
+  limitsOf(const Reading &reading, TimeAxis &axis,
+           llvm::ArrayRef<const Rollup::Level *> levels, size_t recent);
+  /// The states of the reading's raw rows that meet one of `edges`.
+  Relation buildEdges(const Reading &reading, TimeAxis &axis,
+                      llvm::ArrayRef<std::string> edges);
+  Names storedColumnsOf(const Reading &reading);
+  Relation readRollup(const Reading &reading);
+
+  // Groups.cpp
+  void planReadings(mlir::Value root);
+  std::optional<View> deriveView(mlir::Operation *op);
+  View viewOfMerge(mlir::Operation *op, Reading &reading);
+  /// `values` of those of `states` that meet `condition`, or with no condition,
+  /// of their merge by `keys`.
+  View narrow(const View &states, Names values, const Names &keys,
+              const std::string &condition);
 
   const Environment &environment;
   ExpressionWriter writer;
@@ -192,7 +252,13 @@ private:
   llvm::StringSet<> tables;
   std::vector<Step> steps;
   llvm::DenseMap<mlir::Operation *, Relation> emitted;
-  llvm::StringMap<Cuts> knownCuts;
+  /// Definitions that come before the steps.
+  Names constants;
+  std::list<Reading> readings;
+  llvm::DenseMap<mlir::Operation *, Reading *> readingOf;
+  std::list<Groups> groups;
+  llvm::StringMap<const Groups *> narrowed;
+  llvm::DenseMap<mlir::Operation *, View> views;
   size_t columnCount = 0;
   /// Whether steps are written inside their readers, and not in a WITH clause.
   bool nestsSteps = false;

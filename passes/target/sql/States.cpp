@@ -73,10 +73,10 @@ Relation Statement::buildFrom(BuildOp op, Relation rows, size_t extraKeys) {
   llvm::append_range(keys, ArrayRef(rows.columns).take_back(extraKeys));
   std::string weight =
       update.getWeight() ? writer.expression(update.getWeight(), scope) : "1";
-  if (isBuiltIn(op.getFamily(), writer.profile))
-    return buildBuiltIn(
-        op, rows, keys, weight, scope[columns],
-        packedKeyOf(op, scope, ArrayRef(rows.columns).take_back(extraKeys)));
+  if (isBuiltIn(op.getFamily(), writer.profile)) {
+    Names cells = buildCells(op, keys, weight, scope[columns]);
+    return group(rows, keys, cells);
+  }
   std::string item = itemOf(scope[columns], typesOf(columns, op), held);
   return group(rows, keys, spellState(op.getFamily(), "build", {weight, item}));
 }
@@ -102,10 +102,11 @@ Relation Statement::mergeStates(Value state, const Relation &states,
   if (!keys)
     keys.emplace(ArrayRef(states.columns)
                      .drop_back(StateShape::of(state, writer.profile).width()));
-  if (isBuiltIn(familyOf(state), writer.profile))
-    return mergeBuiltIn(state, states, *keys);
-  return group(states, *keys,
-               spellState(familyOf(state), "merge", states.columns.back()));
+  Names cells =
+      isBuiltIn(familyOf(state), writer.profile)
+          ? mergeCells(state, *keys, states.columns)
+          : Names{spellState(familyOf(state), "merge", states.columns.back())};
+  return group(states, *keys, cells);
 }
 
 Relation Statement::emit(SummaryMergeOp op) {
@@ -175,9 +176,14 @@ Relation Statement::readStored(const Stored &stored, size_t columns,
                 /*isCheap=*/true);
 }
 
+/// The rows of a table with no time column lie in one pane, long closed.
+std::string Statement::timeOf(Value scan, const RowScope &scope) {
+  ColumnAttr time = TimeRange::of(scan.getDefiningOp<pre::ScanOp>()).time;
+  return time ? scope[time] : writer.instant(-msPerYear * microsPerMs);
+}
+
 Relation Statement::rowsIn(Value scan, Span span) {
-  return where(relationOf(scan),
-               within(scopeOf(scan)[schemaOf(scan).getTime()], span),
+  return where(relationOf(scan), within(timeOf(scan, scopeOf(scan)), span),
                /*isCheap=*/true);
 }
 
@@ -190,9 +196,8 @@ Relation Statement::panesIn(Value panes, Span span) {
   if (auto finest = dyn_cast<PanesOp>(op)) {
     Value scan = scanOf(finest);
     Relation rows = rowsIn(scan, span);
-    return build(
-        finest,
-        extend(rows, paneOf(scopeOf(scan, rows)[schemaOf(scan).getTime()])), 1);
+    return build(finest,
+                 extend(rows, paneOf(timeOf(scan, scopeOf(scan, rows)))), 1);
   }
   if (auto coarsen = dyn_cast<CoarsenOp>(op)) {
     // A selected plan coarsens the finer panes themselves, and not their store.
@@ -249,25 +254,42 @@ void Statement::tile(Operation *op, size_t levels, Span span,
   tile(op, levels - 1, {whole.to, span.to}, pieces);
 }
 
-Relation Statement::emit(RangeMergeOp op) {
-  FixedRange range = *fixedRangeOf(op.getInput().getDefiningOp<pre::ScanOp>());
+SmallVector<Relation, 4> Statement::tileAll(Operation *op, Span span) {
+  pre::ScanOp scan = scanOf(finestPanesOf(op->getOperand(1)));
+  // Panes of a fixed range hold it wherever the present lies.
+  Span held = fixedRangeOf(scan) ? span
+                                 : Span{environment.now - forever * microsPerMs,
+                                        environment.now + 1};
   SmallVector<Relation, 4> pieces;
-  tile(op, op.getLevels().size(), {range.from, range.to}, pieces);
+  tile(op, /*levels=*/0, span.clippedTo({INT64_MIN, held.from}), pieces);
+  tile(op, op->getNumOperands() - 1, span.clippedTo(held), pieces);
+  // Only a stated time column hides the rows that lie ahead.
+  if (sourceOf(scan).getGuessedTime() || !scan.getType().getTime())
+    tile(op, /*levels=*/0, span.clippedTo({held.to, INT64_MAX}), pieces);
+  return pieces;
+}
+
+Relation Statement::emit(RangeMergeOp op) {
+  TimeRange range = timeRangeOf(op);
+  PanesOp panes = finestPanesOf(op.getLevels()[0]);
+  SmallVector<Relation, 4> pieces;
+  if (auto span = range.at(environment.now))
+    pieces = tileAll(op, {span->first, span->second});
+  Relation rows = relationOf(op.getInput());
+  if (pieces.empty())
+    return build(panes, rows, 0);
+  if (range.bounds.empty() && range.time &&
+      schemaOf(op.getInput()).getField(range.time).getNullable())
+    pieces.push_back(build(
+        panes,
+        where(rows, scopeOf(op.getInput())[range.time] + " IS NULL", true), 0));
   return mergeStates(op, stack(pieces));
 }
 
 Relation Statement::emit(WindowMergeOp op) {
-  if (environment.isExported)
-    return emitExported(op);
-  Span window = windowOf(op.getLength(), op.getOffset(), op.getEnds());
-  Span past{window.from, std::min(window.to, environment.now + 1)},
-      future{std::max(window.from, past.to), window.to};
-  SmallVector<Relation, 4> pieces;
-  tile(op, op.getLevels().size(), past, pieces);
-  // Only a stated time column hides the rows that lie ahead.
-  if (sourceOf(scanOf(finestPanesOf(op->getOperand(1)))).getGuessedTime())
-    tile(op, /*levels=*/0, future, pieces);
-  return mergeStates(op, stack(pieces));
+  return mergeStates(op,
+                     stack(tileAll(op, windowOf(op.getLength(), op.getOffset(),
+                                                op.getEnds()))));
 }
 
 } // namespace asap::sql

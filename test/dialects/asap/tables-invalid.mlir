@@ -25,6 +25,7 @@ pre.source @t table !t
 !days = !pre.schema<state (job: text, state: !asap.panes<exact.sum, 1d, left_closed>) key [job]>
 pre.source @t table !t
 %t = pre.scan @t table !t
-%days = asap.panes %t width 1d by [job] exact.sum(v) : !t
-// expected-error @+1 {{needs a scan of a table between two fixed times}}
+%api = pre.scan @t table !t where job = "api"
+%days = asap.panes %api width 1d by [job] exact.sum(v) : !t
+// expected-error @+1 {{needs panes of its own scan, and level 0 holds other rows}}
 %all = asap.range_merge %t [%days] : !t, !days

@@ -11,6 +11,7 @@ import check_distinct
 import check_nan
 import check_requests
 import check_safety
+import check_shapes
 import check_types
 import check_views
 from engines import ENGINES
@@ -21,7 +22,7 @@ def main(asap, target, *only):
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(ENGINES[target](folder, asap)) as engine:
             for checks in (check_requests, check_constructs, check_distinct, check_nan,
-                           check_types, check_dialect, check_safety, check_views):
+                           check_types, check_dialect, check_safety, check_views, check_shapes):
                 if only and checks.__name__ not in only:
                     continue
                 start = time.time()

@@ -87,9 +87,8 @@ def check(asap, target, engine, is_slow):
         compare("after a failed backfill", later, ["traffic_by_job"])
     export.fill(later)
     if not export.is_refreshed:
-        for table in export.tables():
-            if not table.endswith(("_view", "_changes", "_matched")):
-                engine.run(f"OPTIMIZE TABLE {table} FINAL")
+        for table in export.tables(engine.PANES):
+            engine.run(f"OPTIMIZE TABLE {table} FINAL")
     grid = later - later % (15 * MINUTE)
     compare("after a repeat", grid, some)
     compare("in the past", clock - 20 * MINUTE, ["traffic_by_job"])
@@ -142,11 +141,13 @@ def check_usual_types(export, target):
     for name in exact.keys() - {"top_paths"}:
         expect_rows(name, export.run("queries/" + name, now), engine.rows(exact[name], now),
                     export.errors[name])
+    export.empty_panes()
+    expect(export.run("queries/users", now)[0][0] < 1000, "the answer did not come from panes")
     export.run("teardown")
 
 
 def check_cluster_syntax(export, engine):
-    for name in ("setup", "backfill", "teardown"):
+    for name in ("hide", "setup", "backfill", "teardown"):
         expect("ON CLUSTER 'a\\'b'" in export.text(name), name, "is not for the cluster")
         for statement in engine.statements(export.text(name)):
             engine.run(f"SELECT formatQuery(unhex('{statement.encode().hex()}'))")

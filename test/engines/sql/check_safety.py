@@ -8,7 +8,8 @@ HOUR = "WHERE ts >= now() - INTERVAL 1 HOUR"
 
 
 def check(asap, target, engine, is_slow):
-    for each in (check_schemas, check_changed_rows, check_failing_expressions):
+    for each in (check_schemas, check_changed_rows, check_failing_expressions, check_no_time,
+                 check_failed_panes):
         each(asap, target, engine, next_start())
 
 
@@ -58,11 +59,45 @@ def check_changed_rows(asap, target, engine, now):
     expect_failure("does not give its original's answer", export.run, "verify", now)
     export.run("teardown")
 
-    if target != "clickhouse":
-        engine.run(engine.SET_ZONE.format("America/New_York"))
-        expect_failure("This plan needs SET", export.run, "setup")
-        engine.run(engine.ROLLBACK + engine.SET_ZONE.format("UTC"))
-        expect(not export.tables(), "a refused set-up left", export.tables())
+
+def check_no_time(asap, target, engine, now):
+    """All-time totals hold rows with no time or one before 1970, and a table with no time column."""
+    columns = [("ts", "timestamp", True), ("amount", "bigint", False)]
+    engine.create("loose", columns)
+    engine.insert("loose", columns, [(None, 1), (-MINUTE, 20), (MINUTE, 300), (now // 2, 4000)])
+    engine.create("prices", COLUMNS[1:])
+    engine.insert("prices", COLUMNS[1:], [(4000,), (321,)])
+    for table, declared in (("loose", columns), ("prices", COLUMNS[1:])):
+        export = Export(asap, target, engine, workload_of(
+            engine, table, declared, {"q": f"SELECT sum(amount) FROM {table}"}))
+        export.run("setup")
+        export.fill(now)
+        expect_rows(table, export.run("queries/q", now), [(4321,)])
+        engine.insert(table, declared, [(now, 5)[-len(declared):]])
+        expect_rows(table + ", with a new row", export.run("queries/q", now), [(4326,)])
+        export.fill(now)
+        export.empty_panes()
+        expect(export.run("queries/q", now) != [(4326,)], table, "read no pane")
+        export.run("teardown")
+
+
+def check_failed_panes(asap, target, engine, now):
+    """A row that makes a stored expression fail spoils only the queries that read it."""
+    if target != "duckdb":
+        return
+    columns = [("ts", "timestamp", False), ("val", "text", True)]
+    text = f"SELECT sum(CAST(val AS bigint)), max(CAST(val AS bigint) + 1) FROM parsed {HOUR}"
+    engine.create("parsed", columns)
+    engine.insert("parsed", columns, [(now - 50 * MINUTE, "n/a"), (now - 20 * MINUTE, "5"),
+                                      (now - 10 * MINUTE, None)])
+    export = Export(asap, target, engine, workload_of(engine, "parsed", columns, {"q": text}))
+    export.run("setup")
+    export.fill(now)
+    expect_failure("Could not convert", export.run, "queries/q", now)
+    expect_rows("past the bad row", export.run("queries/q", now + 11 * MINUTE), [(5, 6)])
+    export.empty_panes()
+    expect_rows("with no panes", export.run("queries/q", now + 11 * MINUTE), [(None, None)])
+    export.run("teardown")
 
 
 def check_failing_expressions(asap, target, engine, now):

@@ -9,7 +9,6 @@ from exports import (MINUTE, SECOND, Export, expect, expect_failure, expect_rows
 COLUMNS = [("ts", "timestamp", False), ("n", "bigint", True), ("x", "double", True),
            ("f", "real", True), ("d", "decimal(9, 2)", True), ("t", "timestamp", True),
            ("dt", "date", True)]
-# Each time is on another day in Tokyo.
 ROWS = [(7, 2.5, 0.1, 1.25, 1709249400 * SECOND, "2024-03-01"),
         (2**40 + 1, 1e30, 0.3, 9999999.99, 1709330400 * SECOND, "2024-03-01"),
         (-7, -1e19, 2.0**24, -1.35, 1709251200 * SECOND, "2024-03-01"), (None,) * 6]
@@ -40,8 +39,6 @@ def check(asap, target, engine, is_slow):
     export = Export(asap, translating(target, engine), engine, workload, promises=True)
     oracle = DuckDB(engine.folder, asap)
     rows = [(clock - 30 * MINUTE, *row) for row in ROWS]
-    if target == "clickhouse":
-        engine.run("SET session_timezone = 'Asia/Tokyo'")
     for each in (engine, oracle):
         each.create("mixed", COLUMNS)
         each.insert("mixed", COLUMNS, rows)
@@ -53,7 +50,6 @@ def check(asap, target, engine, is_slow):
         expect_rows(name, export.run("queries/" + name, clock), oracle.rows(text, clock))
     export.run("teardown")
     if target == "clickhouse":
-        engine.run("SET session_timezone = DEFAULT")
         check_retries(export, clock)
 
 

@@ -99,27 +99,23 @@ def check_zones(asap, engine):
     def zoned(zone, query):
         return Sales(asap, engine, query, columns=DECLARED.replace("Time", f"Time('{zone}')"))
 
-    with zoned("America/New_York", daily) as sales:
-        sales.expect_refusal("The time zone of sales.ts is not UTC")
-    with zoned("America/New_York", f"SELECT sum(amount) {week}") as sales:
-        sales.expect_refusal("has summer time")
-    with zoned("Asia/Kolkata", hourly) as sales:
-        sales.expect_refusal("a fraction of an hour")
-    for zone, query in (("America/New_York", BY_JOB), ("Asia/Tokyo", f"SELECT sum(amount) {week}")):
+    typed = "SELECT sum(amount) FROM sales WHERE ts >= TIMESTAMP '2020-01-01 00:00:00'"
+    with zoned("America/New_York", typed) as sales:
+        sales.expect_refusal("The time zone of sales.ts is not the session's")
+    for zone, query in (("America/New_York", daily), ("America/New_York", BY_JOB),
+                        ("Asia/Kolkata", hourly), ("Asia/Tokyo", f"SELECT sum(amount) {week}")):
         with zoned(zone, query) as sales:
             sales.apply()
             sales.add("a", 5, minutes=40)
+            expect(sales.export.run("verify", sales.now)[0][2:] == ("every value", 1), zone, query)
             sales.expect_from_panes(zone)
-    with zoned("America/New_York", hourly) as sales:
-        sales.apply()
-        expect(sales.export.run("verify", sales.now) == [("q0", 1, "every value", 1)], "hourly")
     with Sales(asap, engine, daily) as sales:
         sales.apply()
         sales.expect_right("in UTC")
         engine.run("SET session_timezone = 'Asia/Tokyo'")
         sales.add("a", 5, minutes=12 * 60)
         sales.add("a", 7, minutes=24 * 60)
-        expect_failure("The time zone of the session", sales.export.run, "queries/q0")
+        sales.expect_right("from another zone")
         engine.run("SET session_timezone = DEFAULT")
         sales.expect_from_panes("after an insert from another zone")
 
@@ -131,6 +127,7 @@ def check_columns(asap, engine):
             engine.run("ALTER TABLE sales " + change)
             sales.add("b", 5)
             sales.expect_from_panes(change)
+    check_lost_columns(asap, engine)
     with Sales(asap, engine, BY_JOB, f"SELECT amount, count(*) FROM sales {HOUR} GROUP BY 1",
                f"SELECT min(amount), max(amount) FROM sales {HOUR}",
                columns=DECLARED.replace("amount Int64", "amount Int16")) as sales:
@@ -148,6 +145,27 @@ def check_columns(asap, engine):
         engine.run("INSERT INTO sales VALUES (NULL, 1, 'a', 1)")
         sales.expect_from_panes("with a Nullable time")
     engine.run("SET compatibility = DEFAULT")
+
+
+def check_lost_columns(asap, engine):
+    """Inserts go on whatever becomes of a column that a view reads, and no old pane is read."""
+    queries = [BY_JOB, f"SELECT lower(job), min(amount), avg(amount) FROM sales {HOUR} GROUP BY 1"]
+    changes = ["RENAME COLUMN amount TO total", "RENAME COLUMN job TO task",
+               "RENAME COLUMN ts TO at", "MODIFY COLUMN amount String",
+               "RENAME COLUMN job TO task; ALTER TABLE sales ADD COLUMN job Array(UInt8)"]
+    for change in changes:
+        with Sales(asap, engine, *queries, kind="MergeTree ORDER BY id") as sales:
+            sales.apply()
+            engine.run(f"ALTER TABLE sales {change}; INSERT INTO sales (id) VALUES (1)")
+            expect_rows(change, engine.rows("SELECT count() FROM sales"), [(2,)])
+    with Sales(asap, engine, *queries) as sales:
+        sales.apply()
+        expect_failure("referenced by materialized view", engine.run,
+                       "ALTER TABLE sales DROP COLUMN amount")
+        engine.run("ALTER TABLE sales RENAME COLUMN amount TO total; "
+                   "ALTER TABLE sales RENAME COLUMN id TO amount")
+        sales.add("b", 5)
+        sales.expect_right("with another column under the old name")
 
 
 def check_enums(asap, engine):
@@ -193,15 +211,27 @@ def check_users(asap, engine):
 
     with Sales(asap, engine, BY_JOB.replace("sales", "guarded"), table="guarded") as sales:
         sales.expect_refusal("has a row policy")
-        # As if the policy came later.
-        for statement in engine.statements(sales.export.text("setup")):
-            if "row_policies" not in statement:
-                engine.run(statement)
-        sales.add("a", 100)
+    with Sales(asap, engine, BY_JOB.replace("sales", "later"), table="later") as sales:
+        sales.apply()
         sales.add("b", 5)
-        sales.export.fill(sales.now)
-        engine.run("CREATE VIEW as_reader DEFINER = reader SQL SECURITY DEFINER AS "
-                   + sales.export.text("queries/q0"))
-        expect_rows("under a policy", engine.rows("SELECT * FROM as_reader"), [("a", 100)])
-        engine.run("DROP VIEW as_reader")
-        sales.expect_from_panes("with no policy")
+        query = sales.export.text("queries/q0")
+        hidden = sales.export.panes()
+        shown = [table.split(".")[1] for table in hidden]
+        expect_rows("with no policy", as_reader(engine, query), [("a", 100), ("b", 5)])
+        expect(any(as_reader(engine, f"SELECT pane FROM {view}") for view in shown), "no pane shows")
+        for table in hidden + [table + "_view" for table in hidden]:
+            expect_failure("Not enough privileges", as_reader, engine, f"SELECT pane FROM {table}")
+
+        engine.set_users(engine.WITH_USERS.replace("guarded", "later"))
+        expect_rows("under a policy", as_reader(engine, query), [("a", 100)])
+        for view in shown:
+            expect_rows(view, as_reader(engine, f"SELECT pane FROM {view}"), [])
+            expect_rows(view, as_reader(engine, f"SELECT older + newer FROM {view}_seen"), [(0,)])
+        sales.expect_right("for a user whom the policy spares")
+        engine.set_users(engine.WITH_USERS)
+        sales.expect_from_panes("once the policy has gone")
+
+
+def as_reader(engine, select):
+    engine.run("CREATE OR REPLACE VIEW as_reader DEFINER = reader SQL SECURITY DEFINER AS " + select)
+    return engine.rows("SELECT * FROM as_reader")

@@ -36,7 +36,7 @@ class Engine:
     NULLABLE = "{}"
     TABLE_OPTIONS = ""
     SCHEMA = "SCHEMA"
-    ROLLBACK = ""
+    AS_TEXT = "{}"
 
     def __init__(self, folder):
         self.folder = Path(folder)
@@ -91,9 +91,12 @@ class DuckDB(Engine):
     TYPES = {"timestamp": "TIMESTAMP", "text": "VARCHAR", "bigint": "BIGINT", "double": "DOUBLE",
              "decimal(9, 2)": "DECIMAL(9, 2)", "real": "FLOAT", "date": "DATE"}
     INSTANT = "make_timestamp({})"
-    TABLES = "SELECT table_name FROM duckdb_tables()"
+    TABLES = "SELECT table_name FROM duckdb_tables() UNION SELECT type_name FROM duckdb_types()"
+    PANES = "SELECT table_name FROM duckdb_tables()"
     SET_ZONE = "SET TimeZone = '{}'"
-    ROLLBACK = "ROLLBACK; "
+    ZONED = "make_timestamptz({})"
+    # The C interface gives no text for a time with a zone.
+    AS_TEXT = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM ({})"
 
     def __init__(self, folder, asap):
         super().__init__(folder)
@@ -118,6 +121,12 @@ class DuckDB(Engine):
         api.duckdb_destroy_result(result)
         return names, [[None if cell is None else cell.decode() for cell in row] for row in rows]
 
+    def discard(self, statement):
+        result = (ctypes.c_void_p * 6)()
+        if self.api.duckdb_query(self.connection, statement.encode(), result):
+            raise EngineError(statement, self.api.duckdb_result_error(result).decode())
+        self.api.duckdb_destroy_result(result)
+
     @staticmethod
     def quote(name):
         return '"' + name.replace('"', '""') + '"'
@@ -134,15 +143,19 @@ class ClickHouse(Engine):
     NULLABLE = "Nullable({})"
     SCHEMA = "DATABASE"
     TABLE_OPTIONS = "ENGINE = MergeTree ORDER BY {} SETTINGS allow_nullable_key = 1"
-    INSTANT = "fromUnixTimestamp64Micro(toInt64({}))"
-    TABLES = "SHOW TABLES"
-    # `writer` may only insert, and a row policy shows `reader` one job of the table `guarded`.
+    INSTANT = ZONED = "fromUnixTimestamp64Micro(toInt64({}))"
+    TABLES = "SELECT name FROM system.tables UNION ALL SELECT name FROM system.databases"
+    PANES = "SELECT database || '.' || name FROM system.tables WHERE engine LIKE '%MergeTree'"
+    SET_ZONE = "SET session_timezone = '{}'"
+    # `writer` may only insert, and `reader` may read the database `tests`, where a row policy
+    # shows one job of the table `guarded`.
     WITH_USERS = """<clickhouse><users_config>{folder}/config.xml</users_config>
         <profiles><default/></profiles> <quotas><default/></quotas> <users>
         <default><no_password/><access_management>1</access_management></default>
         <writer><no_password/><grants><query>GRANT INSERT ON tests.sales</query>
           <query>GRANT SELECT ON tests.feed</query></grants></writer>
-        <reader><no_password/><databases><tests><guarded><filter>job = 'a'</filter></guarded>
+        <reader><no_password/><grants><query>GRANT SELECT ON tests.*</query></grants>
+          <databases><tests><guarded><filter>job = 'a'</filter></guarded>
           </tests></databases></reader></users></clickhouse>"""
 
     def __init__(self, folder, asap):
@@ -151,11 +164,19 @@ class ClickHouse(Engine):
         self.api.chdb_connect.restype = ctypes.POINTER(ctypes.c_void_p)
         self.api.chdb_query.restype = self.api.chdb_result_buffer.restype = ctypes.c_void_p
         self.api.chdb_result_error.restype = ctypes.c_char_p
-        (self.folder / "config.xml").write_text(self.WITH_USERS.format(folder=self.folder))
+        self.handle = None
+        self.set_users(self.WITH_USERS)
+
+    def set_users(self, config):
+        """chDB reads its users only when it starts."""
+        if self.handle:
+            self.close()
+        (self.folder / "config.xml").write_text(config.format(folder=self.folder))
         arguments = (ctypes.c_char_p * 3)(b"chdb", f"--path={self.folder}/clickhouse".encode(),
                                           f"--config-file={self.folder}/config.xml".encode())
         self.handle = self.api.chdb_connect(3, arguments)
-        self.run("CREATE DATABASE tests; USE tests; SET output_format_json_quote_denormals = 1")
+        self.run("CREATE DATABASE IF NOT EXISTS tests; USE tests; "
+                 "SET output_format_json_quote_denormals = 1")
 
     def execute(self, statement):
         api = self.api
@@ -171,6 +192,9 @@ class ClickHouse(Engine):
         api.chdb_destroy_query_result(result)
         answer = json.loads(text) if text else {"meta": [], "data": []}
         return [column["name"] for column in answer["meta"]], answer["data"]
+
+    def discard(self, statement):
+        self.execute(statement + "\nFORMAT Null")
 
     def close(self):
         self.api.chdb_close_conn(self.handle)
@@ -188,8 +212,8 @@ class Spark(Engine):
     TYPES = DuckDB.TYPES | {"text": "STRING"}
     TABLE_OPTIONS = "USING parquet"
     SET_ZONE = "SET TIME ZONE '{}'"
-    INSTANT = "timestamp_micros({})"
-    TABLES = "SHOW TABLES"
+    INSTANT = ZONED = "timestamp_micros({})"
+    TABLES = PANES = "SHOW TABLES"
     # Two executor processes. Tests are too short to repay compiling or replanning.
     FOR_TESTS = {
         "spark.master": "local-cluster[2,1,1024]",

@@ -45,8 +45,8 @@ def workload_of(engine, table, columns, queries, append_only=True):
     path = engine.folder / "workload.json"
     declared = ", ".join(f"{name} {kind}{'' if nullable else ' not null'}"
                          for name, kind, nullable in columns)
-    facts = {"columns": declared, "time": "ts", "rows_per_second": 10**6,
-             "distinct": {name: 3 for name, _, _ in columns[1:]}}
+    facts = {"columns": declared, "distinct": {name: 3 for name, _, _ in columns if name != "ts"}}
+    facts |= {"time": "ts", "rows_per_second": 10**6} if columns[0][0] == "ts" else {"rows": 10**10}
     path.write_text(json.dumps({
         "sources": {table: facts | ({"append_only": True} if append_only else {})},
         "queries": [{"name": name, "sql": text, "every": "1m"} for name, text in queries.items()]}))
@@ -90,14 +90,18 @@ class Export:
     def reads_panes(self, query):
         return "FROM asap_" in self.text("queries/" + query)
 
-    def tables(self):
-        return [cell for row in self.engine.rows(self.engine.TABLES) for cell in row
+    def tables(self, listing=None):
+        return [cell for row in self.engine.rows(listing or self.engine.TABLES) for cell in row
                 if str(cell).startswith("asap_")]
 
+    def panes(self):
+        prefix = re.search("asap_[0-9a-f]{8}", self.text("setup"))[0]
+        return [table for table in self.tables(self.engine.PANES)
+                if table.startswith(prefix) and "coverage" not in table]
+
     def empty_panes(self):
-        for table in self.tables():
-            if "coverage" not in table and not table.endswith(("_view", "_matched")):
-                self.engine.run(f"TRUNCATE TABLE {table}")
+        for table in self.panes():
+            self.engine.run(f"TRUNCATE TABLE {table}")
 
 
 def next_start():
@@ -128,13 +132,13 @@ def is_close(got, wanted, error):
     return got == wanted or abs(got - wanted) <= (error + 1e-9) * abs(wanted)
 
 
-def expect_rows(what, got, wanted, error=0):
-    """In any order. Only the last column may be off, by a relative `error`."""
+def expect_rows(what, got, wanted, error=0, estimates=1):
+    """In any order. Only the last `estimates` columns may be off, by a relative `error`."""
     def key(row):
         return [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row]
     expect(len(got) == len(wanted), what, f"{len(got)} rows for {len(wanted)}", got[:9], wanted[:9])
     for ours, theirs in zip(sorted(got, key=key), sorted(wanted, key=key)):
-        errors = [0] * (len(ours) - 1) + [error]
+        errors = [0] * (len(ours) - estimates) + [error] * estimates
         expect(len(ours) == len(theirs) and all(map(is_close, ours, theirs, errors)),
                what, f"got    {ours}", f"wanted {theirs}")
 

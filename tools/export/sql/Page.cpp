@@ -1,6 +1,6 @@
 #include "tools/export/sql/Page.h"
 
-#include "passes/select/Predictions.h"
+#include "dialects/asap/TimeRange.h"
 #include "tools/report/Overview.h"
 #include "tools/report/Words.h"
 
@@ -79,15 +79,21 @@ static void printTables(ArrayRef<StoredSource> sources, raw_ostream &os) {
   os << "\n## Tables\n\n| Table | Holds | Of | Kept for | Predicted size |\n"
         "| --- | --- | --- | --- | --- |\n";
   for (const StoredSource &source : sources)
-    for (StoredLevel level : source.levels) {
-      PanesOp panes = finestPanesOf(level.op);
-      os << formatv("| `{0}` | {1} | {2} | {3} | {4} |\n", level.table,
-                    plain(toString(panes.getFamily()) + " of " +
-                          describeUpdate(panes.getUpdate()) + " " +
-                          pre::toString(panes.getReduction())),
-                    plain(pre::SourceOp(source.table).getSymName()),
-                    formatDuration(level.retention()),
-                    words::bytes(predicted(level.op, bytesAttrName)));
+    for (const sql::Rollup &rollup : source.rollups) {
+      SmallVector<std::string> measures;
+      for (sql::Rollup::Measure measure : rollup.measures)
+        measures.push_back(toString(measure.panes.getFamily()) + " of " +
+                           describeUpdate(measure.panes.getUpdate()));
+      std::string holds =
+          llvm::join(measures, ", ") + " " +
+          pre::toString(PanesOp(rollup.measures[0].panes).getReduction());
+      for (const sql::Rollup::Level &level : rollup.levels)
+        os << formatv(
+            "| `{0}` | {1} | {2} | {3} | {4} |\n", level.table, plain(holds),
+            plain(pre::SourceOp(source.table).getSymName()),
+            level.retention < forever ? formatDuration(level.retention)
+                                      : "ever",
+            words::bytes(level.predictedBytes));
     }
 }
 

@@ -1,8 +1,10 @@
 #include "tools/export/sql/Scripts.h"
 
+#include "passes/target/sql/TimeAxis.h"
 #include "tools/input/Messages.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include <numeric>
 
 using namespace mlir;
@@ -38,23 +40,29 @@ public:
     StringRef scope = textAt(part, "for");
     Words words = {{"now", profile.spellings.lookup("now").str()},
                    {"cluster", profile.quoteText(options.cluster)},
-                   {"local", options.localSuffix}};
+                   {"on_cluster",
+                    options.cluster.empty()
+                        ? ""
+                        : "ON CLUSTER " + profile.quoteText(options.cluster)},
+                   {"local", localSuffix()},
+                   {"plan", sources[0].rollups[0].plan}};
     if (scope == "once")
       return withWords(textAt(part, "sql"), words);
     std::string text;
     for (const StoredSource &source : sources) {
-      addSource(source, suffixOf(part), words);
+      addSource(source, part, words);
       if (scope == "source") {
         text += withWords(textAt(part, "sql"), words);
         continue;
       }
-      for (const StoredLevel &level : source.levels) {
-        if (scope == "root" && level.finer)
-          continue;
-        if (Status added = addLevel(source, level, part, words); !added)
-          return tl::unexpected(added.error());
-        text += withWords(textAt(part, "sql"), words);
-      }
+      for (const sql::Rollup &rollup : source.rollups)
+        for (const sql::Rollup::Level &level : rollup.levels) {
+          if (scope == "root" && rollup.finerThan(level))
+            continue;
+          if (Status added = addLevel(rollup, level, part, words); !added)
+            return tl::unexpected(added.error());
+          text += withWords(textAt(part, "sql"), words);
+        }
     }
     return text;
   }
@@ -62,64 +70,104 @@ public:
 private:
   using Status = tl::expected<void, std::string>;
 
+  std::string localSuffix() const {
+    return options.cluster.empty() ? "" : options.localSuffix;
+  }
+
   std::string suffixOf(DictionaryAttr part) const {
-    return part.contains("local") ? options.localSuffix : "";
+    return part.contains("local") ? localSuffix() : "";
   }
 
   void addTable(const StoredSource &source, const std::string &suffix,
                 Words &words) const {
     pre::SourceOp table = source.table;
     SmallVector<StringRef> path = sql::pathOfTable(table);
-    auto quoted = [&](pre::ColumnAttr column) {
-      return profile.quoteName(column.getName());
-    };
     words["table"] = sql::nameOfTable(table, profile, suffix);
     words["table_text"] = profile.quoteText(path.pop_back_val().str() + suffix);
     words["schema_text"] = profile.quoteText(path.empty() ? "" : path.back());
-    words["time"] = quoted(cast<pre::SchemaType>(*table.getTable()).getTime());
-    words["columns"] =
-        llvm::join(llvm::map_range(source.reads.fieldsOf(table),
-                                   [&](pre::FieldAttr field) {
-                                     return "s." + quoted(field.getColumn());
-                                   }),
-                   ", ");
+    pre::ColumnAttr time = cast<pre::SchemaType>(*table.getTable()).getTime();
+    words["time"] = time ? profile.quoteName(time.getName()) : "";
     words["checks"] = ofQueries.checkTable(table, profile);
+
+    sql::ExpressionWriter writer(profile, std::nullopt);
+    std::map<StringRef, sql::Names> lists = {
+        {"columns", {}}, {"names", {}}, {"matchers", {}}, {"picks", {}}};
+    for (pre::FieldAttr field : source.reads.fieldsOf(table)) {
+      StringRef name = field.getColumn().getName();
+      std::string matcher = writer.spell(
+          "store.matcher",
+          profile.quoteText("^" + llvm::Regex::escape(name) + "$"));
+      lists["columns"].push_back("s." + profile.quoteName(name));
+      lists["names"].push_back(profile.quoteText(name));
+      lists["matchers"].push_back(matcher);
+      lists["picks"].push_back(
+          writer.spell("store.pick", {profile.quoteName(name), matcher,
+                                      writer.type(field.getType())}));
+    }
+    // A count of a table with no time column reads no column at all.
+    for (const auto &[name, list] : lists)
+      words[name] = list.empty() ? "''" : llvm::join(list, ", ");
   }
 
-  void addSource(const StoredSource &source, const std::string &suffix,
+  void addSource(const StoredSource &source, DictionaryAttr part,
                  Words &words) const {
-    addTable(source, suffix, words);
+    addTable(source, suffixOf(part), words);
     int64_t grain = 0, reach = 0;
-    for (const StoredLevel &level : source.levels) {
-      grain = std::gcd(grain, level.width());
-      reach = std::max(reach, level.retention());
+    sql::ZoneUse zoneUse = sql::ZoneUse::None;
+    for (const sql::Rollup &rollup : source.rollups) {
+      zoneUse = std::max(zoneUse, rollup.zoneUse());
+      for (const sql::Rollup::Level &level : rollup.levels) {
+        grain = std::gcd(grain, level.width);
+        reach = std::max(reach, level.retention);
+      }
     }
-    words["coverage"] = source.coverage;
+    words["coverage"] = source.rollups[0].coverage;
     words["grain"] = micros(grain);
     words["reach"] = micros(reach);
     words["lateness"] = micros(options.lateness.value_or(reach));
+    words["zoned"] = std::to_string(int(zoneUse));
+
+    sql::ExpressionWriter writer(profile, std::nullopt);
+    sql::TimeAxis axis(source.table, writer);
+    words["present"] = axis.present();
+    words["micros"] = axis.ofRow();
+    words["rows"] = withWords(textAt(part, "rows"), words);
+    addSpans(source.table, part, words);
   }
 
-  Status addLevel(const StoredSource &source, const StoredLevel &level,
+  void addSpans(pre::SourceOp table, DictionaryAttr part, Words &words) const {
+    sql::ExpressionWriter writer(profile, std::nullopt);
+    sql::TimeAxis axis(table, writer);
+    std::string before = withWords(textAt(part, "before"), words);
+    words["within"] =
+        axis.within(withWords(textAt(part, "from"), words), before);
+    words["beyond"] = axis.within(before, "");
+  }
+
+  Status addLevel(const sql::Rollup &rollup, const sql::Rollup::Level &level,
                   DictionaryAttr part, Words &words) const {
     words["panes"] = level.table;
-    words["width"] = micros(level.width());
-    words["retention"] = micros(level.retention());
+    words["width"] = micros(level.width);
+    words["retention"] = micros(level.retention);
     words["keys"].clear();
-    for (const std::string &key : sql::keysOfLevel(level.op, profile))
+    for (const std::string &key : sql::keysOfLevel(rollup, profile))
       words["keys"] += ", " + key;
 
     auto at = [&](StringRef key) {
       return withWords(textAt(part, key), words);
     };
+    addSpans(sql::sourceOf(rollup.scan), part, words);
+    std::string finer;
+    if (const sql::Rollup::Level *other = rollup.finerThan(level))
+      finer = (profile.has("store.schema") ? rollup.plan + "." : "") +
+              other->table + suffixOf(part);
     sql::Environment reading = environment;
     reading.tableSuffix = suffixOf(part);
-    reading.columnsRead = &source.reads.columns;
     reading.scanCondition = at("only_if");
-    return sql::emitLevel(
-               level.op,
-               {level.finer, at("from"), at("to"), at("before"), at("tag")},
-               reading)
+    return sql::emitLevel(rollup, level,
+                          {finer, at("from"), at("to"), at("before"), at("tag"),
+                           at("rows")},
+                          reading)
         .map([&](std::string select) { words["select"] = std::move(select); });
   }
 
@@ -138,12 +186,15 @@ ArrayRef<StringRef> scriptScopes() {
 
 std::optional<std::string> checkPlaceholders(StringRef text, StringRef scope,
                                              StringRef key) {
-  SmallVector<StringRef> known = {"now", "cluster", "local"};
+  SmallVector<StringRef> known = {"now", "cluster", "on_cluster", "local",
+                                  "plan"};
   if (scope != "once")
-    known.append({"coverage", "grain", "reach", "lateness"});
+    known.append({"coverage", "grain", "reach", "lateness", "zoned"});
   // A tag is searched again for `$0`, so it can hold no name of the user's.
   if (scope != "once" && key != "tag")
-    known.append({"table", "schema_text", "time", "columns", "checks"});
+    known.append({"table", "schema_text", "time", "columns", "checks", "names",
+                  "matchers", "picks", "present", "micros", "rows", "within",
+                  "beyond"});
   if (scope == "level" || scope == "root") {
     known.append({"panes", "width", "retention", "keys"});
     if (key == "sql" || key == "tag")

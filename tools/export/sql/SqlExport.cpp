@@ -38,7 +38,7 @@ bool isRewritten(pre::QueryOp query) {
 /// zone where it would be wrong.
 sql::Emitted emitChecked(pre::QueryOp query, sql::Environment environment) {
   Reads reads;
-  reads.add(query);
+  reads.add(query, environment.profile);
   environment.columnsRead = &reads.columns;
   environment.scanCondition = reads.checkZones(environment.profile);
   return sql::emitQuery(query, environment);
@@ -104,7 +104,7 @@ FailureOr<Export> exportToSql(ModuleOp plan, const ScriptOptions &options,
     if (!select)
       return query.emitError("cannot export '")
              << query.getQueryName() << "': " << select.error();
-    ofQueries.add(query);
+    ofQueries.add(query, profile);
     made.files[file.path] = *select + ";\n";
     std::string &verify = made.files["verify.sql"];
     verify += (verify.empty() ? "" : "\n") +

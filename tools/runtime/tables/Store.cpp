@@ -1,7 +1,7 @@
 #include "tools/runtime/tables/Store.h"
 
 #include "dialects/asap/FixedRange.h"
-#include "dialects/pre/Duration.h"
+#include "dialects/asap/TimeRange.h"
 #include "tools/runtime/tables/Kernels.h"
 #include "tools/runtime/tables/Quote.h"
 
@@ -71,6 +71,8 @@ Status Store::prepare(ArrayRef<pre::QueryOp> queries) {
       seen.insert(op);
       if (auto window = dyn_cast<WindowMergeOp>(op))
         reach = std::max(reach, window.getLength() + window.getOffset());
+      if (auto range = dyn_cast<RangeMergeOp>(op))
+        reach = std::max(reach, timeRangeOf(range).reach());
       if (auto stored = dyn_cast<MaterializeOp>(op)) {
         if (panesOf(stored)) {
           auto [place, isNew] = known.try_emplace(op, levels.size());

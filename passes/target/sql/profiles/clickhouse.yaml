@@ -18,18 +18,52 @@ spellings:
   now: assumeNotNull((SELECT toInt64(now()) * 1000000))
   instant: fromUnixTimestamp64Micro(toInt64($0), 'UTC')
   micros: toUnixTimestamp64Micro(toDateTime64(assumeNotNull($0), 6, 'UTC'))
-  # Before a backfill there are no panes at all, and after it the TTL, which goes by the real time,
-  # may have taken the oldest.
+  clock: now()
+  shift:
+    months: addMonths($0, $1)
+    days: addDays($0, $1)
+    seconds: addSeconds($0, $1)
+    micros: addMicroseconds($0, $1)
+  days: $0
+  bare_time: $0
+  round_down: (intDiv($0, $1) * $1)
+  date_trunc: {second: &trunc 'date_trunc($*)', minute: *trunc, hour: *trunc, day: *trunc, week: *trunc,
+               month: *trunc, quarter: *trunc, year: *trunc}
+  date_part: {second: &part 'date_part($*)', minute: *part, hour: *part, day: *part, dow: *part, isodow: *part,
+              doy: *part, week: *part, month: *part, quarter: *part, year: *part}
+  never_fails:
+    time_shift: &wraps It wraps around.
+    integer_arithmetic: *wraps
+    call: {tinyint: *wraps, smallint: *wraps, integer: *wraps, ln: &nan It gives NaN., log2: *nan, log10: *nan,
+           sqrt: *nan}
+  store:
+    schema: Readers of the user's database have no grant on it.
+    # The TTL goes by the real time.
+    since: toUnixTimestamp64Micro(now64(6))
+    # Views miss attached parts and another replica's inserts. So panes serve a span only if the
+    # views have seen as many rows in it as the reader can.
+    matched: (SELECT until FROM $panes_matched)
+    zone: (SELECT if(zone = timezone() || serverTimezone(), toInt64(4e18), 0) FROM $coverage_zone)
+    fixed_lengths: Its times are instants, so an hour is the same in any zone.
+    # A date or a text is read in the column's zone or in the session's, as their types have it.
+    bound: >-
+      toUnixTimestamp64Micro($tightest(toDateTime64($0, 6),
+      toDateTime64($0, 6, assumeNotNull((SELECT timezoneOf(assumeNotNull(any(s.$column))) FROM $table AS s WHERE false)))))
+    same_buckets: (SELECT timezoneOf(assumeNotNull(any(s.$column))) FROM $table AS s WHERE false) = timezone()
+    date:
+      micros: (toInt64(toInt32(toDate32(assumeNotNull($0)))) * 86400000000)
+      instant: addDays(toDate32('1970-01-01'), intDiv($0 + 86399999999, 86400000000))
+    # A view that named a column would fail every insert once that column was renamed.
+    matcher: COLUMNS($0)
+    pick: tupleElement(tuple(CAST(NULL AS Nullable($2)), $1), 1 + asap_same) AS $0
+  # For a profile with scripts of its own. Before a backfill there are no panes at all.
   coverage.since: >-
     (SELECT if(countIf(done) = 0, toInt64(4e18),
     greatest(maxIf(started, done), toUnixTimestamp64Micro(now64(6)) - 300000000)) FROM $coverage)
-  # Views miss attached parts and another replica's inserts, and know nothing of the reader's row
-  # policy. So panes serve a span only if the views have seen as many rows in it as the reader can.
-  coverage.matched: (SELECT until FROM $panes_matched)
   # An Enum may have gained values since, and a union of two Enums is a number.
   stored_text: CAST($0, assumeNotNull((SELECT toTypeName(any(s.$column)) FROM $table AS s WHERE false)))
   query: "$0\nSETTINGS join_use_nulls = 1"
-  step: {inlined: $0 AS ($1), shared: $0 AS ($1)}
+  step: {inlined: $0 AS ($1), shared: $0 AS ($1), constant: assumeNotNull((SELECT $1)) AS $0}
   # It groups by one text in about half the time that it takes for a text and a number.
   packed:
     key: concat($*)
@@ -50,7 +84,7 @@ spellings:
   # Beside a decimal of nine digits, an integer would be cut to 32 bits.
   type:
     {i1: Bool, i64: Int64, i128: Int128, f32: Float32, f64: Float64, decimal: 'Decimal(38, $1)',
-     text: String, uuid: UUID, date: Date32, timestamp: "DateTime64(6, 'UTC')"}
+     text: String, uuid: UUID, date: Date32, timestamp: DateTime64(6)}
   cast: CAST($0 AS Nullable($1))
   convert:
     constant: {decimal: &cast CAST($0 AS Nullable($1)), date: *cast, timestamp: *cast, i128: *cast, uuid: *cast}
@@ -62,8 +96,7 @@ spellings:
     f64: {i64: CAST(round($0) AS Nullable($1)), i128: CAST(round($0) AS Nullable($1))}
     decimal: {f64: *cast}
     date: {timestamp: *cast}
-    timestamp:
-      date: CAST(CAST($0 AS Nullable(DateTime64(6, 'UTC'))) AS Nullable($1))
+    timestamp: {date: toDate($0)}
   # Unlike =, it takes a text that an Enum lacks.
   in.text: ($0 IN ($1))
   days_between: (toInt64(toDate32($0)) - toInt64(toDate32($1)))
@@ -109,6 +142,13 @@ spellings:
     starts_with: startsWith(toString($0), $1)
     ends_with: endsWith(toString($0), $1)
     contains: (position(toString($0), $1) > 0)
+    lower: lower($0)
+    upper: upper($0)
+    epoch: extract(epoch FROM $0)
+    placeholder: '{p$1:String}'
+    pair: tuple($*)
+    first_of: tupleElement($0, 1)
+    second_of: tupleElement($0, 2)
     time_bucket: >-
       fromUnixTimestamp64Micro(toUnixTimestamp64Micro(toDateTime64($0, 6, 'UTC'))
       - toInt64(positiveModulo(toUnixTimestamp64Micro(toDateTime64($0, 6, 'UTC')), toInt64($1) * 1000)), 'UTC')
@@ -133,6 +173,7 @@ spellings:
     is_not_utc: >-
       (timeZoneOffset(addSeconds($0, 1735689600)), timeZoneOffset(addSeconds($0, 1751328000))) <> (0, 0)
     has_summer_time: timeZoneOffset(addSeconds($0, 1735689600)) <> timeZoneOffset(addSeconds($0, 1751328000))
+    is_not_of_session: timezoneOf($0) <> timezone()
     splits_hours: >-
       (timeZoneOffset(addSeconds($0, 1735689600)) % 3600, timeZoneOffset(addSeconds($0, 1751328000)) % 3600) <> (0, 0)
   is_not:
@@ -152,7 +193,7 @@ spellings:
        paste: *keyword, format: *keyword, settings: *keyword}
     alias_of_column: lets an alias hide the column of that name
     backslash: takes a backslash in text for an escape
-    call: {log: takes log for the natural logarithm}
+    call: {log: takes log for the natural logarithm, week: starts a week on Sunday}
     cast:
       integer: cuts off the fraction in a cast to an integer
       decimal: cuts off digits in a cast to a decimal
@@ -186,10 +227,23 @@ families:
     build: [minSimpleState(toNullable($0)), anySimpleState(defaultValueOfArgumentType($0))]
     merge: [minSimpleState($0), anySimpleState($1)]
     min: ifNull($0, $1)
+    # A tuple cannot be NULL. The state of no rows starts with 0, so any other beats it.
+    pair: {build: 'minSimpleState(tuple(-1, $0))', merge: minSimpleState($0), min: 'tupleElement($0, 2)'}
   exact.max:
     build: [maxSimpleState(toNullable($0)), anySimpleState(defaultValueOfArgumentType($0))]
     merge: [maxSimpleState($0), anySimpleState($1)]
     max: ifNull($0, $1)
+    pair: {build: 'maxSimpleState(tuple(1, $0))', merge: maxSimpleState($0), max: 'tupleElement($0, 2)'}
+  # Of no rows these are NaN, or NULL if the column is Nullable.
+  exact.moments:
+    build:
+      - varPopStableState(toNullable(toFloat64($0)))
+      - avgState(toNullable(toFloat64($0)))
+      - anySimpleState(defaultValueOfArgumentType(toFloat64($0)))
+    merge: [varPopStableMergeState($0), avgMergeState($1), anySimpleState($2)]
+    avg: ifNull(finalizeAggregation($1), $2 * nan)
+    stdvar: ifNull(finalizeAggregation($0), $2 * nan)
+    stddev: sqrt(ifNull(finalizeAggregation($0), $2 * nan))
   # Bucket counts, as duckdb.yaml explains. quantileDD does not interpolate between two rows.
   # A row holds 64 neighbouring buckets, since most of an insert's cost is the rows that it writes.
   ddsketch:
@@ -211,6 +265,14 @@ families:
         sum(if(arrayMax($5) > 0, arraySum(arrayMap((share, bucket) -> if(share > 0, share * sign(bucket)
         * (1 - 999e-3 * $alpha) * exp(abs(bucket) * log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750), 0),
         $5, $6)), NULL))
+    quantile_disc:
+      - CAST(finalizeAggregation($1) AS Array(Float64))
+      - sum(arraySum($2)) OVER ($partition ORDER BY $0 ROWS UNBOUNDED PRECEDING) - arraySum($2)
+      - greatest(1, ceil($argument * sum(arraySum($2)) OVER ($partition) * (1 - 1e-15))) - $3
+      - if($4 > 0, $0 * 64 + nullIf(arrayFirstIndex(up_to -> up_to >= $4, arrayCumSum($2)), 0) - 1, NULL)
+      - >-
+        min(sign($5) * (1 - 999e-3 * $alpha)
+        * exp(abs($5) * log((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750))
   # Only at this precision does ClickHouse correct the bias of a middling count. Items are hashed,
   # so that the state's type outlives a change to the column's.
   hll:
@@ -230,7 +292,15 @@ families:
 
 # Views take every row that is inserted. Those whose time is before a cutoff go to a partition of
 # their own, which the backfill replaces. So it disturbs no current row, and late rows still count.
+# All that holds rows is in a database of its own. Readers see it only through views, which show
+# nothing once the user's table has a row policy.
 scripts:
+  hide.sql: &hide
+    - sql: |
+        -- Even a user who may read every database sees no row of the plan's own.
+        CREATE ROW POLICY IF NOT EXISTS $plan_owner $on_cluster ON $plan.* USING 1 TO CURRENT_USER;
+        CREATE ROW POLICY IF NOT EXISTS $plan_others $on_cluster ON $plan.* USING 0 TO ALL EXCEPT CURRENT_USER;
+        -- To undo: DROP ROW POLICY $plan_owner, $plan_others ON $plan.*
   setup.sql:
     - &check_columns
       for: source
@@ -238,6 +308,7 @@ scripts:
         $checks;
     - &check_table
       for: source
+      local: true
       sql: |
         SELECT throwIf(count() = 0,
           $table_text || ' must be a plain MergeTree: other engines change rows, or hide inserts from views.')
@@ -264,282 +335,249 @@ scripts:
             AND (SELECT countIf(name = 'config-file' AND value <> 'config.xml') FROM system.server_settings) = 0,
           0, (SELECT count() FROM system.row_policies WHERE table IN ('', $table_text)
               AND database = if($schema_text = '', currentDatabase(), $schema_text))) > 0,
-          $table_text || ' has a row policy, and its panes would show the rows that it hides.');
+          $table_text || ' has a row policy, so no query could use its panes.');
     - for: source
       sql: |
         SELECT throwIf(count() > 0, $table_text || ' has replicas, whose inserts need views too: use --cluster.')
         FROM system.tables WHERE engine = 'ReplicatedMergeTree'
           AND database = if($schema_text = '', currentDatabase(), $schema_text) AND name = $table_text;
+    - &check_hidden
+      sql: |
+        SELECT throwIf(if((SELECT countIf(type IN ('local_directory', 'replicated')) FROM system.user_directories) = 0,
+          1, (SELECT count() FROM system.row_policies WHERE database = '$plan')) = 0, 'Run hide.sql first.');
+    - &check_home
+      sql: |
+        SELECT throwIf(count() > 0,
+          'This plan is applied in another database. Name each table with its database, and export again.')
+        FROM system.tables WHERE startsWith(name, '$plan_') AND database NOT IN (currentDatabase(), '$plan');
+    - &make_database
+      sql: |
+        CREATE DATABASE IF NOT EXISTS $plan $on_cluster;
     - for: source
       sql: |
-        -- Once a column has another type, the views skip every row, and queries read raw rows.
-        CREATE TABLE IF NOT EXISTS $coverage_setup ENGINE = MergeTree ORDER BY tuple() AS
-        SELECT now() AS at, toTypeName(any(tuple($columns))) AS types FROM $table AS s WHERE false;
-        CREATE VIEW IF NOT EXISTS $coverage_changes DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
-        SELECT count() AS n FROM system.mutations
-        WHERE database = if($schema_text = '', currentDatabase(), $schema_text) AND table = $table_text
-          AND match(command, '^[(]?(UPDATE|DELETE|APPLY PATCHES|(CLEAR|MATERIALIZE) COLUMN)')
-          AND create_time >= (SELECT min(at) FROM $coverage_setup);
-        CREATE TABLE IF NOT EXISTS $coverage (started Int64, n UInt64, done Bool)
-        ENGINE = MergeTree ORDER BY tuple();
-        CREATE TABLE IF NOT EXISTS $coverage_cutoff (cutoff Int64) ENGINE = MergeTree ORDER BY tuple();
-        -- How many rows the views have seen in each stretch of time.
-        CREATE TABLE IF NOT EXISTS $coverage_rows (start Int64, tag UInt8, n UInt64)
+        CREATE TABLE IF NOT EXISTS $plan.$coverage (started Int64, n UInt64) ENGINE = MergeTree ORDER BY tuple();
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_cutoff (cutoff Int64) ENGINE = MergeTree ORDER BY tuple();
+        -- How many rows the views have seen in each stretch of time. The tag 2 marks a finished backfill.
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_rows (start Int64, tag UInt8, n UInt64)
         ENGINE = SummingMergeTree PARTITION BY tag ORDER BY start
-        TTL toDateTime(intDiv(start + $grain + $reach, 1000000)) + INTERVAL 10 MINUTE
+        TTL toDateTime(least(intDiv(start + $grain + $reach, 1000000), 4000000000)) + INTERVAL 10 MINUTE
         SETTINGS allow_nullable_key = 1;
-        CREATE MATERIALIZED VIEW IF NOT EXISTS $coverage_rows_view TO $coverage_rows
+    - &watch_table
+      for: source
+      local: true
+      rows: &watched |-
+        (WITH replaceRegexpAll(toTypeName(tuple(0, $matchers)), 'LowCardinality[(]|[)]', '')
+            || if($zoned > 0, serverTimezone(), '') || if($zoned > 1, timezone(), '')
+            = assumeNotNull((SELECT any(types) FROM $plan.$coverage_setup)) AS asap_same
+          SELECT $picks FROM $table WHERE asap_same)
+      sql: |
+        -- Once a column has another type or name, the views skip every row, and queries read raw rows.
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_setup $on_cluster ENGINE = MergeTree ORDER BY tuple() AS
+        SELECT now() AS at, timezone() || serverTimezone() AS zone,
+          replaceRegexpAll(toTypeName(any(tuple(0, $matchers))), 'LowCardinality[(]|[)]', '')
+          || if($zoned > 0, serverTimezone(), '') || if($zoned > 1, timezone(), '') AS types
+        FROM $table WHERE false;
+        CREATE VIEW IF NOT EXISTS $coverage_zone $on_cluster DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
+        SELECT any(zone) AS zone FROM $plan.$coverage_setup;
+        CREATE VIEW IF NOT EXISTS $plan.$coverage_changes $on_cluster AS
+        SELECT toUInt64(max(create_time)) AS at FROM system.mutations
+        WHERE database = if($schema_text = '', currentDatabase(), $schema_text) AND table = $table_text
+          AND (match(command, '^[(]?(UPDATE|DELETE|APPLY PATCHES|(CLEAR|MATERIALIZE) COLUMN)')
+            OR match(command, '^[(]?(DROP|RENAME) COLUMN') AND multiSearchAny(translate(command, '`)', '  '),
+              arrayMap(name -> ' ' || translate(name, '`)', '  ') || ' ', [$names])));
+        -- A view cannot tell which database its reader has in mind, so a policy in any of them counts.
+        CREATE VIEW IF NOT EXISTS $plan.$coverage_policies $on_cluster AS
+        SELECT if((SELECT count() FROM system.server_settings
+            WHERE empty(serverUUID()) AND name = 'config-file' AND value = 'config.xml') > 0, 0,
+          (SELECT count() FROM system.row_policies WHERE $schema_text IN ('', database)
+            AND (table IN ($table_text, left($table_text, length($table_text) - length('$local')))
+              OR table = '' AND NOT startsWith(database, 'asap_')))) AS n;
+        CREATE MATERIALIZED VIEW IF NOT EXISTS $plan.$coverage_rows_view $on_cluster TO $plan.$coverage_rows$local
         DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
-        SELECT t - t % $grain AS start, toUInt8(ifNull(t < (SELECT minOrNull(cutoff) FROM $coverage_cutoff), 1)) AS tag,
-          count() AS n
-        FROM (SELECT toUnixTimestamp64Micro(toDateTime64(assumeNotNull(s.$time), 6, 'UTC')) AS t FROM $table AS s
-          WHERE s.$time IS NOT NULL AND toTypeName(tuple($columns)) = (SELECT any(types) FROM $coverage_setup))
+        SELECT t - t % $grain AS start,
+          toUInt8(ifNull(t < (SELECT minOrNull(cutoff) FROM $plan.$coverage_cutoff), 1)) AS tag, count() AS n
+        FROM (SELECT $micros AS t FROM $rows AS s WHERE $within) WHERE t >= 0
         GROUP BY start, tag;
     - for: level
-      tag: &early toUInt8(ifNull($0 < (SELECT minOrNull(cutoff) FROM $coverage_cutoff), 1))
-      only_if: &same_types toTypeName(tuple($columns)) = (SELECT any(types) FROM $coverage_setup)
+      tag: &early toUInt8(ifNull($0 < (SELECT minOrNull(cutoff) FROM $plan.$coverage_cutoff), 1))
       sql: |
-        CREATE TABLE IF NOT EXISTS $panes
+        CREATE TABLE IF NOT EXISTS $plan.$panes
         ENGINE = AggregatingMergeTree PARTITION BY tag ORDER BY (pane$keys)
-        TTL toDateTime(intDiv(pane + $width + $retention, 1000000)) + INTERVAL 10 MINUTE
+        TTL toDateTime(clamp(intDiv(pane + $width + $retention, 1000000), 0, 4000000000)) + INTERVAL 10 MINUTE
         SETTINGS allow_nullable_key = 1
         EMPTY AS $select;
-        CREATE MATERIALIZED VIEW IF NOT EXISTS $panes_view TO $panes
-        DEFINER = CURRENT_USER SQL SECURITY DEFINER AS $select;
-    - for: level
-      sql: |
-        -- The time up to which the views have seen as many rows as the reader can. An insert
-        -- may be in the table and not yet in the panes, so the last two minutes are counted apart.
-        CREATE VIEW IF NOT EXISTS $panes_matched SQL SECURITY INVOKER AS
-        WITH assumeNotNull((SELECT intDiv(greatest(max(started), toUnixTimestamp64Micro(now64(6)) - 360000000)
-            - $retention + $width - 1, $width) * $width FROM $coverage)) AS asap_oldest,
-          assumeNotNull((SELECT intDiv(toUnixTimestamp64Micro(now64(6)) - 120000000, $width) * $width)) AS asap_recent
-        SELECT multiIf(
-          (SELECT n FROM $coverage_changes) > 0
-            OR (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_oldest AND start < asap_recent)
-            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_oldest)
-                AND s.$time < fromUnixTimestamp64Micro(asap_recent)), toInt64(0),
-          (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_recent)
-            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_recent)),
-          asap_recent, toInt64(4e18)) AS until;
-    - for: source
-      sql: &set_cutoff |
-        -- The cutoff is later than every row that the views may not have seen.
-        INSERT INTO $coverage_cutoff
-        SELECT greatest($now, ifNull(max(toUnixTimestamp64Micro(toDateTime64(s.$time, 6))), 0)) + 60000000
-        FROM $table AS s WHERE s.$time >= now();
-  backfill.sql:
-    - for: source
-      sql: |
-        -- Until the last statement, queries read only raw rows.
-        TRUNCATE TABLE $coverage;
-    # Views get a retried insert even if the table drops it, so both must drop it or neither.
-    - for: level
-      sql: |
-        SELECT throwIf(uniqExact(match(engine_full, 'non_replicated_deduplication_window = [1-9]')
-            OR match(engine, '^(Replicated|Shared)')
-              AND NOT match(engine_full, ' replicated_deduplication_window = 0')) > 1,
-          'Give $panes and $coverage_rows the deduplication window of your table. README.md says how.')
-        FROM system.tables WHERE (database, name) IN ((currentDatabase(), '$panes'),
-          (currentDatabase(), '$coverage_rows'), (if($schema_text = '', currentDatabase(), $schema_text), $table_text));
-    - &count_before
-      for: source
-      sql: |
-        INSERT INTO $coverage SELECT $now, count(), false FROM $table AS s
-        WHERE s.$time >= fromUnixTimestamp64Micro($now - $reach)
-          AND s.$time < fromUnixTimestamp64Micro((SELECT min(cutoff) FROM $coverage_cutoff));
-    - for: level
-      sql: |
-        ALTER TABLE $panes DROP PARTITION 1;
-    - for: source
-      sql: |
-        ALTER TABLE $coverage_rows DROP PARTITION 1;
-    - &fill_counts
-      for: source
-      sql: |
-        INSERT INTO $coverage_rows SELECT t - t % $grain AS start, 1, count()
-        FROM (SELECT toUnixTimestamp64Micro(toDateTime64(assumeNotNull(s.$time), 6, 'UTC')) AS t FROM $table AS s
-          WHERE s.$time >= fromUnixTimestamp64Micro((SELECT max(started) - $reach FROM $coverage))
-            AND s.$time < fromUnixTimestamp64Micro((SELECT min(cutoff) FROM $coverage_cutoff))
-            AND toTypeName(tuple($columns)) = (SELECT any(types) FROM $coverage_setup))
-        GROUP BY start SETTINGS distributed_foreground_insert = 1;
-    - &fill
-      for: root
-      from: (SELECT max(started) - $retention FROM $coverage)
-      before: (SELECT min(cutoff) FROM $coverage_cutoff)
-      tag: toUInt8(1)
-      only_if: *same_types
-      sql: |
-        INSERT INTO $panes $select;
-    - &count_after
-      for: source
-      sql: |
-        -- A row that arrived meanwhile with a time before the cutoff might be counted twice.
-        INSERT INTO $coverage
-        SELECT (SELECT max(started) FROM $coverage), count(), throwIf(
-          count() <> (SELECT max(n) FROM $coverage) OR (SELECT count() FROM $coverage_cutoff) = 0,
-          'Older rows arrived during the backfill, or setup.sql did not finish. Run it again.') = 0
-        FROM $table AS s
-        WHERE s.$time >= fromUnixTimestamp64Micro((SELECT max(started) - $reach FROM $coverage))
-          AND s.$time < fromUnixTimestamp64Micro((SELECT min(cutoff) FROM $coverage_cutoff));
-  teardown.sql:
-    - for: source
-      sql: |
-        DROP TABLE IF EXISTS $coverage;
-        DROP VIEW IF EXISTS $coverage_rows_view;
-        DROP VIEW IF EXISTS $coverage_changes;
-    - for: level
-      sql: |
-        DROP VIEW IF EXISTS $panes_view;
-        DROP VIEW IF EXISTS $panes_matched;
-    - for: level
-      sql: |
-        DROP TABLE IF EXISTS $panes;
-    - for: source
-      sql: |
-        DROP TABLE IF EXISTS $coverage_rows;
-        DROP TABLE IF EXISTS $coverage_cutoff;
-        DROP TABLE IF EXISTS $coverage_setup;
-
-# Each server's views feed its own panes, which queries read through a Distributed table.
-cluster_scripts:
-  setup.sql:
-    - *check_columns
-    - {<<: *check_table, local: true}
-    - for: source
-      sql: |
-        -- Every server has a replica of these two.
-        CREATE TABLE IF NOT EXISTS $coverage ON CLUSTER $cluster (started Int64, n UInt64, done Bool)
-        ENGINE = ReplicatedMergeTree('/clickhouse/asap/{database}/{table}', '{shard}-{replica}')
-        ORDER BY tuple() SETTINGS replicated_deduplication_window = 0;
-        CREATE TABLE IF NOT EXISTS $coverage_cutoff ON CLUSTER $cluster (cutoff Int64)
-        ENGINE = ReplicatedMergeTree('/clickhouse/asap/{database}/{table}', '{shard}-{replica}')
-        ORDER BY tuple();
-    - for: source
-      local: true
-      sql: |
-        -- Once a column has another type, the views skip every row, and queries read raw rows.
-        CREATE TABLE IF NOT EXISTS $coverage_setup ON CLUSTER $cluster ENGINE = MergeTree ORDER BY tuple() AS
-        SELECT now() AS at, toTypeName(any(tuple($columns))) AS types FROM $table AS s WHERE false;
-        CREATE VIEW IF NOT EXISTS $coverage_changes ON CLUSTER $cluster
-        DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
-        SELECT count() AS n FROM system.mutations
-        WHERE database = if($schema_text = '', currentDatabase(), $schema_text) AND table = $table_text
-          AND match(command, '^[(]?(UPDATE|DELETE|APPLY PATCHES|(CLEAR|MATERIALIZE) COLUMN)')
-          AND create_time >= (SELECT min(at) FROM $coverage_setup);
-        -- How many rows the views have seen in each stretch of time.
-        CREATE TABLE IF NOT EXISTS $coverage_rows$local ON CLUSTER $cluster (start Int64, tag UInt8, n UInt64)
-        ENGINE = ReplicatedSummingMergeTree('/clickhouse/asap/{shard}/{database}/{table}', '{replica}')
-        PARTITION BY tag ORDER BY start
-        TTL toDateTime(intDiv(start + $grain + $reach, 1000000)) + INTERVAL 10 MINUTE
-        SETTINGS allow_nullable_key = 1;
-        CREATE TABLE IF NOT EXISTS $coverage_rows ON CLUSTER $cluster AS $coverage_rows$local
-        ENGINE = Distributed($cluster, currentDatabase(), $coverage_rows$local, rand());
-        CREATE MATERIALIZED VIEW IF NOT EXISTS $coverage_rows_view ON CLUSTER $cluster TO $coverage_rows$local
-        DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
-        SELECT t - t % $grain AS start, toUInt8(ifNull(t < (SELECT minOrNull(cutoff) FROM $coverage_cutoff), 1)) AS tag,
-          count() AS n
-        FROM (SELECT toUnixTimestamp64Micro(toDateTime64(assumeNotNull(s.$time), 6, 'UTC')) AS t FROM $table AS s
-          WHERE s.$time IS NOT NULL AND toTypeName(tuple($columns)) = (SELECT any(types) FROM $coverage_setup))
-        GROUP BY start, tag;
-    - for: level
+    - &watch_levels
+      for: level
       local: true
       tag: *early
-      only_if: *same_types
+      rows: *watched
       sql: |
-        CREATE TABLE IF NOT EXISTS $panes$local ON CLUSTER $cluster
-        ENGINE = ReplicatedAggregatingMergeTree('/clickhouse/asap/{shard}/{database}/{table}', '{replica}')
-        PARTITION BY tag ORDER BY (pane$keys)
-        TTL toDateTime(intDiv(pane + $width + $retention, 1000000)) + INTERVAL 10 MINUTE
-        SETTINGS allow_nullable_key = 1
-        EMPTY AS $select;
-        CREATE TABLE IF NOT EXISTS $panes ON CLUSTER $cluster AS $panes$local
-        ENGINE = Distributed($cluster, currentDatabase(), $panes$local, rand());
-        CREATE MATERIALIZED VIEW IF NOT EXISTS $panes_view ON CLUSTER $cluster TO $panes$local
+        CREATE MATERIALIZED VIEW IF NOT EXISTS $plan.$panes_view $on_cluster TO $plan.$panes$local
         DEFINER = CURRENT_USER SQL SECURITY DEFINER AS $select;
-    - for: level
+    - &show_levels
+      for: level
+      from: tupleElement(asap_seen, 1)
+      before: tupleElement(asap_seen, 2)
       sql: |
-        -- The time up to which the views have seen as many rows as the reader can. An insert
-        -- may be in the table and not yet in the panes, so the last two minutes are counted apart.
-        CREATE VIEW IF NOT EXISTS $panes_matched ON CLUSTER $cluster SQL SECURITY INVOKER AS
-        WITH assumeNotNull((SELECT intDiv(greatest(max(started), toUnixTimestamp64Micro(now64(6)) - 360000000)
-            - $retention + $width - 1, $width) * $width FROM $coverage)) AS asap_oldest,
-          assumeNotNull((SELECT intDiv(toUnixTimestamp64Micro(now64(6)) - 120000000, $width) * $width)) AS asap_recent
-        SELECT multiIf(
-          (SELECT n FROM $coverage_changes) > 0
-            OR (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_oldest AND start < asap_recent)
-            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_oldest)
-                AND s.$time < fromUnixTimestamp64Micro(asap_recent)), toInt64(0),
-          (SELECT sum(n) FROM $coverage_rows WHERE start >= asap_recent)
-            <> (SELECT count() FROM $table AS s WHERE s.$time >= fromUnixTimestamp64Micro(asap_recent)),
-          asap_recent, toInt64(4e18)) AS until;
-    - for: source
-      sql: *set_cutoff
-  backfill.sql:
+        CREATE VIEW IF NOT EXISTS $panes $on_cluster DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
+        SELECT * FROM $plan.$panes WHERE (SELECT n FROM $plan.$coverage_policies) = 0;
+        -- An insert may be in the table and not yet in the panes, so the last two minutes are counted apart.
+        CREATE VIEW IF NOT EXISTS $panes_seen $on_cluster DEFINER = CURRENT_USER SQL SECURITY DEFINER AS
+        SELECT greatest(0, intDiv(toUnixTimestamp64Micro(now64(6)) - 60000000 - $retention + $width - 1, $width)
+            * $width) AS oldest,
+          greatest(oldest, intDiv(toUnixTimestamp64Micro(now64(6)) - 120000000, $grain) * $grain) AS recent,
+          sumIf(n, tag < 2 AND start < recent) AS older, sumIf(n, tag < 2 AND start >= recent) AS newer,
+          maxIf(n, tag = 2) > assumeNotNull((SELECT at FROM $plan.$coverage_changes)) AS is_kept_up
+        FROM $plan.$coverage_rows WHERE start >= oldest AND (SELECT n FROM $plan.$coverage_policies) = 0;
+        -- The time up to which the views have seen as many rows as the reader can.
+        CREATE VIEW IF NOT EXISTS $panes_matched $on_cluster SQL SECURITY INVOKER AS
+        WITH (SELECT oldest, recent, older, newer, is_kept_up FROM $panes_seen) AS asap_seen
+        SELECT multiIf(NOT tupleElement(asap_seen, 5)
+            OR tupleElement(asap_seen, 3) <> (SELECT count() FROM $table AS s WHERE $within), toInt64(0),
+          tupleElement(asap_seen, 4) <> (SELECT count() FROM $table AS s WHERE $beyond), tupleElement(asap_seen, 2),
+          toInt64(4e18)) AS until;
+    - &set_cutoff
+      for: source
+      from: $now
+      sql: |
+        -- The cutoff is later than every row that the views may not have seen.
+        INSERT INTO $plan.$coverage_cutoff
+        SELECT greatest($now, ifNull(max($micros), 0)) + 60000000 FROM $table AS s WHERE $within;
+  backfill.sql: &backfill
     - for: source
       sql: |
         -- Until the last statement, queries read only raw rows.
-        TRUNCATE TABLE $coverage SETTINGS alter_sync = 2;
+        ALTER TABLE $plan.$coverage_rows$local $on_cluster DROP PARTITION 2 SETTINGS alter_sync = 2;
+        TRUNCATE TABLE $plan.$coverage SETTINGS alter_sync = 2;
+    # Views get a retried insert even if the table drops it, so both must drop it or neither.
     - for: level
+      local: true
       sql: |
         SELECT throwIf(uniqExact(match(engine_full, 'non_replicated_deduplication_window = [1-9]')
             OR match(engine, '^(Replicated|Shared)')
               AND NOT match(engine_full, ' replicated_deduplication_window = 0')) > 1,
           'Give $panes$local and $coverage_rows$local the deduplication window of your table. README.md says how.')
-        FROM system.tables WHERE (database, name) IN ((currentDatabase(), '$panes$local'),
-          (currentDatabase(), '$coverage_rows$local'),
-          (if($schema_text = '', currentDatabase(), $schema_text), $table_text || '$local'));
-    - *count_before
+        FROM system.tables WHERE (database, name) IN (('$plan', '$panes$local'), ('$plan', '$coverage_rows$local'),
+          (if($schema_text = '', currentDatabase(), $schema_text), $table_text));
+    - for: source
+      from: greatest(0, $now - $reach - 120000000)
+      before: &cutoff assumeNotNull((SELECT min(cutoff) FROM $plan.$coverage_cutoff))
+      sql: |
+        INSERT INTO $plan.$coverage SELECT $now, count() FROM $table AS s WHERE $within;
     - for: level
       sql: |
-        ALTER TABLE $panes$local ON CLUSTER $cluster DROP PARTITION 1 SETTINGS alter_sync = 2;
+        ALTER TABLE $plan.$panes$local $on_cluster DROP PARTITION 1 SETTINGS alter_sync = 2;
     - for: source
+      from: &counted_since assumeNotNull((SELECT greatest(0, max(started) - $reach - 120000000) FROM $plan.$coverage))
+      before: *cutoff
       sql: |
-        ALTER TABLE $coverage_rows$local ON CLUSTER $cluster DROP PARTITION 1 SETTINGS alter_sync = 2;
-    - *fill_counts
-    - <<: *fill
+        ALTER TABLE $plan.$coverage_rows$local $on_cluster DROP PARTITION 1 SETTINGS alter_sync = 2;
+        INSERT INTO $plan.$coverage_rows SETTINGS distributed_foreground_insert = 1
+        SELECT t - t % $grain AS start, 1, count()
+        FROM (SELECT $micros AS t FROM $table AS s WHERE $within)
+        GROUP BY start;
+        SELECT throwIf(replaceRegexpAll(toTypeName(any(tuple(0, $matchers))), 'LowCardinality[(]|[)]', '')
+            || if($zoned > 0, serverTimezone(), '') || if($zoned > 1, timezone(), '')
+            <> (SELECT any(types) FROM $plan.$coverage_setup),
+          'A column or the time zone has changed since setup.sql. Undo the plan and apply it again.')
+        FROM $table WHERE false;
+    - for: root
+      from: assumeNotNull((SELECT greatest(0, max(started) - $retention) FROM $plan.$coverage))
+      before: *cutoff
+      tag: toUInt8(1)
       sql: |
-        INSERT INTO $panes SETTINGS distributed_foreground_insert = 1 $select;
-    - *count_after
-  teardown.sql:
+        INSERT INTO $plan.$panes SETTINGS distributed_foreground_insert = 1 $select;
     - for: source
+      from: *counted_since
+      before: *cutoff
       sql: |
-        DROP TABLE IF EXISTS $coverage ON CLUSTER $cluster SYNC;
-        DROP VIEW IF EXISTS $coverage_rows_view ON CLUSTER $cluster SYNC;
-        DROP VIEW IF EXISTS $coverage_changes ON CLUSTER $cluster SYNC;
+        -- A row that arrived meanwhile with a time before the cutoff might be counted twice.
+        INSERT INTO $plan.$coverage_rows SETTINGS distributed_foreground_insert = 1
+        SELECT toInt64(4e18), 2, assumeNotNull((SELECT toUInt64(min(at)) FROM $plan.$coverage_setup)) + throwIf(
+          count() <> (SELECT max(n) FROM $plan.$coverage) OR (SELECT count() FROM $plan.$coverage_cutoff) = 0,
+          'Older rows arrived during the backfill, or setup.sql did not finish. Run it again.')
+        FROM $table AS s WHERE $within;
+  teardown.sql: &teardown
+    - *check_home
     - for: level
       sql: |
-        DROP VIEW IF EXISTS $panes_view ON CLUSTER $cluster SYNC;
-        DROP VIEW IF EXISTS $panes_matched ON CLUSTER $cluster SYNC;
-    - for: level
-      sql: |
-        DROP TABLE IF EXISTS $panes ON CLUSTER $cluster SYNC;
-        DROP TABLE IF EXISTS $panes$local ON CLUSTER $cluster SYNC;
+        DROP VIEW IF EXISTS $panes_matched $on_cluster SYNC;
+        DROP VIEW IF EXISTS $panes_seen $on_cluster SYNC;
+        DROP VIEW IF EXISTS $panes $on_cluster SYNC;
     - for: source
       sql: |
-        DROP TABLE IF EXISTS $coverage_rows ON CLUSTER $cluster SYNC;
-        DROP TABLE IF EXISTS $coverage_rows$local ON CLUSTER $cluster SYNC;
-        DROP TABLE IF EXISTS $coverage_cutoff ON CLUSTER $cluster SYNC;
-        DROP TABLE IF EXISTS $coverage_setup ON CLUSTER $cluster SYNC;
+        DROP VIEW IF EXISTS $coverage_zone $on_cluster SYNC;
+        DROP VIEW IF EXISTS $plan.$coverage_rows_view $on_cluster SYNC;
+    - for: level
+      sql: |
+        DROP VIEW IF EXISTS $plan.$panes_view $on_cluster SYNC;
+    - sql: |
+        DROP DATABASE IF EXISTS $plan $on_cluster SYNC;
+
+# Each server's views feed its own panes, which queries read through a Distributed table.
+cluster_scripts:
+  hide.sql: *hide
+  setup.sql:
+    - *check_columns
+    - *check_table
+    - *check_hidden
+    - *check_home
+    - *make_database
+    - for: source
+      sql: |
+        -- Every server has a replica of these two.
+        CREATE TABLE IF NOT EXISTS $plan.$coverage $on_cluster (started Int64, n UInt64)
+        ENGINE = ReplicatedMergeTree('/clickhouse/asap/{database}/{table}', '{shard}-{replica}')
+        ORDER BY tuple() SETTINGS replicated_deduplication_window = 0;
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_cutoff $on_cluster (cutoff Int64)
+        ENGINE = ReplicatedMergeTree('/clickhouse/asap/{database}/{table}', '{shard}-{replica}')
+        ORDER BY tuple();
+        -- How many rows the views have seen in each stretch of time. The tag 2 marks a finished backfill.
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_rows$local $on_cluster (start Int64, tag UInt8, n UInt64)
+        ENGINE = ReplicatedSummingMergeTree('/clickhouse/asap/{shard}/{database}/{table}', '{replica}')
+        PARTITION BY tag ORDER BY start
+        TTL toDateTime(least(intDiv(start + $grain + $reach, 1000000), 4000000000)) + INTERVAL 10 MINUTE
+        SETTINGS allow_nullable_key = 1;
+        CREATE TABLE IF NOT EXISTS $plan.$coverage_rows $on_cluster AS $plan.$coverage_rows$local
+        ENGINE = Distributed($cluster, $plan, $coverage_rows$local, rand());
+    - *watch_table
+    - for: level
+      local: true
+      tag: *early
+      sql: |
+        CREATE TABLE IF NOT EXISTS $plan.$panes$local $on_cluster
+        ENGINE = ReplicatedAggregatingMergeTree('/clickhouse/asap/{shard}/{database}/{table}', '{replica}')
+        PARTITION BY tag ORDER BY (pane$keys)
+        TTL toDateTime(clamp(intDiv(pane + $width + $retention, 1000000), 0, 4000000000)) + INTERVAL 10 MINUTE
+        SETTINGS allow_nullable_key = 1
+        EMPTY AS $select;
+        CREATE TABLE IF NOT EXISTS $plan.$panes $on_cluster AS $plan.$panes$local
+        ENGINE = Distributed($cluster, $plan, $panes$local, rand());
+    - *watch_levels
+    - *show_levels
+    - *set_cutoff
+  backfill.sql: *backfill
+  teardown.sql: *teardown
 
 apply: |
   Run these in the database that has your tables, for instance with `clickhouse-client --queries-file`.
-  Inserts need not stop.
+  Use one administrator's account that will last, since the views run as that user, and the time zone
+  that your queries use. Inserts need not stop.
 
-  1. Run `setup.sql`, as an administrator whose account will last: its views run as that user. It first
-     checks your table, and stops if panes of it would be wrong or unsafe.
-     From then on, views add each inserted row to the panes. If your table drops
-     retried inserts, as a replicated one does, the panes must too, and otherwise they must not. So first
-     add your table's window to their `SETTINGS`, as `non_replicated_deduplication_window = 1000`. On a
-     cluster they are replicated, and `replicated_deduplication_window = 0` turns that off.
-  2. Wait a minute, and until every insert that began before step 1 has ended.
-  3. Run `backfill.sql`. It fails if a row from before that minute's end arrives while it runs. Then
-     run it again: it is safe to repeat.
-  4. Let your readers `SELECT` from the new tables, and run each rewritten query in place of its original.
+  1. Run `hide.sql`, unless your ClickHouse cannot create row policies, as chDB cannot.
+  2. Run `setup.sql`. It first checks your table, and stops if panes of it would be wrong or unsafe.
+     From then on, views add each inserted row to the panes, which are in a database of their own. If your
+     table drops retried inserts, as a replicated one does, the panes must too, and otherwise they must not.
+     So first add your table's window to their `SETTINGS`, as `non_replicated_deduplication_window = 1000`.
+     On a cluster they are replicated, and `replicated_deduplication_window = 0` turns that off.
+  3. Wait a minute, and until every insert that began before step 2 has ended.
+  4. Run `backfill.sql`. It fails if a row from before that minute's end arrives while it runs, as any row
+     of today does where the time column is a date. Then run it again: it is safe to repeat.
+  5. Let your readers `SELECT` from the new views in your own database, and from nothing in the new one.
+     Run each rewritten query in place of its original.
 
-  Until a backfill succeeds, the queries read raw rows. They also do wherever the views have missed a
-  row, after a mutation, and after a column that they read changes its type. That is right but slow,
-  until you undo the plan and apply it again. Undo it before you rename such a column, or give the
-  table a row policy.
+  Until a backfill succeeds, the queries read raw rows. They also do while the table has a row policy,
+  wherever the views have missed a row, after a mutation, and after a column that they read changes its
+  type or name. That is right but slow, until you undo the plan and apply it again.
 undo: |
-  Go back to the original queries, and run `teardown.sql`.
+  Go back to the original queries, and run `teardown.sql`. The last line of `hide.sql` undoes that file.

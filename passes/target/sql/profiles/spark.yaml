@@ -15,16 +15,43 @@ spellings:
   text: "'$0'"
   text.escape: {"'": "\\'", '\': '\\', '${': '$\{'}
   text.nul: ' || chr(0) || '
-  # In another zone a day may not have 24 hours, and two sessions may not agree on a row's date.
+  clock: now()
+  instant: timestamp_micros($0)
+  micros: unix_micros(CAST($0 AS TIMESTAMP))
+  shift:
+    months: ($0 + make_ym_interval(0, $1))
+    days: ($0 + INTERVAL '$1' DAY)
+    micros: ($0 + INTERVAL '0.000001' SECOND * $1L)
+  days: CAST($0 AS INT)
+  bare_time: $0
+  round_down: ($0 DIV $1 * $1)
+  date_trunc: {second: &trunc 'date_trunc($*)', minute: *trunc, hour: *trunc, day: *trunc, week: *trunc,
+               month: *trunc, quarter: *trunc, year: *trunc}
+  date_part: {minute: &part 'date_part($*)', hour: *part, day: *part, doy: *part, week: *part, month: *part,
+              quarter: *part, year: *part, isodow: (weekday($1) + 1)}
+  never_fails: {time_shift: No row is so far from 1970.}
+  zone:
+    session: current_timezone()
+    is_not_utc: $0 NOT IN ('UTC', 'Etc/UTC', 'GMT', 'Z', '+00:00')
+  store:
+    # A view of constants, which Spark folds into the query's filters.
+    since: &refreshed (SELECT refreshed FROM $coverage)
+    until: *refreshed
+    zone: (SELECT CASE WHEN zone = current_timezone() THEN 4000000000000000000 ELSE 0 END FROM $coverage)
+    zone.always: The session's zone places a TIMESTAMP_NTZ on the axis of panes.
+    unchanged: >-
+      CASE WHEN (SELECT count(*) FROM $table) = (SELECT sum(n) FROM $coverage_rows) THEN 4000000000000000000 ELSE 0 END
+    bound: unix_micros(CAST($0 AS TIMESTAMP))
+    now: unix_micros(now())
+    date:
+      micros: (unix_date(CAST($0 AS DATE)) * 86400000000)
+      instant: date_from_unix_date(CAST(($0 + 86399999999) DIV 86400000000 AS INT))
+      now: (unix_date(CAST(now() AS DATE)) * 86400000000)
+  # For a profile with scripts of its own, which reads time in UTC.
   now: >-
     CASE WHEN current_timezone() IN ('UTC', 'Etc/UTC', 'GMT', 'Z', '+00:00') THEN unix_micros(now())
     ELSE raise_error('This plan needs SET TIME ZONE \'UTC\'.') END
-  instant: timestamp_micros($0)
-  micros: unix_micros(CAST($0 AS TIMESTAMP))
-  # A view of one constant, which Spark folds into the query's filters.
-  coverage:
-    since: (SELECT refreshed FROM $coverage)
-    until: (SELECT refreshed FROM $coverage)
+  coverage: {since: *refreshed, until: *refreshed}
   query: $0
   query.repeated_names: $0
   step: {inlined: $0 AS ($1), shared: $0 AS ($1)}
@@ -94,6 +121,11 @@ spellings:
     starts_with: startswith($*)
     ends_with: endswith($*)
     contains: contains($*)
+    epoch: (unix_micros(CAST($0 AS TIMESTAMP)) / 1e6)
+    placeholder: ':p$1'
+    pair: named_struct('a', $0, 'b', $1)
+    first_of: $0.a
+    second_of: $0.b
     length: length($0)
     lower: lower($0)
     upper: upper($0)
@@ -156,6 +188,16 @@ families:
   exact.count: {build: count($0), merge: 'coalesce(sum($0), 0)', count: $0}
   exact.min: {build: min($0), merge: min($0), min: $0}
   exact.max: {build: max($0), merge: max($0), max: $0}
+  # As duckdb.yaml explains. The states of a group are merged one after another.
+  exact.moments:
+    build: array(count($0), coalesce(avg($0), 0), coalesce(var_pop($0) * count($0), 0))
+    merge: >-
+      aggregate(filter(collect_list($0), p -> p[0] > 0), array(0D, 0D, 0D), (a, b) -> array(a[0] + b[0],
+      a[1] + (b[1] - a[1]) * (b[0] / (a[0] + b[0])),
+      a[2] + b[2] + if(a[0] = 0, 0, pow(b[1] - a[1], 2) * a[0] * b[0] / (a[0] + b[0]))))
+    avg: CASE WHEN $0[0] > 0 THEN $0[1] END
+    stdvar: try_divide($0[2], $0[0])
+    stddev: sqrt(try_divide($0[2], $0[0]))
   # Bucket counts, as duckdb.yaml explains.
   ddsketch:
     key: >-
@@ -169,6 +211,12 @@ families:
       - least($2, $3 + 1) - greatest($2 - $1, $3)
       - >-
         sum(CASE WHEN $4 > 0 THEN $4 * sign($0) * (1 - 999e-3 * $alpha)
+        * exp(abs($0) * ln((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750) END)
+    quantile_disc:
+      - sum($1) OVER ($partition ORDER BY $0 ROWS UNBOUNDED PRECEDING)
+      - greatest(1, ceil($argument * sum($1) OVER ($partition) * (1 - 1e-15)))
+      - >-
+        min(CASE WHEN $2 >= $3 THEN sign($0) * (1 - 999e-3 * $alpha)
         * exp(abs($0) * ln((1 + 999e-3 * $alpha) / (1 - 999e-3 * $alpha)) - 750) END)
   # Spark does not interpolate, and reads only constant ranks. So the sketch is read at many, and
   # the two that fall on either side of the quantile are picked once the count is known.
@@ -201,12 +249,11 @@ scripts:
   setup.sql:
     - for: source
       sql: |
-        SELECT $now;
         $checks;
     - for: source
       sql: |
-        -- When the panes were last refreshed, and how many rows each stretch of time had then.
-        CREATE VIEW IF NOT EXISTS $coverage AS SELECT 0L AS refreshed;
+        -- When and in what zone the panes were last refreshed, and how many rows each stretch of time had then.
+        CREATE VIEW IF NOT EXISTS $coverage AS SELECT 0L AS refreshed, '' AS zone;
         CREATE TABLE IF NOT EXISTS $coverage_rows (start BIGINT, n BIGINT) USING parquet;
         CREATE TABLE IF NOT EXISTS $coverage_counted (start BIGINT, n BIGINT) USING parquet;
     - for: level
@@ -217,16 +264,17 @@ scripts:
         LIMIT 0;
   refresh.sql:
     - for: source
+      from: greatest(0, $coverage_now - $reach, $coverage_last - $lateness) DIV $grain * $grain
+      before: $coverage_now DIV $grain * $grain
       sql: |
         DECLARE OR REPLACE VARIABLE $coverage_last, $coverage_now, $coverage_stale BIGINT;
-        SET VARIABLE ($coverage_last, $coverage_now) = (SELECT refreshed, greatest($now, refreshed) FROM $coverage);
+        SET VARIABLE ($coverage_last, $coverage_now) = (SELECT refreshed,
+          CASE WHEN zone IN ('', current_timezone()) THEN greatest($present, refreshed)
+          ELSE raise_error('This plan was first refreshed in the time zone ' || zone || '.') END FROM $coverage);
         -- Rows are counted before panes are built, so one that arrives meanwhile shows next time.
         INSERT OVERWRITE $coverage_counted
-          SELECT /*+ COALESCE(1) */ unix_micros(CAST(s.$time AS TIMESTAMP)) DIV $grain * $grain, count(*)
-          FROM $table AS s
-          WHERE s.$time >= timestamp_micros(
-              greatest($coverage_now - $reach, $coverage_last - $lateness) DIV $grain * $grain)
-            AND s.$time < timestamp_micros($coverage_now DIV $grain * $grain)
+          SELECT /*+ COALESCE(1) */ $micros DIV $grain * $grain, count(*)
+          FROM $table AS s WHERE $within
           GROUP BY 1;
         -- Panes are rebuilt from the last refresh on, or from the first stretch that has grown.
         SET VARIABLE $coverage_stale = least($coverage_last,
@@ -241,14 +289,15 @@ scripts:
       sql: |
         INSERT OVERWRITE $coverage_rows SELECT * FROM $coverage_counted;
         -- Only now do queries read the new panes.
-        EXECUTE IMMEDIATE 'ALTER VIEW $coverage AS SELECT ' || $coverage_now || 'L AS refreshed';
+        EXECUTE IMMEDIATE 'ALTER VIEW $coverage AS SELECT ' || $coverage_now || 'L AS refreshed, \''
+          || current_timezone() || '\' AS zone';
     - sql: |
         -- Panes are dropped an hour late, for the sake of queries that are still running.
     - for: level
       sql: |
         EXECUTE IMMEDIATE 'ALTER TABLE $panes DROP IF EXISTS ' || array_join(transform(sequence(
-            ($coverage_last - 3600000000 - $retention) DIV $width - 1,
-            least($coverage_now - 3600000000 - $retention, $coverage_last) DIV $width - 1),
+            greatest(0, $coverage_last - 3600000000 - $retention) DIV $width - 1,
+            greatest(0, least($coverage_now - 3600000000 - $retention, $coverage_last)) DIV $width - 1),
           n -> 'PARTITION (pane = ' || n * $width || ')'), ', ');
   teardown.sql:
     - for: source
@@ -262,7 +311,7 @@ scripts:
 
 apply: |
   Run these on Spark 4.1 or later, for instance with `spark-sql -f`, in the database that has your
-  tables and with the session's time zone set to UTC.
+  tables and in the time zone that your queries use. In any other, they read raw rows.
 
   1. Run `setup.sql` once.
   2. Run `refresh.sql` now, and then about as often as the queries run, never twice at once. It is
