@@ -1,6 +1,7 @@
 #include "dialects/asap/TimeRange.h"
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/pre/Definitions.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/SqlFailures.h"
 #include "dialects/pre/SqlTypes.h"
@@ -152,19 +153,9 @@ TimeRange TimeRange::of(ScanOp scan) {
 
 TimeRange TimeRange::ofWindow(ColumnAttr time, int64_t length, int64_t offset,
                               WindowEnds ends) {
-  using enum BinaryOperator;
-  MLIRContext *context = time.getContext();
   TimeRange range{time};
-  auto add = [&](BinaryOperator op, int64_t msAgo) {
-    ExprAttr value =
-        makeBinary(Sub, makeCall(context, "now"),
-                   makeInterval(context, {.micros = msAgo * microsPerMs}));
-    range.bounds.push_back({makeBinary(op, makeColumn(time), value), value,
-                            value, op == Gt || op == Ge, op == Gt || op == Le});
-  };
-  add(includesStart(ends) ? Ge : Gt, offset + length);
-  if (!isEndless(ends))
-    add(includesEnd(ends) ? Le : Lt, offset);
+  for (ExprAttr term : conjunctsOf(boundsOf(time, length, offset, ends)))
+    addBounds(range, term);
   return range;
 }
 

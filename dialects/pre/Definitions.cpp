@@ -75,22 +75,27 @@ ScanOp tableScanOf(Value rows) {
 }
 
 ExprAttr boundsOf(TimeRangeOp window) {
+  return boundsOf(window.getType().getTime(), window.getLength(),
+                  window.getOffset(), window.getEnds());
+}
+
+ExprAttr boundsOf(ColumnAttr time, int64_t length, int64_t offset,
+                  WindowEnds ends) {
   using enum BinaryOperator;
   constexpr int64_t microsPerMs = 1000;
-  MLIRContext *context = window.getContext();
+  MLIRContext *context = time.getContext();
   auto compare = [&](BinaryOperator op, int64_t msAgo) {
     ExprAttr zero = makeInteger(context, 0);
     ExprAttr span =
         makeCall(context, "interval",
                  {zero, zero, makeInteger(context, msAgo * microsPerMs)});
-    return makeBinary(op, makeColumn(window.getType().getTime()),
+    return makeBinary(op, makeColumn(time),
                       makeBinary(Sub, makeCall(context, "now"), span));
   };
-  WindowEnds ends = window.getEnds();
-  SmallVector<ExprAttr> terms = {compare(
-      includesStart(ends) ? Ge : Gt, window.getOffset() + window.getLength())};
+  SmallVector<ExprAttr> terms = {
+      compare(includesStart(ends) ? Ge : Gt, offset + length)};
   if (!isEndless(ends))
-    terms.push_back(compare(includesEnd(ends) ? Le : Lt, window.getOffset()));
+    terms.push_back(compare(includesEnd(ends) ? Le : Lt, offset));
   return makeAnd(terms);
 }
 

@@ -40,6 +40,8 @@ ScanOp tableScanOf(mlir::Value rows);
 
 /// The bounds on the time column that a relation's window stands for.
 ExprAttr boundsOf(TimeRangeOp window);
+ExprAttr boundsOf(ColumnAttr time, int64_t length, int64_t offset,
+                  WindowEnds ends);
 
 /// The qualifier of a column `case(p, x, null)` that stands for a measure's
 /// argument x and its filter p.

@@ -1,5 +1,6 @@
 // Natives that turn a scan's tests of constants and parameters into keys.
 
+#include "dialects/asap/TimeRange.h"
 #include "dialects/pre/TableFacts.h"
 #include "rules/natives/Grouping.h"
 
@@ -31,7 +32,7 @@ bool canLift(ExprAttr term, SummaryAggOp build, ScanOp scan) {
   return !canFail(term, row) &&
          llvm::all_of(columnsReadBy(term), [&](ColumnAttr column) {
            ExprAttr named = project ? project.getExprOf(column) : nullptr;
-           return column != row.getTime() &&
+           return row.getField(column) != timeFieldOf(row) &&
                   isPlainKeyType(row.lookup(column)) &&
                   (!named || named.asColumn() == column) &&
                   !llvm::is_contained(build.getUpdate().getItem(), column) &&

@@ -143,7 +143,10 @@ std::string ExpressionWriter::convert(ExprAttr expr, const std::string &operand,
     return spell("cast", arguments);
   std::string name = source.asText() ? "constant" : kindOf(from),
               key = "convert." + name + "." + kindOf(to);
-  if (!profile.has(key))
+  // Engines round differently where a decimal loses digits.
+  auto fine = dyn_cast<DecimalType>(from), coarse = dyn_cast<DecimalType>(to);
+  if (!profile.has(key) ||
+      (fine && coarse && coarse.getScale() < fine.getScale()))
     refuse("a cast from " + spellType(from) + " to " + spellType(to));
   if (source.asText() && !isPlainConstant(source.asText(), to))
     refuse("the constant " + toString(expr));

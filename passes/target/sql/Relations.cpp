@@ -2,6 +2,7 @@
 
 #include "passes/target/sql/Statement.h"
 
+#include "dialects/pre/Definitions.h"
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Relations.h"
 #include "llvm/ADT/StringExtras.h"
@@ -117,13 +118,7 @@ std::string Statement::timesKeptBy(Operation *op, const RowScope &scope) {
     if (!environment.isExported)
       return within(time, windowOf(range.getLength(), range.getOffset(),
                                    range.getEnds()));
-    Names conditions;
-    for (const TimeBound &bound :
-         TimeRange::ofWindow(row.getTime(), range.getLength(),
-                             range.getOffset(), range.getEnds())
-             .bounds)
-      conditions.push_back(writer.expression(bound.term, scope));
-    return llvm::join(conditions, " AND ");
+    return writer.expression(boundsOf(range), scope);
   }
   if (!isa<ScanOp>(op) || environment.isExported ||
       sourceOf(cast<ScanOp>(op)).getGuessedTime())

@@ -7,7 +7,7 @@ from shapes import DAY, ENTRIES, HOUR, Tables, entry_of, micros, text_of, write_
 
 ZONE = "America/New_York"
 # How many of the fifty must read stored state, each planned alone.
-STORED = {"duckdb": 30, "clickhouse": 30, "spark": 30}
+STORED = {"duckdb": 46, "clickhouse": 46, "spark": 40}
 # Spark takes seconds for each statement, so it runs only these.
 FOR_SPARK = ["graph_trunc_hour", "last_12_months", "all_time", "date_column_now", "stddev",
              "daily_view_filter_outside"]

@@ -2,6 +2,7 @@
 
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/Facts.h"
+#include "passes/frontend/sql/Constructs.h"
 #include "tools/export/sql/Page.h"
 #include "tools/export/sql/Verify.h"
 #include "tools/report/TextReport.h"
@@ -48,6 +49,8 @@ sql::Emitted emitChecked(pre::QueryOp query, sql::Environment environment) {
 std::string verifying(const QueryFile &file, pre::QueryOp written,
                       const std::string &rewritten,
                       const sql::Profile &profile) {
+  if (sql::constructsOf(written.getText().value_or("")).contains("placeholder"))
+    return "-- " + file.path + " is not compared: it takes parameters.\n";
   std::optional<std::string> text = runnableTextOf(written, profile);
   sql::Emitted original =
       text ? *text

@@ -87,14 +87,15 @@ spellings:
      text: String, uuid: UUID, date: Date32, timestamp: DateTime64(6)}
   cast: CAST($0 AS Nullable($1))
   convert:
-    constant: {decimal: &cast CAST($0 AS Nullable($1)), date: *cast, timestamp: *cast, i128: *cast, uuid: *cast}
+    constant: {decimal: CAST($0 AS $1), date: &cast CAST($0 AS Nullable($1)), timestamp: *cast, i128: *cast, uuid: *cast}
     uuid: {text: *cast}
     i1: {i64: *cast}
-    i64: {i128: *cast, f64: *cast, decimal: *cast, text: *cast}
+    # A sum of no rows is NULL only if its column is Nullable, so these leave that as it is.
+    i64: {i128: &widen ($0 + CAST(0 AS $1)), f64: *cast, decimal: *widen, text: *cast}
     i128: {i64: *cast, f64: *cast}
     f32: {f64: *cast}
     f64: {i64: CAST(round($0) AS Nullable($1)), i128: CAST(round($0) AS Nullable($1))}
-    decimal: {f64: *cast}
+    decimal: {f64: *cast, decimal: *widen}
     date: {timestamp: *cast}
     timestamp: {date: toDate($0)}
   # Unlike =, it takes a text that an Enum lacks.
@@ -146,6 +147,7 @@ spellings:
     upper: upper($0)
     epoch: extract(epoch FROM $0)
     placeholder: '{p$1:String}'
+    sample_share: ($0 / ($0 - 1))
     pair: tuple($*)
     first_of: tupleElement($0, 1)
     second_of: tupleElement($0, 2)
@@ -161,6 +163,11 @@ spellings:
     avg: *same
     stddev: stddevPopStable($distincttoFloat64($0))$over
     stdvar: varPopStable($distincttoFloat64($0))$over
+    stddev_samp: stddevSampStable($distincttoFloat64($0))$over
+    var_samp: varSampStable($distincttoFloat64($0))$over
+    quantile_disc: >-
+      arrayElementOrNull(arraySort(groupArray($distinct$0)$over),
+      toInt64(greatest(1, ceil($1 * count($distinct$0)$over * (1 - 1e-15)))))
     cardinality: toInt64(uniqExact($0)$over)
     quantile: quantileExactInclusive($1)($distincttoFloat64($0))$over
     row_number: &place toInt64($name()$over)
@@ -193,7 +200,10 @@ spellings:
        paste: *keyword, format: *keyword, settings: *keyword}
     alias_of_column: lets an alias hide the column of that name
     backslash: takes a backslash in text for an escape
-    call: {log: takes log for the natural logarithm, week: starts a week on Sunday}
+    call:
+      {log: takes log for the natural logarithm, week: starts a week on Sunday,
+       quantile: interpolates a quantile, argmax: &defaults gives a default and not NULL for no rows,
+       argmin: *defaults, max_by: *defaults, min_by: *defaults}
     cast:
       integer: cuts off the fraction in a cast to an integer
       decimal: cuts off digits in a cast to a decimal
@@ -212,9 +222,11 @@ spellings:
     call:
       {median: It is an estimate., approx_count_distinct: &absent It has none., approx_distinct: *absent,
        approx_median: *absent, approx_percentile_cont: *absent, percentile_cont: *absent,
-       quantile_cont: *absent, time_bucket: *absent, starts_with: *absent, ends_with: *absent,
+       quantile_cont: *absent, quantile_disc: *absent, percentile_disc: *absent,
+       variance: *absent, time_bucket: *absent, starts_with: *absent, ends_with: *absent,
        contains: *absent, mean: *absent}
     operator: {^: *absent}
+    ordered_set: *absent
 
 # Of no rows, an aggregate is its type's default: NULL only if the column is Nullable.
 families:

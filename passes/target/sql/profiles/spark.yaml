@@ -79,7 +79,7 @@ spellings:
     i128: {i64: *cast, f64: *cast}
     f32: {f64: *cast}
     f64: {i64: CAST(rint($0) AS $1), i128: CAST(rint($0) AS $1)}
-    decimal: {f64: *cast}
+    decimal: {f64: *cast, decimal: *cast}
     date: {timestamp: *cast}
     timestamp: {date: *cast}
   days_between: CAST(datediff($0, $1) AS BIGINT)
@@ -123,6 +123,7 @@ spellings:
     contains: contains($*)
     epoch: (unix_micros(CAST($0 AS TIMESTAMP)) / 1e6)
     placeholder: ':p$1'
+    sample_share: try_divide($0, $0 - 1)
     pair: named_struct('a', $0, 'b', $1)
     first_of: $0.a
     second_of: $0.b
@@ -148,6 +149,7 @@ spellings:
     stdvar: var_pop($distinct$0)$over
     cardinality: count(DISTINCT $0)$over
     quantile: percentile($distinct$0, $1)$over
+    quantile_disc: percentile_disc($1) WITHIN GROUP (ORDER BY $distinct$0)$over
     row_number: *same
     rank: *same
     dense_rank: *same
@@ -166,7 +168,7 @@ spellings:
     alias: {minus: &keyword takes that alias for a keyword, pivot: *keyword, unpivot: *keyword}
     ascending_nulls: sorts NULL first unless the query says NULLS LAST
     backslash: takes a backslash in text for an escape
-    call: {log: takes log for the natural logarithm}
+    call: {log: takes log for the natural logarithm, max_by: &nulls picks a NULL value too, min_by: *nulls}
     cast: {integer: cuts off the fraction in a cast to an integer, decimal: gives a decimal other digits}
     computed_pattern: takes a backslash in a pattern for an escape
     date_difference: gives an interval for the difference of two dates
@@ -181,7 +183,10 @@ spellings:
     call:
       {approx_count_distinct: It is an estimate., approx_distinct: &absent It has none.,
        approx_median: *absent, approx_percentile_cont: *absent, percentile_cont: *absent,
-       quantile_cont: *absent, time_bucket: *absent, starts_with: *absent, ends_with: *absent}
+       quantile_cont: *absent, time_bucket: *absent, starts_with: *absent, ends_with: *absent,
+       quantile_disc: *absent, quantile: *absent}
+    distinct_on: *absent
+    epoch: *absent
 
 families:
   exact.sum: {build: sum($0), merge: sum($0), sum: $0}
