@@ -52,11 +52,25 @@ TEST_F(Served, SeesABacklogBeforeItHasCaughtUp) {
   upstream.flags["web.enable-remote-write-receiver"] = "true";
   start({{longAverage}});
   int64_t next = scraped;
-  std::vector<LabelSet> cutOff = std::exchange(live, {});
+  std::vector<LabelSet> cutOff(live.begin() + 2, live.end());
+  live.resize(2);
   pass(9 * minute);
   EXPECT_EQ(ask(longAverage), "plan");
   for (const LabelSet &labels : cutOff)
     addHistory(labels, next, next + 2 * minute);
+  pass(2 * second);
+  EXPECT_EQ(ask(longAverage), "plan");
+}
+
+TEST_F(Served, SettlesNothingWhileEverySeriesIsBehind) {
+  start({{longAverage}});
+  int64_t next = scraped;
+  live.clear();
+  pass(2 * hour);
+  settle();
+  EXPECT_EQ(ask(longAverage), "plan");
+  for (int pod : {0, 99})
+    addHistory(labelsOf("heat", pod), next, next + 2 * minute);
   pass(2 * second);
   EXPECT_EQ(ask(longAverage), "plan");
 }

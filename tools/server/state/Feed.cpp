@@ -11,7 +11,7 @@ using upstream::Failure;
 constexpr int64_t sharedFor = msPerSecond;
 /// With no requests, a feed reads this often.
 constexpr int64_t idleEvery = 5 * msPerMinute;
-constexpr int64_t maxLateness = msPerHour;
+constexpr int64_t maxLateness = msPerHour, maxSilence = 3 * msPerHour;
 constexpr std::chrono::seconds maxWaitForRead(10);
 
 bool FeedSpec::holdsTheSame(const FeedSpec &other) const {
@@ -46,6 +46,7 @@ void Feed::reset() {
   revision = filling = runtime::uniqueNumber();
   isReady = false;
   isFirstFill = true;
+  newest = -runtime::never;
   nextAdvance = nextSave = nextReport = 0;
 }
 
@@ -141,7 +142,10 @@ Fetched<void> Feed::readUpTo(int64_t end, const Link::Present &present) {
     done = readSpan({std::max(start, covered->start), end}, present);
     if (done && covered) {
       covered->end = end;
-      settled = std::clamp(present.measured - lateness, covered->start, end);
+      // If every series has stopped, their sender may only be behind.
+      int64_t heard =
+          std::clamp(newest, present.measured - maxSilence, present.measured);
+      settled = std::clamp(heard - lateness, covered->start, end);
       declareCovered(std::min(end, present.measured));
       lastRead = read;
     }

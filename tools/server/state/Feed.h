@@ -133,6 +133,8 @@ private:
   /// Nothing before the first page.
   std::optional<Span> covered;
   int64_t settled = 0, lateness;
+  /// The time of the newest sample of any series.
+  int64_t newest = -runtime::never;
   uint64_t revision = 0, filling = 0;
   bool isReady = false, isFirstFill = true, isLoadDue = true;
   std::optional<Obstacle> obstacle;

@@ -14,7 +14,7 @@ using upstream::ResultType, upstream::Series;
 constexpr size_t gapsInProbe = 50;
 /// Past this many late series, reading all of them again is quicker.
 constexpr size_t maxLateSeries = 2000;
-/// Prometheus takes no sample in order that is older than this.
+/// Prometheus takes no sample in order that is this much older than its newest.
 constexpr int64_t maxBacklog = msPerHour;
 
 Fetched<void> Feed::store(Span span, const std::vector<Series> &arrived,
@@ -27,6 +27,7 @@ Fetched<void> Feed::store(Span span, const std::vector<Series> &arrived,
       stop({{"histograms"}, "it has native histograms"});
       return malformed(obstacle->sentence);
     }
+    newest = std::max(newest, series.times.back());
     size_t first = series.times[0] <= span.start;
     if (first < series.times.size())
       arrivals.push_back({&series.labels,
@@ -90,7 +91,7 @@ Fetched<void> Feed::lookForBacklog(int64_t until) {
   std::vector<Gap> silent, some;
   view().forEachSeries([&](const runtime::SeriesView &held) {
     int64_t last = held.series.lastTime;
-    if (last < until - 1 && last > std::max(covered->start, until - maxBacklog))
+    if (last < until - 1 && last > std::max(covered->start, std::min(until, newest) - maxBacklog))
       silent.push_back({held.series.labels, last});
   });
   size_t stride = silent.size() / gapsInProbe + 1;
