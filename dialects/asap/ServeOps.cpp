@@ -11,7 +11,7 @@ LogicalResult UpstreamOp::verify() {
   return pre::expectKind(*this, getInput(), {Instant, Range, Scalar});
 }
 
-std::string UpstreamOp::describe() { return "asked of the upstream"; }
+std::string UpstreamOp::describe() { return "the upstream's result"; }
 
 pre::SchemaType InputOp::deriveSchema(MLIRContext *context, Adaptor op) {
   // The parser infers a type before anything has checked the attribute's.

@@ -3,6 +3,8 @@
 #include "dialects/asap/KeptWindow.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "passes/select/Predictions.h"
+#include "passes/target/TargetKind.h"
+#include "passes/target/serve/Follows.h"
 #include "rules/engine/Readers.h"
 #include "tools/report/Headline.h"
 #include "tools/report/Words.h"
@@ -136,7 +138,28 @@ Overview::Store storeOf(MutableArrayRef<MaterializeOp> levels) {
   return store;
 }
 
+void addFollowedSamples(Overview &overview, ModuleOp module) {
+  for (serve::Follow &follow : serve::followsOf(module)) {
+    double bytes = predicted(follow.scan, bytesAttrName);
+    llvm::sort(follow.readers, [](Operation *a, Operation *b) {
+      return a->isBeforeInBlock(b);
+    });
+    overview.stores.push_back(
+        {.name = "S" + std::to_string(overview.stores.size() + 1),
+         .what = "the last " + formatDuration(follow.span) + " of " +
+                 follow.selector + ", followed from the upstream",
+         .size = words::bytes(bytes) + " for " +
+                 words::count(predicted(follow.scan, seriesAttrName), "series",
+                              "series"),
+         .atIngestion = true,
+         .bytes = bytes,
+         .readers = {follow.readers.begin(), follow.readers.end()}});
+  }
+}
+
 void addStores(Overview &overview, ModuleOp module) {
+  if (targetKindOf(module) == TargetKind::Serve)
+    addFollowedSamples(overview, module);
   Readers readers(module);
   llvm::MapVector<Operation *, SmallVector<MaterializeOp>> chains;
   for (auto stored : module.getOps<MaterializeOp>()) {
@@ -160,11 +183,13 @@ bool isKept(Operation *op) {
 }
 
 /// `read` has its stores, and gains the approximate families that it builds,
-/// and `ends` if it reads a window from its ends.
+/// `ends` if it reads a window from its ends, and `upstream` if it asks that.
 Overview::Query describeQuery(pre::QueryOp query, SmallVector<std::string> read,
                               int64_t horizon) {
   anyUpstream(query.getInput(), [&](Operation *op) {
-    std::string name = isa<CounterWindowOp>(op) ? "ends" : "";
+    std::string name = isa<CounterWindowOp>(op) ? "ends"
+                       : isa<UpstreamOp>(op)    ? "upstream"
+                                                : "";
     if (auto build = dyn_cast<SummaryAggOp>(op);
         build && !build.getFamily().getFamily().isExact() &&
         llvm::none_of(build->getUsers(), isKept))

@@ -2,9 +2,11 @@
 
 #include "dialects/asap/Windows.h"
 #include "passes/pass1/Pass1.h"
+#include "passes/select/Predictions.h"
 #include "passes/target/embedded/EmbeddedTarget.h"
 #include "passes/target/prometheus/Printer.h"
 #include "passes/target/prometheus/PrometheusTarget.h"
+#include "passes/target/serve/Follows.h"
 #include "passes/target/serve/UpstreamCosts.h"
 #include "passes/target/serve/UpstreamFacts.h"
 #include "rules/engine/Driver.h"
@@ -68,6 +70,12 @@ void dropCandidatesOverOtherScans(ModuleOp memo) {
   }
   IRRewriter rewriter(memo.getContext());
   OpGraphCache(memo).sortAndSweep(rewriter);
+}
+
+pre::ScanOp addFollowedScan(pre::ScanOp scan) {
+  auto followed = cast<pre::ScanOp>(OpBuilder(scan).clone(*scan));
+  followed.setPredicateAttr(pre::withoutParameters(scan.getPredicateAttr()));
+  return followed;
 }
 
 /// Whether `value` can be spelled as PromQL once its variables have values.
@@ -151,8 +159,7 @@ public:
                                              {facts->series, facts->interval}));
       // The scan that is followed in its place needs an estimate too.
       if (pre::readsParameter(scan.getPredicateAttr()))
-        cast<pre::ScanOp>(OpBuilder(scan).clone(*scan))
-            .setPredicateAttr(storedCondition(scan.getPredicateAttr()));
+        addFollowedScan(scan);
     }
     return success();
   }
@@ -224,7 +231,34 @@ public:
     return space;
   }
 
+  QueryFaults extract(const SearchSpace &space,
+                      const std::vector<solver::NodeId> &picked,
+                      const CostModel &costs, ModuleOp memo) override {
+    QueryFaults faults = Target::extract(space, picked, costs, memo);
+    if (faults.empty())
+      predictFollowedSizes(memo);
+    return faults;
+  }
+
 private:
+  void predictFollowedSizes(ModuleOp plan) const {
+    std::vector<Follow> follows = followsOf(plan);
+    auto scans = llvm::map_to_vector(follows, [](const Follow &follow) {
+      return addFollowedScan(follow.scan);
+    });
+    CostModel costs(plan, *this);
+    Builder builder(plan);
+    for (auto [follow, scan] : llvm::zip_equal(follows, scans)) {
+      Usage held = costs.retaining(scan, follow.span);
+      follow.scan->setAttr(bytesAttrName, builder.getF64FloatAttr(
+                                              held.rawBytes + held.diskBytes));
+      follow.scan->setAttr(
+          seriesAttrName,
+          builder.getF64FloatAttr(costs.estimates().of(scan).count));
+      scan.erase();
+    }
+  }
+
   /// Only kept steps make an op run for more than its own query here.
   static bool isForKeptSteps(const Context &context) {
     return context.query == Context::everyQuery;

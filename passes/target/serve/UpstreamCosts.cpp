@@ -5,7 +5,8 @@ using namespace mlir;
 namespace asap::serve {
 namespace {
 
-// Nanoseconds of Prometheus 3.5's CPU, as test/bench/upstream_costs.py fits them.
+// Nanoseconds of Prometheus 3.5's CPU, as test/bench/upstream_costs.py fits
+// them.
 constexpr double requestNs = 230'000;
 /// To find one series of a selector, and to decode one of its samples.
 constexpr double selectNs = 4800, decodeNs = 77;

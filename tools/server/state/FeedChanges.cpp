@@ -91,7 +91,8 @@ Fetched<void> Feed::lookForBacklog(int64_t until) {
   std::vector<Gap> silent, some;
   view().forEachSeries([&](const runtime::SeriesView &held) {
     int64_t last = held.series.lastTime;
-    if (last < until - 1 && last > std::max(covered->start, std::min(until, newest) - maxBacklog))
+    if (last < until - 1 &&
+        last > std::max(covered->start, std::min(until, newest) - maxBacklog))
       silent.push_back({held.series.labels, last});
   });
   size_t stride = silent.size() / gapsInProbe + 1;
