@@ -3,6 +3,7 @@
 // and the oldest of those are in files.
 
 #include "dialects/asap/KeptWindow.h"
+#include "dialects/catalog/Measures.h"
 #include "passes/select/CostModel.h"
 
 using namespace mlir;
@@ -65,10 +66,14 @@ double CostModel::counterWindowNs(CounterWindowOp window) const {
   const Estimate &series = rows.of(window.getInput());
   bool isInHead =
       double(window.getOffset() + window.getLength()) <= headLength(series);
+  // MetricsQL also reads 20 samples, to find the usual gap between them.
+  bool findsGap = catalog::measure(window.getMeasure().getName())
+                      .is(catalog::Measure::GathersSteps);
+  double lookups = (isInHead ? 0 : 1) + (findsGap ? 4 : 0);
   // It stands for two ops: the selector and its function.
   return units.series.op +
          series.count * (units.series.select + units.series.item +
-                         (isInHead ? 0 : units.series.ends));
+                         lookups * units.series.ends);
 }
 
 double CostModel::slidingNs(MaterializeOp kept, const Context &reader) const {

@@ -240,6 +240,18 @@ TEST(DDSketch, MergesAndSubtractsWithoutLoss) {
               HasSubstr("not put in"));
 }
 
+TEST(DDSketch, CountsPastFourBillionRowsInABin) {
+  auto kernel = kernelOf("ddsketch", {0.01});
+  Values values = lognormal(1001, 5);
+  StateArray state = build(kernel, values);
+  for (int doubling = 0; doubling < 36; ++doubling) {
+    StateArray copy(kernel, 1);
+    must(copy.merge(state));
+    must(state.merge(copy));
+  }
+  EXPECT_EQ(quantile(state, 0.5), quantile(build(kernel, values), 0.5));
+}
+
 TEST(DDSketch, MergesStatesThatLieAnywhere) {
   auto kernel = kernelOf("ddsketch", {0.01});
   auto bytesOf = [&](const Values &values) {

@@ -7,6 +7,7 @@
 
 #include "plugins/families/ddsketch/Bins.h"
 
+#include <numeric>
 #include <utility>
 
 namespace asap::ddsketch {
@@ -104,7 +105,16 @@ public:
     for (Bin bin : below)
       if (passes(bin.count))
         return bin.key;
-    for (size_t i = 0; i < core.size(); ++i)
+    // Whole blocks are passed over by a sum, which vectorizes.
+    constexpr size_t block = 32;
+    size_t i = 0;
+    for (; i + block <= core.size(); i += block) {
+      uint32_t sum = std::reduce(&core[i], &core[i] + block);
+      if (rank < sum)
+        break;
+      rank -= sum;
+    }
+    for (; i < core.size(); ++i)
       if (passes(core[i]))
         return static_cast<int32_t>(first + i);
     while (!passes(above.front().count))
