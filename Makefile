@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 setup = $(if $(filter no,$(SETUP)),@true,./setup.sh $(1))
 
 .NOTPARALLEL:
-.PHONY: build demo bench test test-engines sanitize fuzz package lint format docs clean
+.PHONY: build demo demo-serve bench test test-engines sanitize fuzz package lint format docs clean
 
 build:
 	$(call setup,build)
@@ -15,6 +15,10 @@ build:
 
 demo: build
 	build/bin/asap plan docs/examples/checkout.yaml
+
+demo-serve: build
+	$(call setup,demo)
+	test/engines/serve/demo.sh
 
 bench: build
 	test/bench/run.sh

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever of the packages that ASAP needs are missing.
-# Usage: setup.sh [build|test|lint|sanitize|engines|package].
+# Usage: setup.sh [build|test|lint|sanitize|engines|demo|package].
 # Each includes build, and lint and sanitize include test.
 set -euo pipefail
 
@@ -20,8 +20,9 @@ case "${1:-test}" in
   lint) wanted=("${build[@]}" "${test[@]}" "${lint[@]}") ;;
   sanitize) wanted=("${build[@]}" "${test[@]}" libclang-rt-22-dev) ;;
   engines) wanted=("${build[@]}" python3 openjdk-17-jre-headless chromium) ;;
+  demo) wanted=("${build[@]}" python3) ;;
   package) wanted=("${build[@]}" dpkg-dev file) ;;
-  *) echo "usage: $0 [build|test|lint|sanitize|engines|package]" >&2; exit 2 ;;
+  *) echo "usage: $0 [build|test|lint|sanitize|engines|demo|package]" >&2; exit 2 ;;
 esac
 
 give_up() {

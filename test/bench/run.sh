@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(savings rules tables prometheus planning query_log predictions families prometheus-export sql-export)
+all=(serve serve_memory upstream_costs savings rules tables prometheus planning
+     query_log predictions families prometheus-export sql-export)
 read -ra sections <<<"${*:-${SECTIONS:-${all[*]}}}"
 cache=$PWD/.cache
 
@@ -39,6 +40,7 @@ for section in "${sections[@]}"; do
   esac
   printf '\n## %s\n\n' "$section"
   case $section in
+    serve) test/engines/serve/bench.sh ;;
     *-export) "test/engines/${section%-export}/bench.sh" ;;
     *) "$python" "test/bench/$section.py" build/bin/asap ;;
   esac

@@ -69,10 +69,14 @@ def sample(stamp, value):
     return head + bits + tail
 
 
-def encode(series):
-    """Takes (labels, [(milliseconds, value)...]) pairs. Gives protobuf in one literal of Snappy."""
+def pack(series):
+    """Takes pairs of labels and encoded samples. Gives protobuf in one literal of Snappy."""
     request = b"".join(field(1, b"".join([
         *(field(1, field(1, name.encode()) + field(2, text.encode()))
-          for name, text in sorted(labels.items())),
-        *(sample(stamp, value) for stamp, value in samples)])) for labels, samples in series)
+          for name, text in sorted(labels.items())), samples])) for labels, samples in series)
     return varint(len(request)) + b"\xfc" + struct.pack("<I", len(request) - 1) + request
+
+
+def encode(series):
+    """Takes (labels, [(milliseconds, value)...]) pairs."""
+    return pack((labels, b"".join(sample(*one) for one in samples)) for labels, samples in series)

@@ -42,6 +42,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
                 self.end_headers()
                 piece = LARGE if what == "cut late" else b"{"
                 self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+                if what == "cut late":
+                    self.server.released.wait(60)
                 self.close_connection = True
             case "wait":
                 self.server.waiting.release()
@@ -135,12 +137,17 @@ class Forwarding(Case):
         self.assertNotIn("moved", self.mock.forwarded[-1][0])
 
     def test_a_part_is_never_passed_as_the_whole(self):
-        self.serve("--upstream-timeout=3s")
+        self.serve()
         self.assertEqual(self.ask(X_Do="cut early").status, 502)
+        begun = self.send(X_Do="cut late").getresponse()
+        self.mock.released.set()
         with self.assertRaises((http.client.IncompleteRead, ConnectionError)):
-            self.ask(X_Do="cut late")
+            begun.read()
+        self.assertIn(b"\nasap_forward_failures_total 2\n", self.ask("/metrics").body)
+
+    def test_an_upstream_that_hangs(self):
+        self.serve("--upstream-timeout=200ms")
         self.assertEqual(self.ask(X_Do="wait").status, 504)
-        self.assertIn(b"\nasap_forward_failures_total 3\n", self.ask("/metrics").body)
 
     def test_a_client_that_leaves_cancels_its_query(self):
         self.serve()
