@@ -21,6 +21,7 @@ demo-serve: build
 	test/engines/serve/demo.sh
 
 bench: build
+	cmake --build --preset release -j $(JOBS) --target asap-serve-scale
 	test/bench/run.sh
 
 test:

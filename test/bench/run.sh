@@ -32,16 +32,21 @@ for section in "${sections[@]}"; do
 done
 
 for section in "${sections[@]}"; do
-  python=${PYTHON:-python3}
+  python=${PYTHON:-python3} path=
   # shellcheck source=/dev/null
   case $section in
     prometheus | planning) source test/engines/prometheus/fetch.sh ;;
+    upstream_costs)
+      source test/engines/prometheus/fetch.sh
+      source test/engines/prometheus/current.sh
+      path=${CURRENT_ENGINES:+$CURRENT_ENGINES:}$PATH
+      ;;
     families) find_datasketches ;;
   esac
   printf '\n## %s\n\n' "$section"
   case $section in
     serve) test/engines/serve/bench.sh ;;
     *-export) "test/engines/${section%-export}/bench.sh" ;;
-    *) "$python" "test/bench/$section.py" build/bin/asap ;;
+    *) PATH=${path:-$PATH} "$python" "test/bench/$section.py" build/bin/asap ;;
   esac
 done
