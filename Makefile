@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 setup = $(if $(filter no,$(SETUP)),@true,./setup.sh $(1))
 
 .NOTPARALLEL:
-.PHONY: build demo demo-serve bench test test-engines sanitize fuzz package lint format docs clean
+.PHONY: build demo demo-serve bench test test-engines sanitize sanitize-threads fuzz package lint format docs clean
 
 build:
 	$(call setup,build)
@@ -38,6 +38,12 @@ sanitize:
 	cmake --preset sanitize
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
+
+sanitize-threads:
+	$(call setup,sanitize)
+	cmake --preset threads
+	cmake --build --preset threads -j $(JOBS)
+	ctest --preset threads
 
 fuzz:
 	$(call setup,sanitize)

@@ -37,7 +37,8 @@ TEST(Replaying, RefusesToReadWhatItDoesNotHold) {
   storage.setLoaded(1000);
   Context context;
   context.snapshot = storage.snapshot();
-  Compute<Matrix> window = selectRange(context, everyM(), 100);
+  Compute<Matrix> window =
+      selectRange(context, everyM(), 100, /*isClosed=*/false);
   EXPECT_NO_THROW(window({1000}));
   EXPECT_THROW(window({999}), NotCovered);
   EXPECT_THROW(window({1001}), NotCovered);

@@ -75,6 +75,7 @@ Compute<Vector> measureEnds(Context &context, const ScanWindow &window,
         result.labels.reserve(labels.size());
         result.values.reserve(labels.size());
         for (size_t row = 0; row < labels.size(); ++row) {
+          series.lookAhead(row, span.start);
           SeriesView view = series[row];
           if (view.hasHistogramIn(span))
             return asWritten.at(at);
@@ -104,6 +105,7 @@ Compute<Vector> rollUpEnds(Context &context, const ScanWindow &reach,
     series.openRaw(span);
     Vector result;
     for (size_t row = 0; row < series.size(); ++row) {
+      series.lookAhead(row, span.start);
       SeriesView view = series[row];
       Positions inside = view.find(span);
       SampleHistory all(view, inside);

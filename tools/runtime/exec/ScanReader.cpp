@@ -66,6 +66,16 @@ void ScanReader::open(Span span) {
   failToCover(span);
 }
 
+void ScanReader::lookAhead(size_t row, int64_t start) const {
+  // The steps are this many rows apart, and a few rows stay in the cache.
+  constexpr size_t lead = 3, fewRows = 64;
+  if (size() < fewRows || row + 3 * lead >= size())
+    return;
+  (*this)[row + 3 * lead].prefetchRecord();
+  (*this)[row + 2 * lead].prefetchIndex(start);
+  (*this)[row + lead].prefetchChunk(start);
+}
+
 void ScanReader::requireRaw(Span span) const {
   if (span.start < rawAfter)
     failToCover(span);

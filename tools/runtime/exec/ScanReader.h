@@ -29,6 +29,9 @@ public:
   SeriesView operator[](size_t row) const {
     return context.snapshot[slots[row]];
   }
+  /// Call with each row in turn, before finding its window from `start`. It has
+  /// the next rows' samples fetched meanwhile.
+  void lookAhead(size_t row, int64_t start) const;
   /// Changes whenever the rows or their label ids do.
   uint64_t version() const { return changes; }
 

@@ -49,6 +49,7 @@ Compute<Matrix> selectRange(Context &context, const ScanPtr &scan,
     result.labels.reserve(series.size());
     result.stored.reserve(series.size());
     for (size_t row = 0; row < series.size(); ++row) {
+      series.lookAhead(row, span.start);
       Positions window = series[row].find(span);
       if (window.empty())
         continue;

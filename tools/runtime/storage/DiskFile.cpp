@@ -12,7 +12,7 @@
 namespace asap::runtime {
 
 [[noreturn]] static void fail(const std::string &why) {
-  throw ReplayError("cannot keep panes on disk, in TMPDIR: " + why);
+  throw ReplayError("cannot keep panes on disk: " + why);
 }
 
 static std::error_code openUnnamed(const std::string &directory,

@@ -1,6 +1,7 @@
 #include "tools/runtime/storage/PaneLevel.h"
 
 #include "dialects/pre/Duration.h"
+#include "tools/runtime/math/EvaluationError.h"
 #include "tools/runtime/storage/PaneChain.h"
 
 namespace asap::runtime {
@@ -120,10 +121,15 @@ void PaneLevel::age() {
 void PaneLevel::moveToDisk() {
   while (!inMemory.empty() &&
          *inMemory.begin() + width <= present - spec.inMemoryFor) {
-    if (!disk)
-      disk = std::make_shared<DiskFile>(chain->directory);
     Pane &pane = closed.at(inMemory.extract(inMemory.begin()).value()).edit();
-    pane.extent = disk->write(pane.states);
+    try {
+      if (!disk)
+        disk = std::make_shared<DiskFile>(chain->directory);
+      pane.extent = disk->write(pane.states);
+    } catch (const ReplayError &) {
+      // On a full disk, say, it stays in memory as a block does.
+      continue;
+    }
     pane.states = StateArray(pane.kernel);
     closedBytes -= std::exchange(pane.stateBytes, 0);
   }

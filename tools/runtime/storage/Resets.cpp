@@ -11,6 +11,13 @@ static Sum totalThrough(const Reset &reset, ResetRule rule) {
   return total;
 }
 
+void ResetList::noteEnds() {
+  if (resets.empty())
+    return;
+  firstTime = resets[0].time;
+  lastTime = resets.back().time;
+}
+
 void ResetList::append(double previous, Samples samples) {
   for (size_t i = 0; i < samples.size(); previous = samples.values[i++]) {
     if (!(samples.values[i] < previous)) [[likely]]
@@ -20,19 +27,38 @@ void ResetList::append(double previous, Samples samples) {
       for (ResetRule rule : {ResetRule::PromQL, ResetRule::MetricsQL})
         reset.earlier[size_t(rule)] = totalThrough(resets.back(), rule);
     resets.append(reset);
+    noteEnds();
   }
 }
 
 void ResetList::dropUpTo(int64_t time) {
+  if (time < firstTime)
+    return;
   resets.dropFront(countUpTo(resets.view(), time, &Reset::time));
+  noteEnds();
 }
 
 void ResetList::dropAfter(int64_t time) {
   resets.keepFront(countUpTo(resets.view(), time, &Reset::time));
+  noteEnds();
 }
 
 std::span<const Reset> ResetList::in(int64_t start, int64_t end) const {
-  return within(resets.view(), {start, end}, &Reset::time);
+  auto upTo = [&](int64_t time) {
+    return countBetween(resets.view(), firstTime, lastTime, time, &Reset::time);
+  };
+  return resets.view().first(upTo(end)).subspan(upTo(std::min(start, end)));
+}
+
+void ResetList::prefetch(int64_t start) const {
+  if (resets.empty() || start >= lastTime)
+    return;
+  const Reset &near =
+      resets[guessPlace(resets.size(), firstTime, lastTime, start)];
+  for (const Reset *reset : {&near, &resets.back()}) {
+    __builtin_prefetch(reset);
+    __builtin_prefetch(reset + 1);
+  }
 }
 
 double ResetList::lostIn(int64_t start, int64_t end, ResetRule rule) const {

@@ -38,6 +38,7 @@ public:
   void dropUpTo(int64_t time);
   void dropAfter(int64_t time);
 
+  void prefetch(int64_t start) const;
   /// Those in (start, end].
   std::span<const Reset> in(int64_t start, int64_t end) const;
   double lostIn(int64_t start, int64_t end, ResetRule rule) const;
@@ -45,7 +46,11 @@ public:
   size_t bytes() const { return resets.bytes(); }
 
 private:
+  void noteEnds();
+
   SharedLog<Reset> resets;
+  /// Of the outermost resets, so that most windows need not read the list.
+  int64_t firstTime = 0, lastTime = 0;
 };
 
 } // namespace asap::runtime

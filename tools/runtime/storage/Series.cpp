@@ -44,10 +44,25 @@ void Series::noteOddValues(Samples samples) {
       histograms.append({samples.times[i], histogram});
 }
 
+void Series::noteStarts() {
+  if (!headTimes.empty())
+    headStart = headTimes[0];
+  if (chunks.empty())
+    return;
+  firstChunkStart = chunks[0].firstTime;
+  lastChunkStart = chunks.back().firstTime;
+}
+
 void Series::append(Samples samples, Blocks &blocks, Blocks::Lane &lane) {
+  if (samples.empty())
+    return;
+  lastTime = std::max(lastTime, samples.times.back());
   noteOddValues(samples);
   if (listsResets)
-    resets.append(headValues.empty() ? notANumber : headValues.back(), samples);
+    resets.append(headValues.empty() ? notANumber : newest.value, samples);
+  newest = {samples.times.back(), samples.values.back()};
+  size_t chunksBefore = chunks.size();
+  bool wasEmpty = headTimes.empty();
   auto addToHead = [&](size_t count) {
     headTimes.append(samples.times.first(count));
     headValues.append(samples.values.first(count));
@@ -66,6 +81,8 @@ void Series::append(Samples samples, Blocks &blocks, Blocks::Lane &lane) {
     headValues.dropFront(Chunk::size);
   }
   addToHead(samples.size());
+  if (wasEmpty || chunks.size() != chunksBefore)
+    noteStarts();
 }
 
 void Series::dropUpTo(int64_t time, Blocks &blocks) {
@@ -85,6 +102,7 @@ void Series::dropUpTo(int64_t time, Blocks &blocks) {
     headTimes.dropFront(count);
     headValues.dropFront(count);
   }
+  noteStarts();
   // What goes with a sample stays for as long as the sample does.
   if (!chunks.empty())
     time = std::min(time, chunks[0].firstTime - 1);
@@ -115,6 +133,9 @@ void Series::dropAfter(int64_t time, Blocks &blocks) {
   size_t count = countUpTo(headTimes.view(), time);
   headTimes.keepFront(count);
   headValues.keepFront(count);
+  noteStarts();
+  if (count > 0)
+    newest = {headTimes.back(), headValues.back()};
   resets.dropAfter(time);
   staleTimes.keepFront(countUpTo(staleTimes.view(), time));
   histograms.dropAfter(time);

@@ -46,26 +46,31 @@ struct SampleBuffer {
 };
 
 /// A copy is a snapshot: changing the original leaves it as it was. Only the
-/// newest copy may be changed.
-struct Series {
-  std::shared_ptr<const LabelSet> labels;
+/// newest copy may be changed. What most windows read comes first.
+struct alignas(64) Series {
   /// A `uniqueNumber`. A series that is freed and comes back gets a new one.
   uint64_t serial = 0;
   /// Of its last sample or stale marker, even if that has been dropped.
   int64_t lastTime = -never;
-
-  /// If there are chunks, the head is not empty.
-  SharedLog<int64_t> headTimes;
-  SharedLog<double> headValues;
-  SharedLog<ChunkRef> chunks;
-  ResetList resets;
-  bool listsResets = false, hadHistogram = false;
   /// No sample after this time is a NaN or a histogram.
   int64_t lastNaN = -never;
-  /// No sample after this time is finite and beyond `hugeValue`.
-  int64_t lastHuge = -never;
+  /// Copies from the arrays below, each of which is on another page of memory:
+  /// the last sample, and the start of the head and of the outermost chunks.
+  Point newest{};
+  int64_t headStart = 0, firstChunkStart = 0, lastChunkStart = 0;
+
+  SharedLog<ChunkRef> chunks;
+  /// If there are chunks, the head is not empty.
+  SharedLog<int64_t> headTimes;
+  ResetList resets;
+  bool listsResets = false, hadHistogram = false;
   /// `dropUpTo` has nothing to do for an earlier time.
   int64_t nextDrop = -never;
+  SharedLog<double> headValues;
+
+  std::shared_ptr<const LabelSet> labels;
+  /// No sample after this time is finite and beyond `hugeValue`.
+  int64_t lastHuge = -never;
   SharedLog<int64_t> staleTimes;
   HistogramLog histograms;
 
@@ -81,6 +86,7 @@ struct Series {
 
 private:
   void noteOddValues(Samples samples);
+  void noteStarts();
 };
 
 /// Samples of a series by position, from `from` up to but not including `to`.
@@ -116,6 +122,12 @@ public:
   Point at(size_t position) const;
   /// The last sample in `span`, unless a stale marker in `span` follows it.
   std::optional<Point> latest(Span span) const;
+
+  /// A window's samples are found through a chain of pointers, each of which
+  /// misses the cache. Each step fetches what the next one, or `find`, reads.
+  void prefetchRecord() const;
+  void prefetchIndex(int64_t start) const;
+  void prefetchChunk(int64_t start) const;
 
   /// Views the head, or else decodes into `room`.
   Samples read(Positions positions, SampleBuffer &room) const;

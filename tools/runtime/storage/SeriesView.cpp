@@ -3,22 +3,55 @@
 namespace asap::runtime {
 
 size_t SeriesView::countUpTo(int64_t time) const {
-  if (series.chunks.empty() || time >= series.headTimes[0])
-    return sealed() + runtime::countUpTo(series.headTimes.view(), time);
+  if (series.chunks.empty() || time >= series.headStart)
+    return sealed() + countBetween(series.headTimes.view(), series.headStart,
+                                   series.newest.time, time);
   size_t begun =
-      runtime::countUpTo(series.chunks.view(), time, &ChunkRef::firstTime);
+      countBetween(series.chunks.view(), series.firstChunkStart,
+                   series.lastChunkStart, time, &ChunkRef::firstTime);
   return begun == 0
              ? 0
              : (begun - 1) * Chunk::size + chunk(begun - 1).countUpTo(time);
 }
 
 Point SeriesView::at(size_t position) const {
+  if (position + 1 == size())
+    return series.newest;
   if (size_t inChunks = sealed(); position >= inChunks)
     return {series.headTimes[position - inChunks],
             series.headValues[position - inChunks]};
   Chunk holder = chunk(position / Chunk::size);
   return {holder.timeAt(position % Chunk::size),
           holder.valueAt(position % Chunk::size)};
+}
+
+void SeriesView::prefetchRecord() const {
+  __builtin_prefetch(&series);
+  __builtin_prefetch(&series.chunks);
+  __builtin_prefetch(&series.resets);
+}
+
+static const ChunkRef &chunkNear(const Series &series, int64_t time) {
+  return series.chunks[guessPlace(series.chunks.size(), series.firstChunkStart,
+                                  series.lastChunkStart, time)];
+}
+
+void SeriesView::prefetchIndex(int64_t start) const {
+  if (series.headTimes.empty())
+    return;
+  series.resets.prefetch(start);
+  if (!series.chunks.empty() && start < series.headStart)
+    return __builtin_prefetch(&chunkNear(series, start));
+  size_t count = series.headTimes.size();
+  size_t place = guessPlace(count, series.headStart, series.newest.time, start);
+  __builtin_prefetch(&series.headTimes[place]);
+  for (size_t end = std::min(count, place + 32); place < end; place += 8)
+    __builtin_prefetch(&series.headValues[place]);
+}
+
+void SeriesView::prefetchChunk(int64_t start) const {
+  if (!series.chunks.empty() && start < series.headStart)
+    blocks.prefetch(chunkNear(series, start));
 }
 
 std::optional<Point> SeriesView::latest(Span span) const {

@@ -86,6 +86,12 @@ void Storage::append(std::span<const Arrival> arrivals) {
   std::vector<Series> &all = held.series.edit();
   staging.assign(held.chains->size(), nullptr);
   for (size_t i = 0; i < arrivals.size(); ++i) {
+    // The ends of the heads are seldom in the cache.
+    if (size_t ahead = i + 8; ahead < arrivals.size() && admitted[ahead])
+      if (const Series &next = all[*admitted[ahead]]; !next.headTimes.empty()) {
+        __builtin_prefetch(&next.headTimes.back() + 1, 1);
+        __builtin_prefetch(&next.headValues.back() + 1, 1);
+      }
     Samples samples = samplesOf(arrivals[i].run);
     if (!admitted[i] || samples.empty())
       continue;

@@ -130,6 +130,18 @@ TEST_F(Following, KeepsItsStoresForTheNextPlan) {
   EXPECT_EQ(storage->usage().series, 0u);
 }
 
+TEST_F(Following, KeepsPanesInMemoryIfNoFileCanBeWritten) {
+  for (std::string directory : {"", "/no/such/directory"}) {
+    storage.emplace(Storage::Mode::Following, directory);
+    require(0);
+    replaceIn(*storage, model, {0, length}, {{1, {{10, 1}, {170, 2}}}});
+    storage->setCovered(scan->key, {0, length});
+    storage->settle(length);
+    EXPECT_EQ(storage->usage().diskBytes > 0, directory.empty());
+    expectRightAt(length);
+  }
+}
+
 TEST_F(Following, TellsWhatAPageChanged) {
   start(0);
   Model page = {{1, {{10, 1}, {20, 2}}}, {2, {{15, 1}}}};

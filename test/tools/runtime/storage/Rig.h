@@ -59,8 +59,8 @@ inline std::shared_ptr<const Program> windowsOf(const ScanPtr &scan,
     return NodeRef<T>{id};
   };
   ContextRef context;
-  auto raw =
-      add(defer(selectRange, context, scan, length), readRaw(scan, length));
+  auto raw = add(defer(selectRange, context, scan, length, /*isClosed=*/false),
+                 readRaw(scan, length));
   add(defer(overTime, context, raw, findRangeFunction("sum"),
             std::vector<Formula>(), true),
       nullptr);

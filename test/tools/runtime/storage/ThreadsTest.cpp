@@ -1,5 +1,5 @@
 // Evaluations on several threads give their snapshots' answers while the
-// storage changes. `make sanitize` also runs this under ThreadSanitizer.
+// storage changes. `make sanitize-threads` runs this under ThreadSanitizer.
 
 #include "test/tools/runtime/storage/Rig.h"
 #include "tools/runtime/storage/StateFile.h"
