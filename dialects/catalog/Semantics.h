@@ -39,6 +39,8 @@ struct Semantics {
 
   /// Otherwise a quantile is interpolated linearly in every bucket.
   bool interpolatesExponentially() const { return !isBefore(3); }
+  /// `rate` is not coarsened by a first sample that a reset follows at once.
+  bool skipsLayoutBeforeReset() const { return !isBefore(3, 3); }
   /// `rate` does not extrapolate a native histogram's count below 0.
   bool stopsHistogramsAtZero() const { return !isBefore(3, 6); }
   /// Histograms with different custom buckets add up over their common bounds.

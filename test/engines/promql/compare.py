@@ -3,6 +3,7 @@ and as planned. Compares every value."""
 
 import argparse
 import collections
+import itertools
 import json
 import math
 import random
@@ -15,6 +16,7 @@ import awkward_series
 import engine
 import servers
 from grammar import Grammar
+from remote_write import STALE, Histogram
 
 # In seconds. The runs are on the samples' grid, and so are the edges of most windows.
 EVERY, SPAN, STEP = 300, 240, 30
@@ -22,6 +24,14 @@ RUNS = range(awkward_series.START // 1000 + 1200, awkward_series.START // 1000 +
 # Queries that are planned together.
 BATCH = 25
 FAILS = {"fails": 1}
+
+
+def push(server, series):
+    """One request loses the order of a series' floats, histograms and stale markers."""
+    runs = [[(labels, list(run)) for _, run in itertools.groupby(
+        samples, lambda sample: (isinstance(sample[1], Histogram), sample[1] == STALE))] for labels, samples in series]
+    for together in itertools.zip_longest(*runs):
+        server.push([run for run in together if run])
 
 
 def numbers(result):
@@ -58,7 +68,7 @@ def ask_asap(folder, version, queries, *flags):
         "sources": {name: {"interval": "100ms"}
                     for name in ("hits_total", "level", "odd", "native", "custom", "migrating")},
         "deployment": {"prometheus_version": version, "cost": {"memory_gb_second": 1e-6}}})
-    output = engine.run(engine.ASAP, "run", workload, "--data", folder / "data.om", "--nan=value",
+    output = engine.run(engine.ASAP, "run", workload, "--data", folder / "data.om", "--nan=odd=value",
                         f"--start={RUNS[0]}", f"--end={RUNS[-1]}", "--strict", "--format=json",
                         *flags)
     answers = collections.defaultdict(dict)
@@ -87,7 +97,7 @@ def compare(seed, count, tally):
         grammar = Grammar(rng, tuple(map(int, re.findall(r"\d+", version)[:2])))
         if grammar.version < (3, 0):
             series = [one for one in series if one[0]["__name__"] not in ("custom", "migrating")]
-        server.push(series)
+        push(server, series)
         (Path(name) / "data.om").write_text(awkward_series.as_text(series))
         queries = list({grammar.query(): rng.random() < 0.3 for _ in range(count)}.items())
         tally["queries"] += len(queries)

@@ -36,11 +36,11 @@ Answer total(Samples samples, Call call) {
 std::optional<Histogram> counterGrowth(std::span<const HistogramPtr> all,
                                        Semantics semantics) {
   Histogram growth = *all.back();
-  // If a reset follows the first at once, its layout does not matter.
-  if (!isReset(*all[0], *all[1], semantics) &&
-      !subtract(growth, *all[0], semantics))
+  bool skipsFirst = semantics.skipsLayoutBeforeReset() &&
+                    isReset(*all[0], *all[1], semantics);
+  if (!skipsFirst && !subtract(growth, *all[0], semantics))
     return std::nullopt;
-  for (size_t i = 2; i < all.size(); ++i)
+  for (size_t i = 1 + skipsFirst; i < all.size(); ++i)
     if (isReset(*all[i - 1], *all[i], semantics) &&
         !add(growth, *all[i - 1], semantics))
       return std::nullopt;
