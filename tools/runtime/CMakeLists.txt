@@ -14,7 +14,8 @@ asap_add_library(ASAPInterpreter
           storage/Stores.cpp storage/TimeSet.cpp storage/WindowForms.cpp
           exec/Evaluator.cpp exec/KeptSteps.cpp exec/Program.cpp
           exec/ScanReader.cpp exec/WindowRows.cpp
-          exec/Aggregates.cpp exec/Histograms.cpp exec/Info.cpp exec/Matching.cpp
+          exec/Aggregates.cpp exec/HistogramEnds.cpp exec/Histograms.cpp
+          exec/Info.cpp exec/Matching.cpp
           exec/Items.cpp exec/OddHistograms.cpp exec/OddRanking.cpp exec/Populations.cpp
           exec/CounterWindows.cpp exec/Doubts.cpp exec/KeptWindow.cpp exec/Slice.cpp
           exec/Ranking.cpp exec/Rows.cpp exec/Summaries.cpp

@@ -68,10 +68,7 @@ Lowered Compiler::lower(CounterWindowOp op) {
                    argument(2), argument(3)),
              findRollupFunction(name), argument(4));
   } else {
-    OperatorId asWritten =
-        addOverTime(addWindow(window), name, {}, keepsName(name));
-    id = add(measureEnds, context, window, name.str(), keepsName(name),
-             read<Vector>(asWritten));
+    id = add(measureEnds, context, window, name.str(), keepsName(name));
   }
   program.operators[id].scan = window.scan;
   program.operators[id].pass =

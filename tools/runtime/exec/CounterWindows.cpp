@@ -1,8 +1,10 @@
 #include "tools/runtime/exec/CounterWindows.h"
 
+#include "tools/runtime/exec/HistogramEnds.h"
 #include "tools/runtime/exec/ScanReader.h"
 #include "tools/runtime/exec/metricsql/Measures.h"
 #include "tools/runtime/math/Extrapolation.h"
+#include "tools/runtime/math/MixedWindows.h"
 
 #include <array>
 
@@ -36,6 +38,17 @@ public:
     return growth.change * stretchOf(growth, call, isCounter, isRate);
   }
 
+  /// For a window that holds a native histogram.
+  std::optional<SampleValue> ofAny(const SeriesView &series, Positions window,
+                                   const RangeCall &call,
+                                   SampleBuffer &room) const {
+    if (counts)
+      return double(window.size());
+    if (isCounter && outlineHistograms(series, window, room))
+      return histogramRate(room.view(), window.size(), call, isRate);
+    return ofSamples.ofAny(series.read(window, room), call);
+  }
+
 private:
   /// The other measures are the same of the first sample and the last two.
   std::optional<double> ofOutermost(const SeriesView &series, Positions window,
@@ -58,37 +71,37 @@ private:
 } // namespace
 
 Compute<Vector> measureEnds(Context &context, const ScanWindow &window,
-                            const std::string &measure, bool keepsName,
-                            VectorNode &asWritten) {
-  return
-      [&context, &asWritten, window, keepsName, ofEnds = EndsMeasure(measure),
-       series = ScanReader(context, window.scan),
-       dropName =
-           mapLabels(context.labels, withoutName)](const Moment &at) mutable {
-        Span span = window.at(at.time);
-        series.openRaw(span);
-        RangeCall call{
-            span.end - window.length, span.end, at.time, {}, context.semantics};
-        const LabelColumn &labels =
-            keepsName ? series.labels() : dropName(series.labels());
-        Vector result;
-        result.labels.reserve(labels.size());
-        result.values.reserve(labels.size());
-        for (size_t row = 0; row < labels.size(); ++row) {
-          series.lookAhead(row, span.start);
-          SeriesView view = series[row];
-          if (view.hasHistogramIn(span))
-            return asWritten.at(at);
-          Positions inside = view.find(span);
-          if (inside.empty())
-            continue;
-          context.statistics.samplesRead += std::min<size_t>(inside.size(), 2);
-          if (std::optional<double> value = ofEnds(view, inside, call))
-            result.add(labels[row], *value);
-        }
-        context.labels.requireDistinct(result.labels);
-        return share(std::move(result));
-      };
+                            const std::string &measure, bool keepsName) {
+  return [&context, window, keepsName, ofEnds = EndsMeasure(measure),
+          series = ScanReader(context, window.scan),
+          dropName = mapLabels(context.labels, withoutName)](
+             const Moment &at) mutable {
+    Span span = window.at(at.time);
+    series.openRaw(span);
+    RangeCall call{
+        span.end - window.length, span.end, at.time, {}, context.semantics};
+    const LabelColumn &labels =
+        keepsName ? series.labels() : dropName(series.labels());
+    Vector result;
+    result.labels.reserve(labels.size());
+    result.values.reserve(labels.size());
+    for (size_t row = 0; row < labels.size(); ++row) {
+      series.lookAhead(row, span.start);
+      SeriesView view = series[row];
+      Positions inside = view.find(span);
+      if (inside.empty())
+        continue;
+      context.statistics.samplesRead += std::min<size_t>(inside.size(), 2);
+      if (!view.hasHistogramIn(span)) {
+        if (std::optional<double> value = ofEnds(view, inside, call))
+          result.add(labels[row], *value);
+      } else if (auto value = ofEnds.ofAny(view, inside, call, context.room)) {
+        result.add(labels[row], std::move(*value));
+      }
+    }
+    context.labels.requireDistinct(result.labels);
+    return share(std::move(result));
+  };
 }
 
 Compute<Vector> rollUpEnds(Context &context, const ScanWindow &reach,

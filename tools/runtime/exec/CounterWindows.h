@@ -10,11 +10,9 @@
 
 namespace asap::runtime {
 
-/// One of PromQL's measures. If any window holds a native histogram, the result
-/// is that of `asWritten`.
+/// One of PromQL's measures.
 Compute<Vector> measureEnds(Context &context, const ScanWindow &window,
-                            const std::string &measure, bool keepsName,
-                            VectorNode &asWritten);
+                            const std::string &measure, bool keepsName);
 
 /// One of MetricsQL's, as `rollUp` gives it over `gatherWindows`. `reach` is
 /// how far back each step reads, and `length` is its own window, in seconds.

@@ -1,5 +1,6 @@
 #include "tools/runtime/storage/HistogramLog.h"
 
+#include "tools/runtime/histogram/Arithmetic.h"
 #include "tools/runtime/histogram/Encoding.h"
 #include "tools/runtime/storage/SampleSearch.h"
 
@@ -63,7 +64,31 @@ std::vector<TimedHistogram> HistogramLog::in(Span span) const {
   return found;
 }
 
+size_t HistogramLog::countIn(Span span) const {
+  auto upTo = [&](int64_t time) {
+    std::span<const Pack> later = packsAfter(time);
+    return (packs.size() - later.size()) * packSize +
+           (later.empty()
+                ? countUpTo(recent.view(), time, &TimedHistogram::time)
+                : countUpTo<int64_t>(later[0].contents->times, time));
+  };
+  return upTo(span.end) - upTo(span.start);
+}
+
+std::span<const HistogramLog::Break> HistogramLog::breaksIn(Span span) const {
+  return within(breaks.view(), span, &Break::after);
+}
+
+static bool carriesOn(const Histogram &before, const Histogram &after) {
+  return after.hasLayoutOf(before) && after.count >= before.count &&
+         !isReset(before, after);
+}
+
 void HistogramLog::append(const TimedHistogram &one) {
+  if (recent.empty() ? !packs.empty()
+                     : !carriesOn(*recent.back().histogram, *one.histogram))
+    breaks.append({recent.empty() ? packs.back().lastTime : recent.back().time,
+                   one.time});
   heapBytes += one.histogram->bytes();
   recent.append(one);
   if (recent.size() < packSize + leastRecent)
@@ -88,6 +113,7 @@ void HistogramLog::dropUpTo(int64_t time) {
   count = countUpTo(recent.view(), time, &TimedHistogram::time);
   heapBytes -= heapBytesOf(recent.view().first(count));
   recent.dropFront(count);
+  breaks.dropFront(countUpTo(breaks.view(), time, &Break::after));
 }
 
 void HistogramLog::dropAfter(int64_t time) {
@@ -100,6 +126,9 @@ void HistogramLog::dropAfter(int64_t time) {
   size_t count = countUpTo(recent.view(), time, &TimedHistogram::time);
   heapBytes -= heapBytesOf(recent.view().subspan(count));
   recent.keepFront(count);
+  breaks.keepFront(countUpTo(breaks.view(),
+                             unpacked.empty() ? time : unpacked[0].time - 1,
+                             &Break::after));
   for (const TimedHistogram &one : unpacked)
     append(one);
 }

@@ -22,6 +22,15 @@ public:
   bool empty() const { return packs.empty() && recent.empty(); }
   bool hasAnyIn(Span span) const;
   std::vector<TimedHistogram> in(Span span) const;
+  size_t countIn(Span span) const;
+
+  /// Two consecutive histograms between which a count fell or the layout
+  /// changed. Every reset is one.
+  struct Break {
+    int64_t before, after;
+  };
+  /// Those whose later histogram is in `span`.
+  std::span<const Break> breaksIn(Span span) const;
 
   /// It must be later than any in the log.
   void append(const TimedHistogram &one);
@@ -29,7 +38,7 @@ public:
   void dropUpTo(int64_t time);
   void dropAfter(int64_t time);
 
-  size_t bytes() const { return packs.bytes() + recent.bytes() + heapBytes; }
+  size_t bytes() const { return packs.bytes() + recent.bytes() + breaks.bytes() + heapBytes; }
 
   /// All the histograms, in pieces that `decodeHistograms` reads.
   std::vector<std::string> encode() const;
@@ -50,6 +59,7 @@ private:
 
   SharedLog<Pack> packs;
   SharedLog<TimedHistogram> recent;
+  SharedLog<Break> breaks;
   size_t heapBytes = 0;
 };
 
