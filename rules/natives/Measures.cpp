@@ -1,4 +1,5 @@
 #include "dialects/asap/Items.h"
+#include "dialects/catalog/Semantics.h"
 #include "dialects/pre/Syntax.h"
 #include "rules/natives/Relational.h"
 #include <cmath>
@@ -67,13 +68,25 @@ SmallVector<const Family *> familiesAnswering(StatisticAttr statistic,
   return families;
 }
 
+/// A state's spread is NaN if any value is not finite. Prometheus 2's is 0 for
+/// a group of one series, whatever its value.
+bool spreadDiffers(Match &match, pre::AggregateOp aggregate,
+                   StatisticAttr statistic) {
+  return llvm::is_contained({"stddev", "stdvar"}, statistic.getName()) &&
+         !pre::isRelation(aggregate) &&
+         pre::schemaOf(aggregate.getInput()).getKind() !=
+             pre::ResultKind::Range &&
+         Semantics::of(match.deployment().prometheusVersion)
+             .givesLoneValuesNoSpread();
+}
+
 /// Those families, each at the size that `budget` needs for the rows of
 /// `aggregate`.
 template <bool exact>
 Attribute eachFamily(Match &match, pre::AggregateOp aggregate,
                      StatisticAttr statistic) {
   pre::AccuracyAttr budget = match.memo().budgetOf(aggregate);
-  if (!exact && budget.isExact())
+  if (exact ? spreadDiffers(match, aggregate, statistic) : budget.isExact())
     return {};
   return match.slot([&] {
     SmallVector<Attribute> sized;
