@@ -3,6 +3,7 @@
 #include "dialects/pre/Facts.h"
 #include "tools/run/WantedLabels.h"
 #include "tools/runtime/data/Synthetic.h"
+#include "tools/runtime/data/SyntheticHistograms.h"
 
 using asap::runtime::Schedule;
 
@@ -10,6 +11,8 @@ namespace asap::test {
 namespace {
 constexpr int64_t mostRuns = 60;
 constexpr int64_t manySeries = 240;
+/// For each series. A histogram is a hundred times the work of a float.
+constexpr int64_t mostWithHistograms = 300;
 
 /// Divides a minute, or is made of minutes, so that samples can hit pane edges.
 int64_t chooseInterval(TimeSpan span, int64_t series,
@@ -57,8 +60,9 @@ MetricSpec describe(const std::string &name, const run::Wants &wants,
 /// Adds to one synthetic series what real data has and tidy data lacks.
 class Roughener {
 public:
-  Roughener(const MetricSpec &metric, Random &random)
-      : metric(metric), random(random) {}
+  Roughener(const MetricSpec &metric, bool mayHaveHistograms, Random &random)
+      : metric(metric), random(random),
+        types(mayHaveHistograms ? Types(random.below(4)) : Types::Floats) {}
 
   void copy(SampleRun samples, MemorySource &data, size_t series) {
     for (size_t i = 0; i < samples.times.size(); ++i) {
@@ -71,13 +75,26 @@ public:
         time = floorToMultiple(time, metric.intervalMs);
       if (timing == Timing::BesideGrid)
         time += random.below(3) - 1;
-      data.add(series, time, roughen(samples.values[i]));
+      double value = roughen(samples.values[i]);
+      data.add(series, time, value, histogramFor(value));
     }
   }
 
 private:
   enum class Timing { Offset, OnGrid, BesideGrid };
   enum class Values { Plain, Restarting, Signed, Tied, NotFinite, Stale };
+  enum class Types { Floats, Histograms, Schemas, Mixed };
+
+  /// Null if the sample stays a float.
+  HistogramPtr histogramFor(double value) {
+    if (types == Types::Floats || isStaleMarker(value))
+      return nullptr;
+    isSwitched ^= types != Types::Histograms && random.oneIn(rarity);
+    if (types == Types::Mixed && isSwitched)
+      return nullptr;
+    return shareHistogram(syntheticHistogram(
+        std::isfinite(value) ? std::abs(value) : 0, /*schema=*/isSwitched, 0));
+  }
 
   double roughen(double value) {
     if (isStaleMarker(value) ||
@@ -113,6 +130,8 @@ private:
 
   const MetricSpec &metric;
   Random &random;
+  Types types;
+  bool isSwitched = false;
   Timing timing = Timing(random.below(3));
   Values values = random.oneIn(4) ? Values::Plain : Values(1 + random.below(5));
   bool hasOutages = random.oneIn(3) && !metric.steady;
@@ -159,6 +178,9 @@ makeRandomData(mlir::ModuleOp workload, std::span<const Schedule> schedules,
   int64_t margin = (span.last - span.first) / 16 + 2 * msPerMinute;
   span = {span.first - margin, span.last + margin};
 
+  bool hasHistograms = random.oneIn(4);
+  if (hasHistograms)
+    samples = std::min(samples, mostWithHistograms);
   MemorySource data;
   uint64_t seed = random.below(INT64_MAX);
   mlir::SymbolTable sources(workload);
@@ -172,7 +194,7 @@ makeRandomData(mlir::ModuleOp workload, std::span<const Schedule> schedules,
       return tl::unexpected(tidy.error());
     auto cursor = (*tidy)->replay();
     for (auto [index, labels] : llvm::enumerate((*tidy)->series()))
-      Roughener(metric, random)
+      Roughener(metric, hasHistograms && !metric.steady, random)
           .copy(cursor->pull(index, span.last), data, data.addSeries(labels));
   }
   return data;

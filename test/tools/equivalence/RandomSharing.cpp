@@ -71,8 +71,9 @@ public:
   }
 
   Text module() {
-    Text text = "pre.deployment memory_gb_second 0.000001\n"
-                "pre.source @m series 1000 interval 100ms";
+    Text text = "pre.deployment memory_gb_second 0.000001";
+    text += random.oneIn(3) ? " prometheus_version \"2.42\"" : "";
+    text += "\npre.source @m series 1000 interval 100ms";
     text += random.oneIn(2) ? " range [value = [0.0, 1.0e+12]]\n" : "\n";
     if (random.oneIn(12))
       return text + readersOfQuantiles();

@@ -42,6 +42,7 @@ public:
         {"pre.deployment memory_gb_second 0.000001",
          random.oneIn(10) ? " no_raw_data" : "",
          random.oneIn(10) ? " lookback 2m" : "",
+         random.oneIn(3) ? " prometheus_version \"2.42\"" : "",
          random.oneIn(4) ? " disk_gb_second 0.0000001" : "",
          random.oneIn(8) ? " no_query_state arrival at_rest" : "", measuredHeap,
          "\n", "pre.source @requests type counter series 1000 interval 100ms\n",
@@ -152,7 +153,10 @@ private:
 
   /// Thresholds are not round, so that rounding cannot decide a comparison.
   Text composite(int depth) {
-    switch (random.below(9)) {
+    switch (random.below(10)) {
+    case 9:
+      return cat({"(", random.pick({"histogram_count(", "histogram_quantile(0.61, "}),
+                  expression(depth), ") or ", expression(0), ")"});
     case 0:
     case 1:
     case 2:
