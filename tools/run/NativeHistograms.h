@@ -8,8 +8,7 @@
 
 namespace asap::run {
 
-/// Those beneath a function that gives nothing for floats: `histogram_count`,
-/// say, or `histogram_quantile` of series that cannot have an `le`.
+/// Those beneath an operator that gives nothing for floats.
 std::set<std::string> findNativeHistograms(mlir::ModuleOp module);
 
 } // namespace asap::run

@@ -58,8 +58,14 @@ bool isPinned(const Expr &expr) {
 }
 
 Reason ofNode(const Expr &expr, Semantics release) {
-  if (const auto *call = expr.as<Call>(); call && !call->hasOldName)
+  if (const auto *call = expr.as<Call>(); call && !call->hasOldName) {
+    // Prometheus then loses the offset.
+    if (call->function->kind == FunctionInfo::Timestamp)
+      if (const auto *selector = expr.operands[0].as<Selector>();
+          selector && selector->shift.isPinned() && selector->shift.offset)
+        return "it asks for a timestamp under both '@' and 'offset'";
     return ofFunction(*call->function, release);
+  }
   if (const auto *aggregation = expr.as<Aggregation>()) {
     // Before 3.5 a graph took the parameter from its first step alone, and NaN
     // became an error in 3.6.

@@ -61,10 +61,9 @@ std::string functionTable(const std::string &title,
 std::string operatorTable() {
   Table table;
   for (const OperatorInfo &op : operators())
-    if (op.kind != OperatorInfo::Trim)
-      table.add(op.name,
-                std::to_string(op.precedence) + " | " +
-                    (op.precedence == powerPrecedence ? "right" : "left"));
+    table.add(op.name,
+              std::to_string(op.precedence) + " | " +
+                  (op.precedence == powerPrecedence ? "right" : "left"));
   return table.render("Binary operators", "Precedence", "Groups to the");
 }
 

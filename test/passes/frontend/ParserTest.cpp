@@ -303,7 +303,7 @@ TEST(Parser, ComputesDurations) {
 }
 
 TEST(Parser, NamesWhatAReleaseAnswersOtherwise) {
-  auto reason = [](std::string_view text, Semantics release) {
+  auto reason = [](std::string_view text, asap::Semantics release) {
     return differsIn(*parse(text), release).value_or("none");
   };
   EXPECT_EQ(reason("topk(3, rate(m[5m] offset -1m))", {2, 42}), "none");

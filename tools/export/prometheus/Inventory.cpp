@@ -1,6 +1,6 @@
 #include "tools/export/prometheus/Inventory.h"
 
-#include "dialects/catalog/Measures.h"
+#include "dialects/pre/NativeHistograms.h"
 #include "passes/frontend/promql/Variables.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -38,17 +38,10 @@ std::pair<Freedom, std::string> freedomOf(const Node &group) {
 
 /// promtool 2 cannot load native histograms, so no test would cover a rewrite.
 bool readsNativeHistograms(Operation *op) {
-  if (auto aggregate = dyn_cast<pre::AggregateOp>(op)) {
-    StringRef name = aggregate.getMeasure().getName();
-    pre::SchemaType input = pre::schemaOf(aggregate.getInput());
-    if (catalog::measure(name).is(catalog::Measure::OfHistogram) ||
-        (name.starts_with("histogram_") && input.getClosed() &&
-         !input.getField(pre::ColumnAttr::getLabel(op->getContext(), "le"))))
-      return true;
-  }
-  return llvm::any_of(op->getOperands(), [](Value input) {
-    return readsNativeHistograms(input.getDefiningOp());
-  });
+  return pre::needsNativeHistograms(op) ||
+         llvm::any_of(op->getOperands(), [](Value input) {
+           return readsNativeHistograms(input.getDefiningOp());
+         });
 }
 
 /// The first variable in the text that is outside any string, as a window is.

@@ -58,6 +58,9 @@ LabelMap Alerts::mapToSeries(const RuleOutput &output, std::string_view state) {
 }
 
 void Alerts::update(const Vector &result, int64_t now) {
+  if (labelsReadValue && llvm::any_of(result.values, isHistogramMarker))
+    refuse("a label of the alert " + quote(rule.name) +
+           " reads $value, which is a native histogram");
   LabelColumn seen;
   if (labelsReadValue)
     for (auto [series, value] : llvm::zip(result.labels, result.values))
