@@ -135,7 +135,7 @@ groups:
     - {refId: A, datasourceUid: p, relativeTimeRange: {from: 630, to: 30},
        model: {expr: 'rate(m[$__rate_interval])', intervalMs: 15000}}
     - {refId: B, datasourceUid: p, relativeTimeRange: {from: 600, to: 0},
-       model: {expr: up, instant: true}}
+       model: {expr: up, instant: True}}
     - {refId: C, datasourceUid: __expr__, model: {expression: A}}
     - {refId: D, datasourceUid: x1, queryType: instant, model: {expr: 'rate({a="b"}[5m])'}}
   - {title: Paused, isPaused: true, data: [{model: {expr: up}}]}

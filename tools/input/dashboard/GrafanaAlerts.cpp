@@ -108,7 +108,8 @@ private:
 
 bool hasGrafanaAlerts(const Node *rules) {
   return rules && any_of(rules->items, [](const Node *rule) {
-           return rule->find("data") && rule->find("title");
+           return rule->find("data") &&
+                  (rule->find("title") || rule->find("condition"));
          });
 }
 

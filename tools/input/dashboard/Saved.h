@@ -14,7 +14,9 @@ inline llvm::StringRef textOf(const Field &field) {
                                       : llvm::StringRef();
 }
 
-inline bool isTrue(const Field &field) { return textOf(field) == "true"; }
+inline bool isTrue(const Field &field) {
+  return parseBool(textOf(field)).value_or(false);
+}
 
 /// `otherwise` unless it is a number from 1 to a million.
 inline int64_t countOf(const Field &field, int64_t otherwise) {
