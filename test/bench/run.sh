@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(serve serve_memory upstream_costs savings rules tables prometheus planning
+all=(serve serve_memory serve_rules upstream_costs savings rules tables prometheus planning
      query_log predictions families prometheus-export sql-export)
 read -ra sections <<<"${*:-${SECTIONS:-${all[*]}}}"
 cache=$PWD/.cache
@@ -46,6 +46,7 @@ for section in "${sections[@]}"; do
   printf '\n## %s\n\n' "$section"
   case $section in
     serve) test/engines/serve/bench.sh ;;
+    serve_rules) test/engines/serve/bench.sh bench_rules.py ;;
     *-export) "test/engines/${section%-export}/bench.sh" ;;
     *) PATH=${path:-$PATH} "$python" "test/bench/$section.py" build/bin/asap ;;
   esac

@@ -4,8 +4,10 @@
 #include "tools/asap/Session.h"
 #include "tools/export/Folder.h"
 #include "tools/export/ProfileFile.h"
+#include "tools/export/serve/ServeExport.h"
 #include "tools/export/sql/SqlExport.h"
 #include "tools/input/Field.h"
+#include "tools/server/Http.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,6 +17,13 @@ namespace {
 input::Parsed<std::string> parseSuffix(llvm::StringRef text) {
   if (!llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
     return tl::unexpected<std::string>("use only letters, digits and '_'");
+  return text.str();
+}
+
+input::Parsed<std::string> parseAddress(llvm::StringRef text) {
+  auto address = server::parseListenAddress(text);
+  if (!address || address->host.empty() || address->port == 0)
+    return tl::unexpected("expected HOST:PORT, found " + quote(text));
   return text.str();
 }
 
@@ -39,6 +48,10 @@ public:
         scripts.lateness, input::parseOffset);
     flags.addAll(forSql, sqlFlag);
     session.addPrometheusFlags(flags);
+    flags.addParsed("--address", "HOST:PORT",
+                    "serve: where Prometheus finds the server (default "
+                    "127.0.0.1:9095)",
+                    address, parseAddress);
   }
 
   Usage checkUsage() const override {
@@ -54,17 +67,20 @@ public:
       return reportFailure(
           "name an engine with --target, or in the deployment: " +
           llvm::join(bundledProfiles(), ", ") +
-          ", prometheus, or a profile's path");
-    if (session.getTarget() == TargetKind::Serve)
-      return reportFailure("a plan for the server has nothing to export: give "
-                           "the same inputs to 'asap serve'");
+          ", prometheus, serve, or a profile's path");
+    bool isServer = session.getTarget() == TargetKind::Serve;
+    if (!isServer && address)
+      return reportFailure("--address does not apply to this target");
     bool isSql = session.getTarget() == TargetKind::Sql;
     if (!isSql && !sqlFlag.empty())
       return reportFailure(sqlFlag + " does not apply to this target");
     mlir::FailureOr<Export> made =
-        isSql ? exportToSql(session.getModule(), scripts,
-                            [&] { return session.plan(); })
-              : exportToPrometheus();
+        isSql      ? exportToSql(session.getModule(), scripts,
+                                 [&] { return session.plan(); })
+        : isServer ? serve::exportRules(session.getModule(), session.getFiles(),
+                                        address.value_or("127.0.0.1:9095"),
+                                        [&] { return session.plan(); })
+                   : exportToPrometheus();
     if (failed(made) || failed(session.finish()))
       return mlir::failure();
     if (auto written = writeExport(folder, made->files); !written)
@@ -86,6 +102,7 @@ private:
   Session session;
   ScriptOptions scripts;
   std::string folder, sqlFlag;
+  std::optional<std::string> address;
 };
 } // namespace
 

@@ -40,6 +40,22 @@ Parsed<unsigned> parseMaxRequests(StringRef text) {
                         quote(text));
 }
 
+std::vector<RecordedRule> listTakenOverRules(ModuleOp workload) {
+  std::vector<RecordedRule> rules;
+  for (auto query : workload.getOps<pre::QueryOp>()) {
+    if (!query.getRecords() || !query.getText() ||
+        !query.getGroup().value_or("").starts_with(takenOverPrefix))
+      continue;
+    rules.push_back({query.getGroup()->str(), query.getRecords()->str(),
+                     query.getText()->str()});
+    if (query.getLabels())
+      for (NamedAttribute label : query.getLabelsAttr())
+        rules.back().labels.emplace_back(
+            label.getName().str(), cast<StringAttr>(label.getValue()).str());
+  }
+  return rules;
+}
+
 class ServeCommand : public Command {
 public:
   void addFlags(Flags &flags) override;
@@ -143,6 +159,7 @@ LogicalResult ServeCommand::run() {
       failed(makeStateFolder()))
     return failure();
 
+  options.rules = listTakenOverRules(*workload);
   auto served =
       serve(options, [&](upstream::Api &api, AcceleratorOptions state) {
         return Accelerator::create(session.getPlanner(), *workload, api,

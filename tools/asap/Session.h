@@ -54,6 +54,9 @@ public:
   mlir::MLIRContext &getContext() { return planner->getContext(); }
   Planner &getPlanner() const { return *planner; }
   TargetKind getTarget() const { return targetKindOf(*module); }
+  llvm::ArrayRef<std::unique_ptr<input::YamlFile>> getFiles() const {
+    return files;
+  }
   bool hasTableFiles() const { return !tableFiles.empty(); }
   TableFiles &getTableFiles() { return tableFiles; }
 

@@ -3,5 +3,6 @@ asap_add_library(ASAPExport MLIR
           prometheus/Inventory.cpp prometheus/NewRules.cpp prometheus/PrometheusExport.cpp
           prometheus/Report.cpp prometheus/SelectorSurvey.cpp prometheus/TestData.cpp
           prometheus/UnitTests.cpp prometheus/YamlText.cpp sql/Page.cpp sql/Scripts.cpp
-          sql/SqlExport.cpp sql/Verify.cpp
+          sql/SqlExport.cpp sql/Verify.cpp prometheus/FileEditor.cpp
+          serve/Page.cpp serve/Scrapes.cpp serve/ServeExport.cpp serve/Split.cpp
   LINK ASAPInput ASAPReference ASAPReport)

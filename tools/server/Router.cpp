@@ -57,7 +57,9 @@ Response Router::handle(Request &request, const HttpServer &server) {
     if (path == "/" && identity.matches(request.headers))
       return page("text/html", writeStatusPage(upstream, accelerator.status(),
                                                readTraffic(server)));
-    if (path == "/") {
+    if (path == "/recorded" && identity.matches(request.headers))
+      return handleRecorded(request);
+    if (path == "/" || path == "/recorded") {
       Response denial = page("text/plain",
                              "This page needs the same credentials and tenant "
                              "as ASAP sends to its upstream.\n",
@@ -125,6 +127,39 @@ Response Router::handleApi(Request &request) {
   if (!answer)
     ++traffic.reasons[answer.error().reason];
   return response;
+}
+
+Response Router::handleRecorded(const Request &request) {
+  std::optional<upstream::Parameters> asked =
+      upstream::decodeForm(request.query());
+  if (!asked || asked->size() > 1 ||
+      (!asked->empty() && asked->front().first != "group"))
+    return page("text/plain", "The only parameter is 'group'.\n", 400);
+  std::vector<const RecordedRule *> chosen;
+  for (const RecordedRule &rule : rules)
+    if (asked->empty() || asked->front().second == rule.group)
+      chosen.push_back(&rule);
+  if (chosen.empty())
+    return page("text/plain",
+                "No such rules are taken over: give 'asap serve' the "
+                "server-rules.yml that 'asap export --target serve' wrote.\n",
+                404);
+
+  auto recorded =
+      writeRecorded(chosen,
+                    [&](const std::string &text, std::optional<int64_t> time)
+                        -> tl::expected<upstream::Reply, std::string> {
+                      if (auto answer = accelerator.answer({text, time}))
+                        return std::move(answer->reply);
+                      return api.query(text, time)
+                          .map_error([](const upstream::Failure &failure) {
+                            return failure.message;
+                          });
+                    });
+  if (recorded)
+    return page("text/plain; version=0.0.4", std::move(*recorded));
+  log.warn(recorded.error());
+  return page("text/plain", recorded.error() + "\n", 503);
 }
 
 Traffic Router::readTraffic(const HttpServer &server) {

@@ -6,8 +6,10 @@
 
 #include "tools/server/Access.h"
 #include "tools/server/Forwarder.h"
+#include "tools/server/Recorded.h"
 #include "tools/server/Traffic.h"
 #include "tools/server/state/Accelerator.h"
+#include "tools/upstream/Api.h"
 
 namespace asap::server {
 
@@ -15,16 +17,18 @@ class Router {
 public:
   /// `upstream` is the URL to show.
   Router(Accelerator &accelerator, Forwarder &forwarder, Identity identity,
-         std::string upstream, Log &log)
+         std::string upstream, upstream::Api &api,
+         std::vector<RecordedRule> rules, Log &log)
       : accelerator(accelerator), forwarder(forwarder),
-        identity(std::move(identity)), upstream(std::move(upstream)), log(log) {
-  }
+        identity(std::move(identity)), upstream(std::move(upstream)), api(api),
+        rules(std::move(rules)), log(log) {}
 
   /// Any thread may call it.
   Response handle(Request &request, const HttpServer &server);
 
 private:
   Response handleApi(Request &request);
+  Response handleRecorded(const Request &request);
   tl::expected<QueryAnswer, Forward> tryPlan(const Request &request,
                                              bool isOurs);
   Traffic readTraffic(const HttpServer &server);
@@ -33,6 +37,8 @@ private:
   Forwarder &forwarder;
   Identity identity;
   std::string upstream;
+  upstream::Api &api;
+  std::vector<RecordedRule> rules;
   Log &log;
 
   std::mutex mutex;

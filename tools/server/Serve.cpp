@@ -64,7 +64,7 @@ tl::expected<void, std::string> serve(ServeOptions options,
   Forwarder forwarder(options.upstream, timeout, log);
   Router router(*accelerator, forwarder,
                 Identity(options.upstream.headers, options.ignoredHeaders),
-                options.upstream.base, log);
+                options.upstream.base, client, std::move(options.rules), log);
   auto server = HttpServer::start(options.listen, options.maxRequests,
                                   std::bind_front(&Router::handle, &router));
   if (!server)

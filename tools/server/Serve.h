@@ -4,6 +4,7 @@
 #define ASAP_TOOLS_SERVER_SERVE_H
 
 #include "tools/server/Http.h"
+#include "tools/server/Recorded.h"
 #include "tools/server/state/Accelerator.h"
 
 namespace asap::server {
@@ -17,6 +18,8 @@ struct ServeOptions {
   unsigned maxRequests = 256;
   /// Headers that do not change the upstream's answer.
   std::vector<std::string> ignoredHeaders;
+  /// What `/recorded` evaluates.
+  std::vector<RecordedRule> rules;
   /// `serve` fills in `identity`, `maxPoints` and `log`.
   AcceleratorOptions state;
 };

@@ -9,8 +9,7 @@ using namespace mlir;
 
 namespace asap::prometheus {
 
-/// `text` as one part of a name that Prometheus 2 accepts.
-static std::string asPart(StringRef text) {
+std::string asNamePart(StringRef text) {
   constexpr size_t longest = 80;
   std::string part;
   for (char c : text.take_front(longest))
@@ -23,7 +22,7 @@ static std::string levelOf(pre::ReductionAttr kept) {
     return "series";
   auto labels = llvm::map_to_vector(
       kept.getKeys(), [](pre::ColumnAttr key) { return key.getName(); });
-  std::string level = asPart(llvm::join(labels, "_"));
+  std::string level = asNamePart(llvm::join(labels, "_"));
   return level.empty() ? "all" : (llvm::isDigit(level[0]) ? "_" : "") + level;
 }
 
@@ -54,8 +53,8 @@ NewMetric NewMetric::of(Value value, pre::ReductionAttr labels,
                            applied.back().starts_with("increase")))
     metric.consume_back("_total");
   std::string done = applied.empty() ? "sum" : llvm::join(applied, "_");
-  return {levelOf(labels) + ":" + asPart(metric) + ":" +
-              asPart(operations.empty() ? done : operations) + "_",
+  return {levelOf(labels) + ":" + asNamePart(metric) + ":" +
+              asNamePart(operations.empty() ? done : operations) + "_",
           labels};
 }
 

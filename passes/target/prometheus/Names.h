@@ -8,6 +8,9 @@
 
 namespace asap::prometheus {
 
+/// `text` as one part of a name that Prometheus 2 accepts.
+std::string asNamePart(llvm::StringRef text);
+
 /// What is known of a new metric before it has a name.
 struct NewMetric {
   /// Its name, but for the hash.

@@ -17,7 +17,10 @@ GRAPH = "sum by (code) (rate(checkout_requests_total[5m]))"
 class Counters:
     """Each is sampled every 15 s, and resets about once in two days."""
 
-    def __init__(self, count, start):
+    def __init__(self, count, start, labels=None):
+        self.labels = labels or [
+            {"__name__": "checkout_requests_total", "code": str(CODES[index % len(CODES)]),
+             "job": "checkout", "pod": f"p{index // len(CODES)}"} for index in range(count)]
         self.rng, self.start = random.Random(1), start // INTERVAL * INTERVAL
         self.totals = [self.rng.randrange(10**6) for _ in range(count)]
 
@@ -45,6 +48,5 @@ class Counters:
             samples, packed = bytearray(blanks[index % 15]), struct.pack(f"<{count}d", *values)
             for byte in range(8):
                 samples[3 + byte::len(samples) // count] = packed[byte::8]
-            series.append(({"__name__": "checkout_requests_total", "code": str(code),
-                            "job": "checkout", "pod": f"p{index // len(CODES)}"}, samples))
+            series.append((self.labels[index], samples))
         return remote_write.pack(series)

@@ -1,1 +1,1 @@
-asap_add_unit_test(ServerTest SOURCES ReplyTest.cpp RequestTest.cpp LINK ASAPServer)
+asap_add_unit_test(ServerTest SOURCES RecordedTest.cpp ReplyTest.cpp RequestTest.cpp LINK ASAPServer)

@@ -38,6 +38,8 @@ public:
   /// `name` may hold anything, and loses any folders.
   std::string take(llvm::StringRef folder, llvm::StringRef name,
                    llvm::StringRef extension);
+  /// For the file that replaces an input.
+  std::string takeFor(llvm::StringRef folder, const input::YamlFile &file);
 
 private:
   llvm::StringSet<> taken;

@@ -36,14 +36,6 @@ std::pair<Freedom, std::string> freedomOf(const Node &group) {
   return found;
 }
 
-/// promtool 2 cannot load native histograms, so no test would cover a rewrite.
-bool readsNativeHistograms(Operation *op) {
-  return pre::needsNativeHistograms(op) ||
-         llvm::any_of(op->getOperands(), [](Value input) {
-           return readsNativeHistograms(input.getDefiningOp());
-         });
-}
-
 /// The first variable in the text that is outside any string, as a window is.
 std::optional<std::string> findVariableInCode(pre::QueryOp query) {
   for (const promql::Reference &variable :
@@ -170,11 +162,18 @@ private:
                  key->text == "__elements" ? inLibrary : why);
   }
 
+  bool hasAlias(const Node &node) const {
+    return uses.lookup(&node) > 1 ||
+           llvm::any_of(node.entries, [&](Node::Entry entry) {
+             return hasAlias(*entry.value);
+           });
+  }
+
   void addRule(const YamlFile &file, const Node &group, const Node &rule) {
     const Node *expr = rule.find("expr");
     if (!expr)
       return;
-    Found found = {{&file, &rule}};
+    Found found = {{&file, &rule, hasAlias(rule)}};
     std::tie(found.freedom, found.why) = freedomOf(group);
     StringRef why = whyFixed(file, *expr);
     if (why.empty() && !editors.at(&file).insertBefore(rule, "", ""))
@@ -260,6 +259,13 @@ private:
   Scope panels = {Scope::Panels, "dashboards"};
 };
 } // namespace
+
+bool readsNativeHistograms(Operation *op) {
+  return pre::needsNativeHistograms(op) ||
+         llvm::any_of(op->getOperands(), [](Value input) {
+           return readsNativeHistograms(input.getDefiningOp());
+         });
+}
 
 Inventory::Inventory(ModuleOp module,
                      ArrayRef<std::unique_ptr<YamlFile>> files) {

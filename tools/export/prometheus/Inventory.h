@@ -18,6 +18,8 @@ struct Inventory {
   struct Place {
     const input::YamlFile *file;
     const input::Node *owner;
+    /// Whether a YAML alias shares one of a rule's values.
+    bool hasAlias = false;
   };
 
   /// Those that were read, without any that one of them holds as text.
@@ -33,6 +35,10 @@ struct Inventory {
   /// Why a query cannot be rewritten, or can read only panes.
   Reasons limits;
 };
+
+/// promtool 2 cannot load them to test a rewrite, and a scrape of text cannot
+/// carry them.
+bool readsNativeHistograms(mlir::Operation *op);
 
 } // namespace asap::prometheus
 

@@ -87,23 +87,16 @@ NewRules NewRules::ofBackfill(const Plan &plan) {
   return made;
 }
 
-/// The operator loads a manifest by its namespace and labels.
-static std::string headerFor(const Node &manifest, StringRef name) {
-  auto textOf = [](const Node *parent, StringRef key) -> StringRef {
-    const Node *value = parent ? parent->find(key) : nullptr;
-    return value ? StringRef(value->text) : "";
-  };
-  bool isConfigMap = manifest.find("data");
-  const Node *metadata = manifest.find("metadata");
-  StringRef version = textOf(&manifest, "apiVersion");
+static StringRef textOf(const Node *parent, StringRef key) {
+  const Node *value = parent ? parent->find(key) : nullptr;
+  return value ? StringRef(value->text) : "";
+}
+
+std::string spellMetadata(const Node *manifest, StringRef name) {
+  const Node *metadata = manifest ? manifest->find("metadata") : nullptr;
   StringRef owner = textOf(metadata, "name");
   std::string text =
-      "apiVersion: " +
-      (isConfigMap ? "v1"
-                   : spellYaml(version.empty() ? "monitoring.coreos.com/v1"
-                                               : version)) +
-      "\nkind: " + (isConfigMap ? "ConfigMap" : "PrometheusRule") +
-      "\nmetadata:\n  name: " +
+      "metadata:\n  name: " +
       spellYaml((owner + (owner.empty() ? "" : "-") + name).str(), 2) + "\n";
   if (StringRef space = textOf(metadata, "namespace"); !space.empty())
     text += "  namespace: " + spellYaml(space, 2) + "\n";
@@ -114,8 +107,19 @@ static std::string headerFor(const Node &manifest, StringRef name) {
       text +=
           "    " + quoteJson(key->text) + ": " + quoteJson(value->text) + "\n";
   }
-  return text +
-         (isConfigMap ? "data:\n  " + name.str() + ".yml: |\n" : "spec:\n");
+  return text;
+}
+
+static std::string headerFor(const Node &manifest, StringRef name) {
+  if (manifest.find("data"))
+    return "apiVersion: v1\nkind: ConfigMap\n" +
+           spellMetadata(&manifest, name) + "data:\n  " + name.str() +
+           ".yml: |\n";
+  StringRef version = textOf(&manifest, "apiVersion");
+  return "apiVersion: " +
+         spellYaml(version.empty() ? "monitoring.coreos.com/v1" : version) +
+         "\nkind: PrometheusRule\n" + spellMetadata(&manifest, name) +
+         "spec:\n";
 }
 
 std::string NewRules::spell(const Node *manifest) const {

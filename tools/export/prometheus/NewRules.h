@@ -10,6 +10,10 @@ namespace asap::prometheus {
 
 inline constexpr llvm::StringLiteral missingPanesAlert = "AsapPanesMissing";
 
+/// The `metadata` of a new object called `name`, with the namespace and the
+/// labels by which an operator finds `manifest`, which may be null.
+std::string spellMetadata(const input::Node *manifest, llvm::StringRef name);
+
 /// Groups of at most `maxRulesInGroup` rules.
 class NewRules {
 public:
@@ -19,6 +23,11 @@ public:
   /// All whose past is read, for `promtool tsdb create-blocks-from rules`. It
   /// cannot chain rules, so each of these reads only raw samples.
   static NewRules ofBackfill(const Plan &plan);
+
+  /// Adds `rules`, all to one group: the last one if it has this `kind` and
+  /// room for them, and otherwise a new one.
+  void add(llvm::StringRef kind, int64_t interval,
+           llvm::ArrayRef<std::string> rules);
 
   bool empty() const { return groups.empty(); }
   /// A plain rule file, or a manifest of the same kind as `manifest` if there
@@ -33,10 +42,6 @@ private:
     std::vector<std::string> rules;
   };
 
-  /// Adds `rules`, all to one group: the last one if it has this `kind` and
-  /// room for them, and otherwise a new one.
-  void add(llvm::StringRef kind, int64_t interval,
-           llvm::ArrayRef<std::string> rules);
   void startGroup(llvm::StringRef kind, int64_t interval);
 
   std::vector<Group> groups;

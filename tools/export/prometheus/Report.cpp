@@ -41,15 +41,6 @@ std::string oneLine(StringRef text) {
   return line;
 }
 
-/// The same, where Markdown leaves it alone.
-std::string code(StringRef text) {
-  std::string fence = "`";
-  while (text.contains(fence))
-    fence += '`';
-  std::string pad = fence.size() > 1 ? " " : "";
-  return fence + pad + oneLine(text) + pad + fence;
-}
-
 std::string inMinutes(int64_t ms) {
   int64_t seconds = ms % msPerMinute;
   return formatDuration(ms - seconds) +
@@ -224,8 +215,9 @@ public:
       return;
     add(text);
     for (const OutputFile &file : llvm::make_filter_range(files, is))
-      page += "   - " + code(folder.str() + file.path) +
-              (file.original ? ", for " + code(file.original->path) : "") +
+      page += "   - " + asMarkdownCode(folder.str() + file.path) +
+              (file.original ? ", for " + asMarkdownCode(file.original->path)
+                             : "") +
               "\n";
   }
 
@@ -271,7 +263,7 @@ void addBackfill(const Plan &plan, Steps &steps) {
 }
 
 void addWarmUp(const Report &report, Steps &steps) {
-  steps.add("Check that the query in " + code(coverageFile) +
+  steps.add("Check that the query in " + asMarkdownCode(coverageFile) +
             " gives 1: it is the share of each window that is recorded. With "
             "no backfill, that takes " +
             formatDuration(longestWindow(report.outcome.plan)) + " and " +
@@ -280,7 +272,7 @@ void addWarmUp(const Report &report, Steps &steps) {
   steps.add("Apply these, which give the same values without the fallback. "
             "**The saving starts here**, because PromQL evaluates a fallback "
             "even when it is not needed. If " +
-                code(missingPanesAlert) +
+                asMarkdownCode(missingPanesAlert) +
                 " fires, go back to the files above until the gap has left the "
                 "window, or is old enough to backfill.",
             report.files, steadyFolder, [](const OutputFile &file) {
@@ -382,6 +374,14 @@ std::string summaryOf(const Outcome &outcome, pre::QueryOp query) {
 }
 } // namespace
 
+std::string asMarkdownCode(StringRef text) {
+  std::string fence = "`";
+  while (text.contains(fence))
+    fence += '`';
+  std::string pad = fence.size() > 1 ? " " : "";
+  return fence + pad + oneLine(text) + pad + fence;
+}
+
 void printOverview(const Outcome &outcome, bool listsAll, raw_ostream &os) {
   const Plan &plan = outcome.plan;
   os << wrap(headline(plan, "An export would rewrite"));
@@ -439,11 +439,12 @@ static std::string pageOf(const Report &report) {
   if (!plan.rewrites.empty())
     addSteps(report, text);
   addList("Guarantees", guarantees(plan));
-  addList("Notes", byReason(report.outcome, report.tests.onlyEmpty, code));
+  addList("Notes",
+          byReason(report.outcome, report.tests.onlyEmpty, asMarkdownCode));
   addList("Rewritten",
           llvm::map_to_vector(plan.rewrites, [&](const Rewrite &rewrite) {
-            return code(pre::QueryOp(rewrite.query).getQueryName()) + ": " +
-                   guaranteeOf(rewrite);
+            return asMarkdownCode(pre::QueryOp(rewrite.query).getQueryName()) +
+                   ": " + guaranteeOf(rewrite);
           }));
   return text;
 }

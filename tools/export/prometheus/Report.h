@@ -36,6 +36,9 @@ struct Report {
   std::map<std::string, std::string> pages() const;
 };
 
+/// The user's text on one line, where Markdown leaves it alone.
+std::string asMarkdownCode(llvm::StringRef text);
+
 } // namespace asap::prometheus
 
 #endif // ASAP_TOOLS_EXPORT_PROMETHEUS_REPORT_H

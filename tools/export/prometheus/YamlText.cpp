@@ -190,4 +190,77 @@ std::optional<Edit> YamlEditor::insertBefore(const Node &rule, StringRef name,
                   ", \"expr\": " + quoteJson(expr) + "}," + gap);
 }
 
+/// Where the `{...}` that `source` starts with ends.
+static const char *endOfBraces(StringRef source) {
+  size_t depth = 0;
+  // A quote opens a string only at the start of a value.
+  bool atValue = true;
+  for (const char *at = source.begin(); at && at != source.end();) {
+    if (atValue && (*at == '"' || *at == '\'')) {
+      at = endOfQuoted(StringRef(at, source.end() - at));
+      continue;
+    }
+    char c = *at++;
+    depth += size_t(c == '{') - size_t(c == '}');
+    if (depth == 0)
+      return at;
+    atValue = isSpace(c) ? atValue : StringRef("{[,:").contains(c);
+  }
+  return source.end();
+}
+
+/// Where the last line of a block list's item ends. `source` starts with the
+/// line of its dash.
+static const char *endOfItem(StringRef source) {
+  size_t dash = source.find('-');
+  const char *end = nullptr;
+  for (StringRef line : split(source, '\n')) {
+    size_t indent = line.find_first_not_of(" \r");
+    if (indent == StringRef::npos || (indent <= dash && line[indent] == '#'))
+      continue;
+    if (end && indent <= dash)
+      break;
+    end = line.end() == source.end() ? line.end() : line.end() + 1;
+  }
+  return end;
+}
+
+std::vector<Edit>
+YamlEditor::removeRules(const Node &group,
+                        function_ref<bool(const Node *)> isRemoved) const {
+  const auto rules = find_if(group.entries, [](Node::Entry entry) {
+    return entry.key->text == "rules";
+  });
+  if (rules == group.entries.end() || none_of(rules->value->items, isRemoved))
+    return {};
+  ArrayRef<const Node *> items = rules->value->items;
+  std::vector<Edit> edits;
+  if (from(*rules->value).starts_with("[")) {
+    // Each goes with the comma after it, and the last ones with those before.
+    size_t kept = items.size();
+    while (kept > 0 && isRemoved(items[kept - 1]))
+      --kept;
+    for (size_t i = 0; i + 1 < kept; ++i)
+      if (isRemoved(items[i]))
+        edits.push_back(
+            edit(from(*items[i]).begin(), from(*items[i + 1]).begin(), ""));
+    if (kept < items.size())
+      edits.push_back(edit(kept == 0 ? from(*items[0]).begin()
+                                     : endOfBraces(from(*items[kept - 1])),
+                           endOfBraces(from(*items.back())), ""));
+    return edits;
+  }
+
+  if (all_of(items, isRemoved)) {
+    const char *afterKey = from(*rules->key).split(':').second.begin();
+    edits.push_back(edit(afterKey, afterKey, " []"));
+  }
+  for (const Node *rule : make_filter_range(items, isRemoved)) {
+    StringRef before = text.drop_back(from(*rule).size()).rtrim();
+    StringRef source = text.substr(before.rfind('\n') + 1);
+    edits.push_back(edit(source.begin(), endOfItem(source), ""));
+  }
+  return edits;
+}
+
 } // namespace asap::prometheus

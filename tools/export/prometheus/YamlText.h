@@ -38,6 +38,10 @@ public:
   std::optional<Edit> insertBefore(const input::Node &rule,
                                    llvm::StringRef name,
                                    llvm::StringRef expr) const;
+  /// Takes rules out of `group`, each of which `insertBefore` must accept.
+  std::vector<Edit>
+  removeRules(const input::Node &group,
+              llvm::function_ref<bool(const input::Node *)> isRemoved) const;
 
 private:
   /// The file's text from `node` on.
