@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(serve serve_memory serve_rules upstream_costs savings rules tables prometheus planning
-     query_log predictions families prometheus-export sql-export)
+all=(serve serve_memory serve_rules upstream_costs savings counters rules tables prometheus
+     planning query_log predictions families prometheus-export sql-export)
 read -ra sections <<<"${*:-${SECTIONS:-${all[*]}}}"
 cache=$PWD/.cache
 
