@@ -81,7 +81,8 @@ def measure_minutes(requests_at, asap, prometheus, victoria):
 
     for requests, replies in asked:
         right = []
-        alone[prometheus].append(cpu_of(lambda: right.extend(ask_all(prometheus, requests)), prometheus))
+        alone[prometheus].append(
+            cpu_of(lambda: right.extend(ask_all(prometheus, requests)), prometheus))
         for (query, _), reply, expected in zip(requests, replies, right):
             if found := answers.difference(query, reply, expected):
                 sys.exit(f"{query}: {found}")
@@ -139,7 +140,8 @@ def main(folder, running):
             ours, upstream, idle, *rivals = measure_minutes(requests_at, asap, prometheus, victoria)
             for rival, cpu, target in zip(["Prometheus 3", "VictoriaMetrics"], rivals, targets):
                 times = cpu / (ours + upstream)
-                measure.row(name, rival, *map(measure.milliseconds, [cpu, ours + upstream, upstream]),
+                measure.row(name, rival,
+                            *map(measure.milliseconds, [cpu, ours + upstream, upstream]),
                             measure.figure(times), measure.at_least(times, target),
                             measure.figure((cpu + idle) / (ours + upstream + idle))
                             if cpu is rivals[0] else "",

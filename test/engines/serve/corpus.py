@@ -43,7 +43,8 @@ def read():
         for name, is_set, value in sorted(variables, key=lambda one: -len(one[0])):
             text = text.replace(name, unescape(value) if is_set else CHOICE)
         graph = re.search(r" range (\d+)(\w+) step (\d+)(\w+) ", line)
-        queries[text] = Query(text, *(graph and int(graph[i]) * UNITS[graph[i + 1]] for i in [1, 3]))
+        span, step = (graph and int(graph[i]) * UNITS[graph[i + 1]] for i in [1, 3])
+        queries[text] = Query(text, span, step)
     return list(queries.values()), set(re.findall(r'pre\.source @"?([\w:]+)', ir))
 
 

@@ -30,7 +30,8 @@ def requests():
     end = now // 60_000 * 60_000
     return [*((f"error ratio, {window}", ratio, {"time": now})
               for window, ratio in zip(history.WINDOWS, history.RATIOS)),
-            ("a day's graph", history.GRAPH, {"start": end - history.DAY, "end": end, "step": 60_000})]
+            ("a day's graph", history.GRAPH,
+             {"start": end - history.DAY, "end": end, "step": 60_000})]
 
 
 def compare(prometheus, asap):
@@ -41,7 +42,8 @@ def compare(prometheus, asap):
     print("\n" + line("", "Prometheus", "", "ASAP", "", "answered by"))
     totals = [0, 0]
     for name, query, times in requests():
-        (theirs, their_time), (ours, our_time) = (timed(to, query, times) for to in [prometheus, asap])
+        theirs, their_time = timed(prometheus, query, times)
+        ours, our_time = timed(asap, query, times)
         if found := answers.difference(query, ours, theirs):
             sys.exit(f"{query}: {found}")
         print(line(name, brief(theirs), measure.milliseconds(their_time), brief(ours),
@@ -56,7 +58,8 @@ def main(folder):
     with servers.Prometheus(folder) as prometheus:
         counters = history.Counters(COUNTERS, servers.now() - 3 * history.DAY - 3_600_000)
         counters.push_until(servers.now(), prometheus)
-        workload = stack.write_workload(folder / "workload.yaml", history.RATIOS, [history.GRAPH], "1d")
+        workload = stack.write_workload(folder / "workload.yaml", history.RATIOS,
+                                        [history.GRAPH], "1d")
         print(f"Starting asap serve {workload.name} --upstream {prometheus.url}...", flush=True)
         with servers.Asap(prometheus, workload) as asap:
             compare(prometheus, asap)

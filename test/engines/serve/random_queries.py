@@ -23,7 +23,8 @@ def query(rng):
     grouping = rng.choice(GROUPINGS)
 
     def total():
-        return f"{rng.choice(['sum', 'sum', 'avg', 'max', 'min', 'count'])} {grouping} ({window(rng)})"
+        aggregation = rng.choice(["sum", "sum", "avg", "max", "min", "count"])
+        return f"{aggregation} {grouping} ({window(rng)})"
 
     return rng.choice([
         lambda: window(rng),
@@ -33,7 +34,8 @@ def query(rng):
         lambda: f"{total()} / on () group_left () sum(queue_depth)",
         lambda: f"{total()} > {rng.choice(['0.0123', 'bool 17.77'])}",
         lambda: f"{rng.choice(['abs', 'sqrt', 'scalar'])}({total()})",
-        lambda: f"{rng.choice(['max', 'avg'])}_over_time(({total()})[20m:{rng.choice(['1m', ''])}])",
+        lambda: f"{rng.choice(['max', 'avg'])}_over_time(({total()})"
+        f"[20m:{rng.choice(['1m', ''])}])",
         lambda: f'label_replace({total()}, "place", "in-$1", "zone", "(.*)")',
         lambda: f"sort_desc(topk(3, avg_over_time(queue_depth{rng.choice(MATCHERS)}[3h])))",
         lambda: f"histogram_quantile(0.9, sum {grouping} (rate(latency_seconds[1h])))"

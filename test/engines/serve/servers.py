@@ -169,7 +169,8 @@ class Prometheus(Server):
             f"--config.file={engine.write_yaml(folder / 'prometheus.yml', configuration or {})}",
             f"--storage.tsdb.path={folder / 'data'}", "--storage.tsdb.retention.time=1y",
             "--storage.tsdb.min-block-duration=200h", "--enable-feature=native-histograms",
-            "--web.enable-admin-api", *["--web.enable-remote-write-receiver"] * takes_pushes]
+            "--web.read-timeout=1h", "--web.enable-admin-api",
+            *["--web.enable-remote-write-receiver"] * takes_pushes]
 
     def start(self):
         self.launch(self.command)
@@ -183,7 +184,8 @@ class VictoriaMetrics(Server):
 
     def start(self):
         self.launch([f"{CURRENT}/victoria-metrics", f"-httpListenAddr=127.0.0.1:{self.port}",
-                     f"-storageDataPath={self.folder}/victoria", "-loggerLevel=ERROR"])
+                     f"-storageDataPath={self.folder}/victoria", "-loggerLevel=ERROR",
+                     "-http.idleConnTimeout=1h", "-http.connTimeout=0"])
         self.wait_to_answer()
 
 

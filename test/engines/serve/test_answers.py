@@ -63,8 +63,9 @@ class Exporter(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         second = int(time.time())
-        body = "".join(f'requests_total{{code="{code}",pod="p{pod}"}} {(second + pod) % 11 * code}\n'
-                       for pod in range(30) for code in [200, 500] if (second + pod) % 7 > 1)
+        body = "".join(
+            f'requests_total{{code="{code}",pod="p{pod}"}} {(second + pod) % 11 * code}\n'
+            for pod in range(30) for code in [200, 500] if (second + pod) % 7 > 1)
         self.send_response(200)
         self.send_header("Content-Type", "text/plain; version=0.0.4")
         self.end_headers()

@@ -61,7 +61,8 @@ class Clients(stack.Case):
     @unittest.skipUnless(servers.CURRENT, "vmalert cannot be had")
     def test_vmalert(self):
         self.workload = engine.write_yaml(self.folder / "rules.yml", {"groups": [{
-            "name": "shop", "interval": "1s", "rules": [{"record": "ratio", "expr": stack.RULES[1]}]}]})
+            "name": "shop", "interval": "1s",
+            "rules": [{"record": "ratio", "expr": stack.RULES[1]}]}]})
         self.serve(self.prometheus)
         self.enterContext(Vmalert(self.asap, self.prometheus, self.workload))
 
