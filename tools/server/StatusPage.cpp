@@ -116,7 +116,7 @@ static Html memory(const Status &status) {
       figures({{"Samples", words::bytes(status.sampleBytes)},
                {"Kept steps of graphs", words::bytes(status.keptStepBytes)},
                {"The whole process", words::bytes(residentBytes())},
-               {"Saved on disk", words::bytes(status.diskBytes)}}) +
+               {"On disk", words::bytes(status.diskBytes)}}) +
           progress(used / std::max<double>(status.memoryLimitBytes, 1)) +
           warning(status.diskProblem),
       "half");
@@ -143,8 +143,8 @@ static Html queries(std::vector<QueryStatus> all) {
          duration(query.answeringSeconds /
                   std::max<double>(query.answered, 1))}));
   return section("Queries", table("served",
-                                  {"", "answered by", "from the plan",
-                                   "forwarded", "as written", "here"},
+                                  {"", "answered by", "answers", "forwarded",
+                                   "as written", "mean here"},
                                   rows, shownQueries));
 }
 
