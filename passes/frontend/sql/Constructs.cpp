@@ -298,7 +298,8 @@ private:
     computesFraction |= hasOperand(isDecimal, /*isConstant=*/true);
     addIf(op == BinaryOperator::Mod && hasOperand(isDecimal),
           "tested_fraction");
-    addIf(op == BinaryOperator::Sub && hasOperand(llvm::IsaPred<DateType>),
+    addIf(op == BinaryOperator::Sub &&
+              isa_and_present<DateType>(typeIn(expr.getOperands()[1], row)),
           "date_difference");
     if (op != BinaryOperator::Div || !hasOperand(isDecimal) ||
         hasOperand(llvm::IsaPred<FloatType>))

@@ -34,7 +34,15 @@ static void addUpstream(Value root, Reads &reads) {
         addMentions(scan.getPredicateAttr());
       return false;
     }
-    addMentions(op->getAttrDictionary());
+    // Panes compute only those columns of their projection that they use.
+    if (auto panes = dyn_cast<PanesOp>(op)) {
+      sql::Rollup rollup = sql::Rollup::of(panes);
+      llvm::for_each(rollup.expressions(), addMentions);
+      llvm::for_each(pre::conjunctsOf(rollup.condition), addMentions);
+    } else if (op->use_empty() ||
+               !llvm::all_of(op->getUsers(), llvm::IsaPred<PanesOp>)) {
+      addMentions(op->getAttrDictionary());
+    }
     for (Value input : inputsReadWhole(op))
       reads.columns.insert_range(pre::schemaOf(input).getColumns());
     if (isa<pre::TimeRangeOp, WindowMergeOp, PanesOp>(op))

@@ -56,13 +56,15 @@ Rollup Rollup::of(PanesOp panes) {
 }
 
 bool Rollup::canHold(const Rollup &other, const Profile &profile) const {
-  auto isOneRow = [&](const Rollup &rollup) {
-    return StateShape::of(PanesOp(rollup.measures[0].panes), profile).keys == 0;
-  };
+  PanesOp own = measures[0].panes, added = other.measures[0].panes;
+  bool isOneRow = StateShape::of(own, profile).keys == 0 &&
+                  StateShape::of(added, profile).keys == 0;
+  bool isAlike = own.getFamily() == added.getFamily() ||
+                 (own.getFamily().getFamily().isExact() &&
+                  added.getFamily().getFamily().isExact());
   return ScanOp(scan).getSourceAttr() == ScanOp(other.scan).getSourceAttr() &&
          condition == other.condition && keys == other.keys &&
-         (measures[0] == other.measures[0] ||
-          (isOneRow(*this) && isOneRow(other)));
+         (measures[0] == other.measures[0] || (isOneRow && isAlike));
 }
 
 void Rollup::add(const Rollup &other, MaterializeOp stored) {

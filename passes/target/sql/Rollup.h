@@ -44,7 +44,8 @@ struct Rollup {
   static llvm::SmallVector<pre::ExprAttr> keysOf(PanesOp panes);
 
   /// Whether the measure of `other` can go in these tables. A state that is a
-  /// set of rows, such as a sketch's buckets, shares them with no other.
+  /// set of rows, such as a sketch's buckets, shares them with no other. Nor
+  /// does a sketch with a sum, whose fine levels it would make far larger.
   bool canHold(const Rollup &other, const Profile &profile) const;
   /// Adds the measure of `other`, and the table that `stored` stands for.
   void add(const Rollup &other, MaterializeOp stored);
