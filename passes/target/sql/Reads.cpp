@@ -41,7 +41,9 @@ static void addUpstream(Value root, Reads &reads) {
       llvm::for_each(pre::conjunctsOf(rollup.condition), addMentions);
     } else if (op->use_empty() ||
                !llvm::all_of(op->getUsers(), llvm::IsaPred<PanesOp>)) {
-      addMentions(op->getAttrDictionary());
+      // The name of a projection's output may be that of an unread column.
+      addMentions(isa<pre::ProjectOp>(op) ? op->getAttr("exprs")
+                                          : op->getAttrDictionary());
     }
     for (Value input : inputsReadWhole(op))
       reads.columns.insert_range(pre::schemaOf(input).getColumns());

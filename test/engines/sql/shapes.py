@@ -14,6 +14,7 @@ ENTRIES = {entry.split()[2]: entry for entry in ENTRIES}
 TABLES = {
     "events": {
         "ts": ("timestamp", False, "{time}"),
+        "event_date": ("date", False, "CAST({time} AS date)"),
         "tenant_id": ("integer", False, "{0} % {tenants}"),
         "user_id": ("bigint", True, "nullif({1} % {users}, 7)"),
         "event": ("text", False,

@@ -4,7 +4,7 @@ name: ClickHouse
 
 # Rough nanoseconds, from timing the statements of test/engines/sql/bench.sh.
 costs:
-  {op: 2e6, item: 25, select: 25, add: 5, order: 80, feed: 60, keep: 1000, state: 1e5, stored_state: 1.5e4,
+  {op: 4e6, item: 15, select: 10, add: 5, order: 80, feed: 60, keep: 1000, state: 1e5, stored_state: 1.5e4,
    kernel: 1, insert_every: 1e10}
 stored_gb_second: 0.0025
 
