@@ -12,7 +12,7 @@ STORED = {"duckdb": 46, "clickhouse": 46, "spark": 40}
 FOR_SPARK = ["graph_trunc_hour", "last_12_months", "all_time", "date_column_now", "stddev",
              "daily_view_filter_outside"]
 # The rows at a range's edges can give the whole of these answers.
-SAME_FROM_EDGES = {"dropdown_distinct", "latest_per_key", "last_seen"}
+SAME_FROM_EDGES = {"dropdown_distinct", "latest_per_key", "last_seen", "same_date"}
 
 SUMS = "SELECT device, count(*) n, sum(amount) s FROM events WHERE {} GROUP BY 1"
 BY = "SELECT {} k, count(*) n FROM events WHERE ts >= now() - INTERVAL '30 days' GROUP BY 1"

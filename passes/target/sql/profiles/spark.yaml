@@ -293,9 +293,11 @@ scripts:
     - for: source
       sql: |
         INSERT OVERWRITE $coverage_rows SELECT * FROM $coverage_counted;
+        DECLARE OR REPLACE VARIABLE $coverage_zone STRING;
+        SET VARIABLE $coverage_zone = current_timezone();
         -- Only now do queries read the new panes.
         EXECUTE IMMEDIATE 'ALTER VIEW $coverage AS SELECT ' || $coverage_now || 'L AS refreshed, \''
-          || current_timezone() || '\' AS zone';
+          || $coverage_zone || '\' AS zone';
     - sql: |
         -- Panes are dropped an hour late, for the sake of queries that are still running.
     - for: level
