@@ -215,12 +215,12 @@ def measure(asap, tables):
                  *(bench.alone("tenant_0") or (originals["tenant_0"], 0)))
 
     if stored:
-        print(f"\nReads take {statistics.geometric_mean(ratios):.1f} times less CPU, as a geometric "
-              f"mean of {len(ratios)} (target 50).\nThe {len(stored)} that store state together "
-              f"take {ms(totals[0])} ms as written, and {ms(totals[1])} + {ms(totals[2])} of upkeep: "
-              f"{totals[0] / sum(totals[1:]):.1f} times less (target 20).")
+        print(f"\nReads take {statistics.geometric_mean(ratios):.1f} times less CPU, as a "
+              f"geometric mean of {len(ratios)} (target 50).\nThe {len(stored)} that store state "
+              f"together take {ms(totals[0])} ms as written, and {ms(totals[1])} + {ms(totals[2])} "
+              f"of upkeep: {totals[0] / sum(totals[1:]):.1f} times less (target 20).")
     dearest = max(worst, key=worst.get)
-    print(f"The dearest export is {dearest}, at {worst[dearest]:.2f} times its original (target 1.1).")
+    print(f"The dearest is {dearest}, at {worst[dearest]:.2f} times its original (target 1.1).")
     if hand:
         print("\n| CPU ms a minute | Plan's read | Upkeep | By hand | Upkeep | Ratio (aim 2) |\n"
               "| --- | ---: | ---: | ---: | ---: | ---: |")

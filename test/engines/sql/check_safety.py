@@ -61,7 +61,7 @@ def check_changed_rows(asap, target, engine, now):
 
 
 def check_no_time(asap, target, engine, now):
-    """All-time totals hold rows with no time or one before 1970, and a table with no time column."""
+    """All-time totals hold rows with no time or one before 1970, and tables with no time."""
     columns = [("ts", "timestamp", True), ("amount", "bigint", False)]
     engine.create("loose", columns)
     engine.insert("loose", columns, [(None, 1), (-MINUTE, 20), (MINUTE, 300), (now // 2, 4000)])

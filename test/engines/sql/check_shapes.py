@@ -70,7 +70,8 @@ class History:
     """Goes through the next change of the clocks, since ClickHouse's TTL goes by the real time."""
 
     def __init__(self, tables, exports, is_slow):
-        self.tables, self.engine, self.exports, self.is_slow = tables, tables.engine, exports, is_slow
+        self.tables, self.engine = tables, tables.engine
+        self.exports, self.is_slow = exports, is_slow
         self.year = datetime.date.today().year + 1
         self.sunday = 7 - datetime.date(self.year, 11, 1).weekday()
 

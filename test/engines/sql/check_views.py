@@ -218,7 +218,7 @@ def check_users(asap, engine):
         hidden = sales.export.panes()
         shown = [table.split(".")[1] for table in hidden]
         expect_rows("with no policy", as_reader(engine, query), [("a", 100), ("b", 5)])
-        expect(any(as_reader(engine, f"SELECT pane FROM {view}") for view in shown), "no pane shows")
+        expect(any(as_reader(engine, f"SELECT pane FROM {view}") for view in shown), "all hidden")
         for table in hidden + [table + "_view" for table in hidden]:
             expect_failure("Not enough privileges", as_reader, engine, f"SELECT pane FROM {table}")
 
@@ -231,7 +231,15 @@ def check_users(asap, engine):
         engine.set_users(engine.WITH_USERS)
         sales.expect_from_panes("once the policy has gone")
 
+    engine.set_users(None)
+    with Sales(asap, engine) as sales:
+        sales.apply()
+        sales.add("b", 5)
+        sales.expect_from_panes("where nobody may list policies")
+    engine.set_users(engine.WITH_USERS)
+
 
 def as_reader(engine, select):
-    engine.run("CREATE OR REPLACE VIEW as_reader DEFINER = reader SQL SECURITY DEFINER AS " + select)
+    engine.run("CREATE OR REPLACE VIEW as_reader DEFINER = reader SQL SECURITY DEFINER AS "
+               + select)
     return engine.rows("SELECT * FROM as_reader")

@@ -168,13 +168,13 @@ class ClickHouse(Engine):
         self.set_users(self.WITH_USERS)
 
     def set_users(self, config):
-        """chDB reads its users only when it starts."""
+        """chDB reads its users only when it starts. With no configuration it has just one."""
         if self.handle:
             self.close()
-        (self.folder / "config.xml").write_text(config.format(folder=self.folder))
+        (self.folder / "config.xml").write_text((config or "").format(folder=self.folder))
         arguments = (ctypes.c_char_p * 3)(b"chdb", f"--path={self.folder}/clickhouse".encode(),
                                           f"--config-file={self.folder}/config.xml".encode())
-        self.handle = self.api.chdb_connect(3, arguments)
+        self.handle = self.api.chdb_connect(3 if config else 2, arguments)
         self.run("CREATE DATABASE IF NOT EXISTS tests; USE tests; "
                  "SET output_format_json_quote_denormals = 1")
 

@@ -25,8 +25,9 @@ ROLLUPS = {
     "date_column": Rollup("orders", "order_date", "day", "region", SUM, "current_date - 30",
                           "SELECT CAST(t AS date), region, sum(s) FROM ({}) AS e GROUP BY 1, 2"),
     "star_join": Rollup("events", "ts", "hour", "product_id", SUM, DAY_AGO,
-                        "SELECT category, sum(s) FROM (SELECT product_id, sum(s) AS s FROM ({}) AS r "
-                        "GROUP BY 1) AS e JOIN products USING (product_id) GROUP BY 1"),
+                        "SELECT category, sum(s) FROM (SELECT product_id, sum(s) AS s "
+                        "FROM ({}) AS r GROUP BY 1) AS e "
+                        "JOIN products USING (product_id) GROUP BY 1"),
     "error_rate": Rollup("events", "ts", "minute", "", {
         "errors": "CASE WHEN status >= 500 THEN 1 ELSE 0 END", "n": "1"}, DAY_AGO,
         "SELECT time_bucket(INTERVAL '5 minutes', ts), sum(errors) / sum(n) "
@@ -61,8 +62,8 @@ class ByHand:
         if target == "duckdb":
             closed = "current_date" if table == "orders" else floor("now()")
             self.setup = f"CREATE TABLE by_hand AS {summed(f'{time} < {closed}')} ORDER BY t"
-            self.refresh = (f"SET VARIABLE done = (SELECT max(t) + INTERVAL 1 {unit} FROM by_hand); "
-                            "INSERT INTO by_hand "
+            self.refresh = (f"SET VARIABLE done = (SELECT max(t) + INTERVAL 1 {unit} FROM by_hand);"
+                            " INSERT INTO by_hand "
                             + summed(f"{time} >= getvariable('done') AND {time} < {closed}"))
             parts.append(summed(f"{time} >= {closed}"))
         else:

@@ -10,7 +10,7 @@ HOUR, DAY = 3600 * SECOND, 86400 * SECOND
 HEADER, *ENTRIES = re.split(r"(?m)^(?=  - name: )", REQUESTS.with_name("shapes.yaml").read_text())
 ENTRIES = {entry.split()[2]: entry for entry in ENTRIES}
 
-# A column's declaration, and its value. `{0}`, `{1}`... are random whole numbers, and `i` counts rows.
+# A column's declaration, and its value. `{0}`, `{1}`... are random numbers, and `i` counts rows.
 TABLES = {
     "events": {
         "ts": ("timestamp", False, "{time}"),
@@ -45,7 +45,8 @@ DIALECTS = {
     "duckdb": ("range({}) AS numbers(i)", "CAST(hash(hash(i) // 7 + {}) >> 2 AS BIGINT)",
                "make_timestamptz({})"),
     "clickhouse": ("(SELECT toInt64(number) AS i FROM numbers({}))",
-                   "toInt64(bitShiftRight(cityHash64(i, {}), 2))", "toDateTime(intDiv({}, 1000000))"),
+                   "toInt64(bitShiftRight(cityHash64(i, {}), 2))",
+                   "toDateTime(intDiv({}, 1000000))"),
     "spark": ("range({}) AS numbers(i)", "shiftrightunsigned(xxhash64(i, {}), 2)",
               "timestamp_micros({})"),
 }
@@ -118,8 +119,8 @@ class Tables:
         values = ", ".join(
             value.format(*randoms, time=time, text=self.types["text"], **self.counts)
             + " AS new_" + name for name, (_, _, value) in self.columns_of(table, columns).items())
-        self.engine.run(
-            f"INSERT INTO {into or table} SELECT {values} FROM {self.numbers.format(count)} {order}")
+        self.engine.run(f"INSERT INTO {into or table} SELECT {values} "
+                        f"FROM {self.numbers.format(count)} {order}")
 
     def at(self, script, now):
         clock = self.clock.format(now)
