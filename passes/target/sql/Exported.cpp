@@ -213,6 +213,14 @@ void Statement::tryRange(RangeMergeOp op) {
       (sourceOf(scan).getRowsPerSecondAttr() ||
        !writer.profile.has("store.unchanged")))
     writer.refuse("panes of a growing table with no time column");
+  /// A level that never expires is counted for this long.
+  constexpr int64_t lifetime = 5 * msPerYear;
+  if (int64_t most = 0; llvm::to_integer(
+          writer.profile.spellings.lookup("store.most_panes"), most))
+    for (auto [index, level] : llvm::enumerate(op.getLevels()))
+      if (std::min(retentionFor(op, index), lifetime) >
+          most * panesOf(level).getWidth())
+        writer.refuse("a level of so many panes");
   for (const TimeBound &bound : range.bounds) {
     axis.inside(bound);
     axis.meets(bound, rowOf(scan));

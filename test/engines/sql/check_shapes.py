@@ -76,6 +76,8 @@ class History:
         self.sunday = 7 - datetime.date(self.year, 11, 1).weekday()
 
     def add(self, start, end, count):
+        # Spark writes a folder for each pane that has a row.
+        count = count // 500 + 10 if self.is_slow else count
         self.tables.insert("events", start, end, count)
         self.tables.insert("orders", start, end, count // 10)
 

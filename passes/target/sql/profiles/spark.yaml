@@ -38,6 +38,8 @@ spellings:
     since: &refreshed (SELECT refreshed FROM $coverage)
     until: *refreshed
     zone: (SELECT CASE WHEN zone = current_timezone() THEN 4000000000000000000 ELSE 0 END FROM $coverage)
+    # Each pane is a folder, which every statement lists.
+    most_panes: 2500
     zone.always: The session's zone places a TIMESTAMP_NTZ on the axis of panes.
     unchanged: >-
       CASE WHEN (SELECT count(*) FROM $table) = (SELECT sum(n) FROM $coverage_rows) THEN 4000000000000000000 ELSE 0 END
