@@ -61,7 +61,7 @@ void addResources(Overview &overview, PlanOp plan) {
   add("One run of every query", "latency_ms", words::milliseconds,
       isCluster(overview));
   if (!isCluster(overview))
-    overview.resources.push_back({"Price of all these, a second",
+    overview.resources.push_back({"Price a second",
                                   words::number(overview.baseline),
                                   words::number(overview.cost), true});
 

@@ -38,7 +38,7 @@ SmallVector<std::string> wrap(StringRef raw) {
 
 void showStorage(PlanGraph::Box &box, MaterializeOp stored) {
   box.text += "; " + stored.describe();
-  if (stored.getTiming() == Timing::Query)
+  if (stored.getTiming() == Timing::Query && !box.isStored)
     box.kind = &allKinds[stored.getKept() ? Kept : Shared];
   if (stored.getTiming() == Timing::Query && !stored.getKept())
     return;
