@@ -108,8 +108,10 @@ Shared<States> KeptWindow::operator()(const Moment &at) {
       states.use_count() > 1)
     states = copyInNewOrder(states.get());
   StateArray leaving(kernel, 1);
-  for (size_t row = 0; row < series.size(); ++row)
+  for (size_t row = 0; row < series.size(); ++row) {
+    series.lookAhead(row, wanted.start);
     slide(states->states, leaving, row, span, wanted);
+  }
   span = wanted;
   context.keptBytes -= std::exchange(bytes, states->states.bytes());
   context.keptBytes += bytes;
