@@ -68,8 +68,9 @@ class Bench:
                         if index == 0 or re.search(rf"\b{name}\b", texts)]
         self.rate = ROWS * SECOND / (end - start)
         facts = f"    rows: {ROWS}\n    rows_per_second: {self.rate:.3f}\n"
-        facts += f"    sort_key: [{order}]\n" if order else ""
         self.header = re.sub(r"    rows: \d+\n    rows_per_second: \d+\n", facts, HEADER)
+        if order:
+            self.header = self.header.replace("time: ts", f"time: ts\n    sort_key: [{order}]")
 
         options = ""
         if self.target == "clickhouse":
