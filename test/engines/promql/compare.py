@@ -28,8 +28,11 @@ FAILS = {"fails": 1}
 
 def push(server, series):
     """One request loses the order of a series' floats, histograms and stale markers."""
-    runs = [[(labels, list(run)) for _, run in itertools.groupby(
-        samples, lambda sample: (isinstance(sample[1], Histogram), sample[1] == STALE))] for labels, samples in series]
+    def kind(sample):
+        return isinstance(sample[1], Histogram), sample[1] == STALE
+
+    runs = [[(labels, list(run)) for _, run in itertools.groupby(samples, kind)]
+            for labels, samples in series]
     for together in itertools.zip_longest(*runs):
         server.push([run for run in together if run])
 
@@ -63,14 +66,15 @@ def ask_asap(folder, version, queries, *flags):
     graph = {"range": {"span": f"{SPAN}s", "step": f"{STEP}s"}}
     # Dense data and cheap memory make the planner store whatever it can.
     workload = engine.write_yaml(folder / "workload.yaml", {
-        "queries": [{"name": text, "promql": text, "every": f"{EVERY}s", **(graph if is_graph else {})}
+        "queries": [{"name": text, "promql": text, "every": f"{EVERY}s",
+                     **(graph if is_graph else {})}
                     for text, is_graph in queries],
         "sources": {name: {"interval": "100ms"}
                     for name in ("hits_total", "level", "odd", "native", "custom", "migrating")},
         "deployment": {"prometheus_version": version, "cost": {"memory_gb_second": 1e-6}}})
-    output = engine.run(engine.ASAP, "run", workload, "--data", folder / "data.om", "--nan=odd=value",
-                        f"--start={RUNS[0]}", f"--end={RUNS[-1]}", "--strict", "--format=json",
-                        *flags)
+    output = engine.run(engine.ASAP, "run", workload, "--data", folder / "data.om",
+                        "--nan=odd=value", f"--start={RUNS[0]}", f"--end={RUNS[-1]}", "--strict",
+                        "--format=json", *flags)
     answers = collections.defaultdict(dict)
     for line in map(json.loads, output.splitlines()):
         key = line["query"], line.get("run", line["time"])

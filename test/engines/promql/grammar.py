@@ -71,7 +71,8 @@ class Grammar:
         if depth == 0 or self.rng.random() < 0.3:
             function = self.pick([*OF_COUNTERS[:5], "irate", "delta", "idelta", "sum_over_time",
                                   "avg_over_time", "last_over_time"])
-            return self.pick([self.instant(*metrics), *[f"{function}({self.window(*metrics)})"] * 3])
+            return self.pick([self.instant(*metrics),
+                              *[f"{function}({self.window(*metrics)})"] * 3])
         a = self.histograms(depth - 1)
         return self.pick([
             *[f"{self.pick(['sum', 'sum', 'avg'])} {self.pick(GROUPINGS)} ({a})"] * 3,

@@ -75,7 +75,8 @@ std::optional<Histogram> readCustom(Intervals intervals) {
     if (interval.lower > reached)
       out.bounds.push_back(interval.lower);
     out.positive.push_back({int32_t(out.bounds.size()), interval.count});
-    if (std::isfinite(reached = interval.upper))
+    reached = interval.upper;
+    if (std::isfinite(reached))
       out.bounds.push_back(reached);
   }
   return out;

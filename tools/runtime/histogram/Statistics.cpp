@@ -26,7 +26,8 @@ double histogramQuantile(const Histogram &histogram, double q,
   BucketInterval bucket{};
   for (const BucketInterval &next : buckets) {
     bucket = next;
-    if ((passed += next.count) >= rank)
+    passed += next.count;
+    if (passed >= rank)
       break;
   }
 

@@ -92,7 +92,7 @@ TEST(Histogram, InterpolatesAsEachReleaseDoes) {
 }
 
 TEST(Histogram, ListsOfBucketsComputeAsTheOriginalsDo) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 200; ++round) {
     std::vector<Histogram> samples = randomCounter(random, round % 2);
     const Histogram &first = samples[random() % 6], &last = samples.back();
@@ -121,7 +121,7 @@ TEST(Histogram, SaysWhenAListFitsTwoLayouts) {
 }
 
 TEST(Histogram, DecodesWhatWasEncoded) {
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed)
   std::vector<HistogramPtr> all = {nullptr};
   for (bool isCustom : {false, true, false})
     for (const Histogram &histogram : randomCounter(random, isCustom))
