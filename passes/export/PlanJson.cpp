@@ -1,9 +1,9 @@
 #include "passes/export/PlanJson.h"
 
 #include "dialects/asap/Windows.h"
-#include "dialects/pre/Rollups.h"
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/asap/coverage/Coverage.h"
+#include "dialects/pre/Rollups.h"
 #include "passes/export/JsonParts.h"
 #include "passes/select/Predictions.h"
 #include "llvm/ADT/MapVector.h"

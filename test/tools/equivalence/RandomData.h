@@ -15,8 +15,8 @@ std::vector<runtime::Schedule> makeSchedules(mlir::ModuleOp workload,
                                              Random &random);
 
 /// A few series for each metric that the lowered `workload` reads, with
-/// thousands of samples each, or hundreds if some are native histograms. They keep the sources' promises and no other
-/// fact.
+/// thousands of samples each, or hundreds if some are native histograms. They
+/// keep the sources' promises and no other fact.
 tl::expected<MemorySource, std::string>
 makeRandomData(mlir::ModuleOp workload,
                std::span<const runtime::Schedule> schedules, int64_t samples,

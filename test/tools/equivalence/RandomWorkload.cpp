@@ -155,8 +155,9 @@ private:
   Text composite(int depth) {
     switch (random.below(10)) {
     case 9:
-      return cat({"(", random.pick({"histogram_count(", "histogram_quantile(0.61, "}),
-                  expression(depth), ") or ", expression(0), ")"});
+      return cat(
+          {"(", random.pick({"histogram_count(", "histogram_quantile(0.61, "}),
+           expression(depth), ") or ", expression(0), ")"});
     case 0:
     case 1:
     case 2:

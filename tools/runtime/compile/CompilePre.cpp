@@ -154,11 +154,10 @@ Lowered Compiler::lowerGathering(pre::AggregateOp op) {
                   : add(gatherValues, read<Vector>(op.getInput()), steps());
   // A node remembers its result if it is read more than once.
   read<Matrix>(all);
-  Recipe<Gathered> gathered = defer(
-      [](MatrixNode &node, Steps at, int64_t lead) {
-        return Gathered{node, std::move(at), lead};
-      },
-      read<Matrix>(all), steps(), leadOf(op.getMeasure()));
+  Recipe<Gathered> gathered =
+      defer([](MatrixNode &node, Steps at,
+               int64_t lead) { return Gathered{node, std::move(at), lead}; },
+            read<Matrix>(all), steps(), leadOf(op.getMeasure()));
   Recipe<Staleness> staleness;
   if (range)
     staleness =
