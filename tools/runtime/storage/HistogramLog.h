@@ -38,7 +38,9 @@ public:
   void dropUpTo(int64_t time);
   void dropAfter(int64_t time);
 
-  size_t bytes() const { return packs.bytes() + recent.bytes() + breaks.bytes() + heapBytes; }
+  size_t bytes() const {
+    return packs.bytes() + recent.bytes() + breaks.bytes() + heapBytes;
+  }
 
   /// All the histograms, in pieces that `decodeHistograms` reads.
   std::vector<std::string> encode() const;
