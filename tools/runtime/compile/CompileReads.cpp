@@ -64,8 +64,8 @@ Lowered Compiler::lower(CounterWindowOp op) {
       return formula(op.getMeasure().getArguments()[index], {});
     };
     id = add(rollUpEnds, context, window,
-             defer([](auto... parts) { return Steps{parts...}; }, argument(1),
-                   argument(2), argument(3)),
+             defer([](auto... parts) { return Steps{std::move(parts)...}; },
+                   argument(1), argument(2), argument(3)),
              findRollupFunction(name), argument(4));
   } else {
     id = add(measureEnds, context, window, name.str(), keepsName(name));

@@ -35,7 +35,8 @@ struct NodeRef {
 /// themselves.
 template <typename T>
 const T &resolve(Graph &, const T &value) {
-  return value;
+  // The recipe owns its arguments, so none is a temporary.
+  return value; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 inline Context &resolve(Graph &graph, ContextRef) { return graph.context; }
 template <typename T>
