@@ -87,7 +87,8 @@ class GlobalView(engine.Case):
         # A panel that reads only the server with the rules still works.
         self.assertIn(failures, range(1, 2 * len(pairs)))
         west = next(test_dashboards.filled(new, "west") for old, new in pairs if "$" in old)
-        self.assertTrue(view.ask("query_range", query=west, start=first, end=last, step=60)["result"])
+        graph = view.ask("query_range", query=west, start=first, end=last, step=60)
+        self.assertTrue(graph["result"])
         with self.assertRaisesRegex(engine.QueryError, "or their backfill"):
             view.ask("query_range", query=west, start=first - 60, end=last, step=60)
 

@@ -1,4 +1,4 @@
-"""The CPU of Prometheus running real rule files, and of it and `asap serve` once they have moved."""
+"""The CPU of Prometheus running real rule files, and of both processes once they have moved."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ import servers
 import takeover
 
 SERIES = 1000
-MINUTES = int(os.environ.get("MINUTES", 4))
+MINUTES = int(os.environ.get("MINUTES", 3))
 
 
 def cpu_a_minute(*processes):

@@ -44,8 +44,7 @@ TEST_F(DeployedTest, ASkippedObjectIsAWarningOnlyIfItHoldsQueries) {
         "{kind: Secret, stringData: {a.yml: '- expr: up'}}",
         "{kind: GrafanaDashboard, spec: {gzipJson: H4sI}}",
         "{kind: ConfigMap, binaryData: {d.json.gz: H4sI}}",
-        "{kind: ConfigMap, data: {a: '{kind: ConfigMap, data: {b: "
-        "\"expr:\"}}'}}"}) {
+        "{kind: ConfigMap, data: {a: '{kind: ConfigMap, b: {expr: up}}'}}"}) {
     readText(object);
     EXPECT_THAT(log, HasSubstr("warning: skipped")) << object;
   }

@@ -65,7 +65,7 @@ TEST(Traffic, RulesKeepTheirValuesAndTheirGrid) {
 }
 
 TEST(Traffic, InfersAGraphInAnyOrder) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   std::vector<Request> requests;
   for (int64_t run = 0; run < 100; ++run) {
     int64_t now = hour + run * 30 * second + int64_t(random() % 900);

@@ -97,10 +97,10 @@ void expectShort(StringRef text) {
     throw TemplateError("a function gives more than 1 MiB of text");
 }
 
-const RE2 &checked(const RE2 &pattern) {
-  if (!pattern.ok())
-    throw TemplateError(quote(pattern.pattern()) +
-                        " is not a regular expression");
+std::unique_ptr<RE2> compile(const Value &text) {
+  auto pattern = std::make_unique<RE2>(textOf(text), RE2::Quiet);
+  if (!pattern->ok())
+    throw TemplateError(quote(textOf(text)) + " is not a regular expression");
   return pattern;
 }
 
@@ -196,12 +196,10 @@ const llvm::StringMap<Function> &functions() {
       {"title", {1, 1, [](In in) -> Value { return title(in[0]); }}},
       {"safeHtml", {1, 1, [](In in) -> Value { return textOf(in[0]); }}},
       {"match", {2, 2, [](In in) -> Value {
-         return RE2::PartialMatch(textOf(in[1]),
-                                  checked(RE2(textOf(in[0]), RE2::Quiet)));
+         return RE2::PartialMatch(textOf(in[1]), *compile(in[0]));
        }}},
       {"reReplaceAll", {3, 3, [](In in) -> Value {
-         return replaceMatches(checked(RE2(textOf(in[0]), RE2::Quiet)),
-                               textOf(in[1]), textOf(in[2]));
+         return replaceMatches(*compile(in[0]), textOf(in[1]), textOf(in[2]));
        }}},
       {"stripPort", {1, 1, [](In in) -> Value {
          return splitPort(textOf(in[0])).first;
