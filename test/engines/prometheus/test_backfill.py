@@ -83,7 +83,8 @@ class Backfill(engine.Case):
         panel = engine.documents(self.out / "dashboards/d.json")[0]["panels"][0]
         with engine.prometheus(self.folder) as server:
             for hours in [4, 6, 8]:
-                (when,) = server.values(f"timestamp({name})", self.now - hours * HOUR).values()
+                (when,) = server.values(f'timestamp({name}{{asap_part=""}})',
+                                        self.now - hours * HOUR).values()
                 expected = server.values(written, when)
                 self.assertTrue(expected)
                 self.assertSameValues(server.values(panel["targets"][0]["expr"], when), expected)
