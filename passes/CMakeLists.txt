@@ -7,6 +7,7 @@ asap_add_library(ASAPPasses MLIR
           select/CandidatePlans.cpp select/Context.cpp select/CostModel.cpp
           select/Estimates.cpp select/Extract.cpp select/SearchSpace.cpp
           select/Fallback.cpp select/ForcedFamily.cpp pass1/Budgets.cpp pass1/Variety.cpp
+          select/ColumnValues.cpp select/TableReads.cpp
           select/Select.cpp select/UnitCosts.cpp
           target/Target.cpp target/embedded/EmbeddedTarget.cpp
           target/sql/Promise.cpp target/sql/SqlTarget.cpp

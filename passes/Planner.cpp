@@ -4,6 +4,7 @@
 #include "mlir/Parser/Parser.h"
 #include "passes/Pipeline.h"
 #include "passes/select/Select.h"
+#include "passes/select/explain/Obstacles.h"
 #include "passes/target/Target.h"
 
 using namespace mlir;
@@ -39,8 +40,12 @@ LogicalResult Planner::lower(ModuleOp workload) const {
 
 LogicalResult Planner::plan(ModuleOp lowered, solver::Search search) const {
   std::unique_ptr<Target> target = Target::of(lowered);
-  return failure(failed(target->offerCandidates(lowered, rules)) ||
-                 failed(runSelect(lowered, *target, search)));
+  noteObstacles(lowered);
+  if (failed(target->offerCandidates(lowered, rules)) ||
+      failed(runSelect(lowered, *target, search)))
+    return failure();
+  clearPassedObstacles(lowered);
+  return success();
 }
 
 } // namespace asap

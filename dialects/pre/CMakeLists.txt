@@ -10,7 +10,7 @@ asap_tablegen(Types.td Types -gen-typedef -typedefs-dialect=pre)
 
 asap_add_library(ASAPPreDialect MLIR
   SOURCES Attributes.cpp Dialect.cpp Definitions.cpp ExactDigits.cpp
-          TableFacts.cpp Expr.cpp ExprSyntax.cpp ExprTypes.cpp
+          PickedValues.cpp TableFacts.cpp Expr.cpp ExprSyntax.cpp ExprTypes.cpp
           Facts.cpp OpSupport.cpp Ops.cpp Syntax.cpp
           RelationalOps.cpp Relations.cpp SqlFailures.cpp
           SqlTypes.cpp TypeSyntax.cpp Types.cpp WorkloadOps.cpp ${ASAP_GENERATED}

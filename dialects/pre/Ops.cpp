@@ -338,15 +338,8 @@ ExprAttr ProjectOp::getExprOf(ColumnAttr column) {
   return {};
 }
 
-void ProjectOp::estimate(Estimate &out, Estimator &) {
-  for (auto [column, expr] :
-       llvm::zip(columnsIn(getColumns()), getExprs().getAsRange<ExprAttr>()))
-    if (expr.getKind() == ExprKind::Call &&
-        expr.getFunction() == "time_bucket" && out.rowsPerMs > 0) {
-      out.bucket = column;
-      out.bucketMs = expr.getOperands()[1].asInteger().value_or(1);
-    }
-}
+// The estimator works out how many values a relation's new columns have.
+void ProjectOp::estimate(Estimate &, Estimator &) {}
 
 std::optional<Lift> ProjectOp::lift() {
   SmallVector<std::string> parts;

@@ -3,9 +3,9 @@
 
 #include "dialects/pre/Estimator.h"
 #include "dialects/pre/Expr.h"
-#include "dialects/pre/Facts.h"
 #include "dialects/pre/Relations.h"
 #include "dialects/pre/Syntax.h"
+#include "dialects/pre/TableFacts.h"
 
 using namespace mlir;
 using namespace asap;
@@ -160,33 +160,66 @@ LogicalResult JoinOp::verify() {
                              SchemaType::getRelation(getContext(), pair)));
 }
 
-static double joinedRows(JoinOp join, const Estimate &left,
-                         const Estimate &right) {
-  using enum JoinKind;
-  SchemaType leftRows = schemaOf(join.getLhs());
-  // Assumes that the side with fewer keys has only keys that the other has.
-  auto valuesIn = [](const Estimate &side, ColumnAttr column) {
-    auto declared = side.source
-                        ? declaredDistinct(side.source, column.getName())
-                        : std::nullopt;
-    return declared ? std::optional<double>(*declared) : std::nullopt;
-  };
-  double matches = right.count, keyShare = 1;
+namespace {
+/// One side of an equality in a join.
+struct JoinKey {
+  JoinKey(Value side, ColumnAttr column, const Estimator &estimator)
+      : rows(estimator.of(side).count) {
+    TableColumn origin = tableColumnOf(side, column);
+    if (!origin)
+      return;
+    table = origin.scan;
+    const Estimate &scanned = estimator.of(origin.scan);
+    rows =
+        statedRows(scanned.source).value_or(scanned.count * scanned.readEach);
+    values = statedValues(scanned.source, origin.column);
+  }
+
+  /// Null if the column is computed.
+  Operation *table = nullptr;
+  /// Of that table before any condition, or else of the side.
+  double rows;
+  std::optional<double> values;
+};
+} // namespace
+
+/// The share of all pairs of rows that meet the join's condition.
+static double matchingShare(JoinOp join, const Estimator &estimator) {
+  SchemaType left = schemaOf(join.getLhs()), right = schemaOf(join.getRhs());
+  // Several equalities between two tables are one key, and not independent.
+  llvm::MapVector<std::pair<Operation *, Operation *>, double> shares;
+  double share = 1;
   for (ExprAttr term : conjunctsOf(join.getPredicateAttr())) {
     ArrayRef<ExprAttr> sides = term.getOperands();
-    if (!isEquality(term) || !sides[0].asColumn() || !sides[1].asColumn()) {
-      matches *= unknownShare;
+    bool isSwapped = isEquality(term) && !left.getField(sides[0].asColumn());
+    if (!isEquality(term) || !left.getField(sides[isSwapped].asColumn()) ||
+        !right.getField(sides[!isSwapped].asColumn())) {
+      share *= isEquality(term) ? 0.1 : unknownShare;
       continue;
     }
-    bool isSwapped = !leftRows.getField(sides[0].asColumn());
-    auto a = valuesIn(left, sides[isSwapped].asColumn()),
-         b = valuesIn(right, sides[!isSwapped].asColumn());
-    // With no facts, assumes a join on a foreign key.
-    keyShare = a || b
-                   ? keyShare / std::max(a.value_or(1), b.value_or(1))
-                   : std::min(keyShare, 1 / std::min(left.count, right.count));
+    JoinKey a(join.getLhs(), sides[isSwapped].asColumn(), estimator),
+        b(join.getRhs(), sides[!isSwapped].asColumn(), estimator);
+    // The side with fewer keys is taken to have only keys that the other has.
+    // With no facts, the smaller table has a row for each.
+    double smaller = std::max(1.0, std::min(a.rows, b.rows));
+    double values = a.values || b.values
+                        ? std::max(a.values.value_or(1), b.values.value_or(1))
+                        : smaller;
+    auto [both, isFirst] = shares.try_emplace({a.table, b.table}, 1 / values);
+    if (!isFirst)
+      both->second =
+          std::min(both->second, std::max(both->second / values, 1 / smaller));
   }
-  matches *= std::max(keyShare, 1 / std::max(left.count, right.count));
+  for (double own : llvm::make_second_range(shares))
+    share *= own;
+  return share;
+}
+
+static double joinedRows(JoinOp join, const Estimator &estimator) {
+  using enum JoinKind;
+  const Estimate &left = estimator.of(join.getLhs()),
+                 &right = estimator.of(join.getRhs());
+  double matches = right.count * matchingShare(join, estimator);
   switch (join.getKind()) {
   case Semi:
     return left.count * std::min(1.0, matches);
@@ -203,7 +236,7 @@ static double joinedRows(JoinOp join, const Estimate &left,
 }
 
 void JoinOp::estimate(Estimate &out, Estimator &estimator) {
-  out.count = joinedRows(*this, out, estimator.of(getRhs()));
+  out.count = joinedRows(*this, estimator);
 }
 
 std::string JoinOp::describe() {

@@ -21,6 +21,14 @@ SmallVector<Value> distinctCandidates(ChoiceOp choice) {
       llvm::any_of(candidates,
                    [](Value v) { return v.getDefiningOp<FinalizeOp>(); }))
     llvm::erase(candidates, choice.getInput());
+  // A distinct count of a table's groups is the same exact count.
+  auto written = choice.getInput().getDefiningOp<pre::AggregateOp>();
+  llvm::erase_if(candidates, [&](Value candidate) {
+    auto other = candidate.getDefiningOp<pre::AggregateOp>();
+    return written && other && other != written && pre::isRelation(candidate) &&
+           written.getMeasures() == other.getMeasures() &&
+           written.getMeasure().getName() == "cardinality";
+  });
   return candidates;
 }
 

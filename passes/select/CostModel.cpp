@@ -3,6 +3,7 @@
 #include "dialects/asap/Visit.h"
 #include "dialects/asap/Windows.h"
 #include "dialects/catalog/Measures.h"
+#include "passes/select/TableReads.h"
 #include "passes/select/WindowShapes.h"
 #include "passes/target/Target.h"
 #include <cmath>
@@ -200,11 +201,14 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
   double inputs = rows.totalCount(op->getOperands());
   auto ns = visitOperator<double>(
       op, [](Does<NoWork, BuildingPanes> auto) { return 0.0; },
-      [&](Does<Streaming, Projecting, Buffering, Joining> auto) {
+      [&](Does<Streaming, Projecting, Buffering> auto) {
         return inputs * unit.item;
       },
-      [&](Does<Scanning> auto) {
-        return out.count * out.readEach * unit.select;
+      [&](Does<Joining> auto join) {
+        return rowsJoinedBy(join, rows) * unit.item;
+      },
+      [&](Does<Scanning> auto range) {
+        return rowsReadFor(range, rows) * unit.select;
       },
       [&](Does<PerOutputRow> auto) { return out.rows() * unit.item; },
       [&](Does<ReadingState> auto read) {
@@ -242,7 +246,7 @@ double CostModel::evaluationNs(Operation *op, const Context &context) const {
       [&](RangeMergeOp range) {
         return mergeNs(range, tilingOf(range, rows.of(range.getInput())));
       });
-  return stepsOf(op) * unit.op + ns;
+  return stepsOf(op) * unit.op + tableRowsReadBy(op, rows) * unit.select + ns;
 }
 
 double CostModel::paneBuildNs(Operation *op) const {

@@ -4,6 +4,7 @@
 #include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
 #include "dialects/pre/Served.h"
+#include "passes/select/ColumnValues.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -28,6 +29,7 @@ static StringRef nameOf(pre::SourceOp source) {
 }
 
 Estimates::Estimates(ModuleOp module) : sources(module), selectors(module) {
+  ColumnValues columns(module);
   for (int sweep = 0; sweep < maxRuleChain; ++sweep) {
     assumed.clear();
     std::map<StringRef, Recorded> outputs;
@@ -38,6 +40,7 @@ Estimates::Estimates(ModuleOp module) : sources(module), selectors(module) {
         Estimate estimate =
             op.getNumOperands() > 0 ? of(op.getOperand(0)) : Estimate();
         computed.estimate(estimate, *this);
+        columns.track(&op, estimate, *this);
         estimate.count = std::clamp(estimate.count, 1.0, maxCount);
         estimates[op.getResult(0)] = estimate;
       }
@@ -186,7 +189,8 @@ double Estimates::groups(const Estimate &input, pre::ReductionAttr reduction) {
     combinations *=
         key == input.bucket
             ? std::ceil(input.count / input.rowsPerMs / input.bucketMs)
-            : distinct(key, input.source);
+        : input.values.contains(key) ? input.values.lookup(key)
+                                     : distinct(key, input.source);
   return reduction.getKind() == pre::ReductionKind::By
              ? std::min(input.count, combinations)
              : std::max(1.0, input.count / combinations);

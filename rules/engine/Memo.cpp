@@ -70,7 +70,11 @@ static bool takesChoices(Operation *reader) {
 /// Gives the answer that `value` reads from a state the name of `root`'s.
 static void nameAfter(Value root, Value value) {
   Operation *read = value.getDefiningOp();
-  if (!statisticOf(read) || !pre::isRelation(root) ||
+  // A population's top-k is some of its rows, under their own names.
+  auto population = dyn_cast<EvaluatePopulationOp>(read);
+  bool addsColumn = population ? !population.getStatistic().isTopK()
+                               : bool(statisticOf(read));
+  if (!addsColumn || !pre::isRelation(root) ||
       pre::schemaOf(root).getFields().empty())
     return;
   read->setAttr("alias", pre::schemaOf(root).getFields().back().getColumn());

@@ -1,5 +1,7 @@
 // Natives that take an aggregate beneath a join or a filter, to its table.
 
+#include "rules/natives/Joins.h"
+
 #include "dialects/asap/accuracy/Guarantee.h"
 #include "dialects/pre/TableFacts.h"
 #include "rules/engine/Normalizer.h"
@@ -29,7 +31,8 @@ std::pair<double, bool> largestTableIn(Value rows) {
   return largest;
 }
 
-/// The input of a join that has the rows of its largest table, if one does.
+} // namespace
+
 OpOperand *largeSideOf(JoinOp join) {
   for (OpOperand &side : join->getOpOperands()) {
     Value other = join->getOperand(1 - side.getOperandNumber());
@@ -41,6 +44,8 @@ OpOperand *largeSideOf(JoinOp join) {
   }
   return nullptr;
 }
+
+namespace {
 
 /// Whether the join only asks of its right side which rows match.
 bool onlyTestsRight(JoinOp join) {

@@ -1,6 +1,7 @@
 // Natives that turn a scan's tests of constants and parameters into keys.
 
 #include "dialects/asap/TimeRange.h"
+#include "dialects/pre/PickedValues.h"
 #include "dialects/pre/TableFacts.h"
 #include "rules/natives/Grouping.h"
 
@@ -9,21 +10,6 @@ using namespace asap::pre;
 
 namespace asap {
 namespace {
-
-/// The column that `term` tests for being one of some values, or null.
-ColumnAttr columnPickedBy(ExprAttr term) {
-  SmallVector<ColumnAttr> columns = columnsReadBy(term);
-  auto isTest = [](ExprAttr test) {
-    return (test.getKind() == ExprKind::In ||
-            isBinary(test, BinaryOperator::Eq)) &&
-           llvm::any_of(test.getOperands(),
-                        [](ExprAttr side) { return side.asColumn(); });
-  };
-  bool picks = term.getKind() == ExprKind::Or
-                   ? llvm::all_of(term.getOperands(), isTest)
-                   : isTest(term);
-  return picks && columns.size() == 1 ? columns[0] : nullptr;
-}
 
 /// Whether the columns that `term` reads can be keys of `build`.
 bool canLift(ExprAttr term, SummaryAggOp build, ScanOp scan) {
@@ -39,22 +25,6 @@ bool canLift(ExprAttr term, SummaryAggOp build, ScanOp scan) {
                   (columnPickedBy(term) ||
                    !findUncounted(scan, makeColumn(column)));
          });
-}
-
-/// How many other values scans of the same table pick, up to a limit.
-size_t otherValuesPicked(ExprAttr term, ScanOp own) {
-  constexpr size_t enough = 32;
-  ColumnAttr column = columnPickedBy(term);
-  llvm::SmallDenseSet<ExprAttr> others;
-  for (auto scan : own->getBlock()->getOps<ScanOp>()) {
-    if (!column || others.size() >= enough)
-      break;
-    if (scan.getSourceAttr() == own.getSourceAttr())
-      for (ExprAttr other : conjunctsOf(scan.getPredicateAttr()))
-        if (other != term && columnPickedBy(other) == column)
-          others.insert(other);
-  }
-  return others.size();
 }
 
 Attribute eachLiftedCondition(Match &match, Operation *read,
@@ -76,7 +46,7 @@ Attribute eachLiftedCondition(Match &match, Operation *read,
         continue;
       if (readsClock(term))
         lifted.push_back(term);
-      else if (size_t others = otherValuesPicked(term, scan))
+      else if (size_t others = otherValuesPicked(term, scan, /*enough=*/32))
         varying.emplace_back(others, term);
     }
     // Donors serve the builds that have no projection and fixed conditions.

@@ -1,6 +1,6 @@
 // Natives for the reads that a maintained population can answer.
 
-#include "rules/natives/Define.h"
+#include "rules/natives/Relational.h"
 #include <cmath>
 
 using namespace mlir;
@@ -15,9 +15,9 @@ bool isCurrentSeries(Match &, Value rows) {
 }
 
 Attribute orderStatistic(Match &match, pre::AggregateOp aggregate) {
-  if (pre::isRelation(aggregate))
+  pre::MeasureAttr measure = plainMeasure(aggregate.getMeasures());
+  if (!measure)
     return {};
-  pre::MeasureAttr measure = aggregate.getMeasure();
   bool isTopK = measure.getName() == "topk";
   if (!isTopK && measure.getName() != "quantile")
     return {};
@@ -27,6 +27,18 @@ Attribute orderStatistic(Match &match, pre::AggregateOp aggregate) {
     return {};
   return StatisticAttr::get(match.getContext(), measure.getName(),
                             match.getDenseF64ArrayAttr({number}));
+}
+
+Attribute populationColumnOf(Match &, pre::AggregateOp aggregate) {
+  pre::MeasureAttr measure = plainMeasure(aggregate.getMeasures());
+  auto scan = aggregate.getInput().getDefiningOp<pre::ScanOp>();
+  if (!measure || measure.getArguments().empty() || !scan || !scan.getTable())
+    return {};
+  pre::FieldAttr field =
+      scan.getType().getField(measure.getArguments()[0].asColumn());
+  return field && field.getType().isF64() && !field.getNullable()
+             ? field.getColumn()
+             : nullptr;
 }
 
 Attribute valueColumn(Match &match) {
@@ -79,6 +91,7 @@ std::vector<Native> populationNatives() {
   return {
       define("IsCurrentSeries", Constraint, isCurrentSeries),
       define("OrderStatisticOf", Constraint, orderStatistic),
+      define("PopulationColumnOf", Constraint, populationColumnOf),
       define("ReadsBeside", Constraint, readsBeside),
       define("ValueColumn", Rewrite, valueColumn),
       define("ListOf", Rewrite, listOfOne),

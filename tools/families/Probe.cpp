@@ -116,6 +116,15 @@ Oracle::valueProbes(const Family::Statistic &statistic) const {
     }
     return result;
   }
+  if (statistic.name == "quantile_disc") {
+    const std::vector<double> &values = sorted();
+    for (size_t percent : {0, 7, 50, 95, 100}) {
+      size_t place = (percent * values.size() + 99) / 100;
+      result.push_back({.arguments = {double(percent) / 100},
+                        .truth = values[std::max<size_t>(place, 1) - 1]});
+    }
+    return result;
+  }
   // The others mean what they do when the runtime reads raw samples.
   runtime::RangeFunction function = runtime::findRangeFunction(statistic.name);
   if (!function)

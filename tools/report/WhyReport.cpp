@@ -90,6 +90,12 @@ static void printQuery(pre::QueryOp query, const PlanCost &plan, WhyStyle style,
             style.summarize && query.getInput() ? style.summarize(query)
                                                 : summaryOf(query));
 
+  if (ArrayAttr obstacles = query.getObstaclesAttr()) {
+    os << "It reads no stored state:\n";
+    for (StringRef obstacle : obstacles.getAsValueRange<StringAttr>())
+      paragraph(os, "  - ", obstacle);
+  }
+
   Explanation explanation = explanationOf(query);
   if (query.getInput())
     paragraph(

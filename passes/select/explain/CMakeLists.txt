@@ -1,3 +1,3 @@
 target_sources(ASAPPasses PRIVATE
-  Candidates.cpp Describe.cpp Explanation.cpp Quantities.cpp Variants.cpp
-  WhatIf.cpp)
+  Candidates.cpp Describe.cpp Explanation.cpp Obstacles.cpp Quantities.cpp
+  Variants.cpp WhatIf.cpp)

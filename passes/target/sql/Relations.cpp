@@ -20,6 +20,13 @@ static Order orderOf(ArrayAttr keys, const RowScope &scope) {
   return order;
 }
 
+static MeasureAttr measureOf(StatisticAttr statistic, ColumnAttr column) {
+  SmallVector<ExprAttr> arguments = {makeColumn(column)};
+  for (double argument : statistic.getArguments())
+    arguments.push_back(makeNumber(column.getContext(), argument));
+  return MeasureAttr::get(column.getContext(), statistic.getName(), arguments);
+}
+
 Relation Statement::emit(Operation *op) {
   if (schemaOf(op->getResult(0)).isSeries()) {
     writer.refuse("'" + op->getName().getStringRef() + "' over series");
@@ -32,7 +39,21 @@ Relation Statement::emit(Operation *op) {
             RangeMergeOp>([&](auto known) { return emit(known); })
       .Case<SummaryEstimateOp, FinalizeOp>(
           [&](Operation *) { return emitRead(op); })
-      .Case([&](MaterializeOp stored) { return relationOf(stored.getInput()); })
+      .Case<MaterializeOp, MaintainPopulationOp>(
+          [&](auto same) { return relationOf(same.getInput()); })
+      .Case([&](EvaluatePopulationOp read) {
+        auto all = cast<MaintainPopulationOp>(buildOf(read.getInput()));
+        Relation rows = relationOf(read.getInput());
+        RowScope scope = scopeOf(all.getInput(), rows);
+        Names keys = scope[all.getReduction().getKeys()];
+        StatisticAttr statistic = read.getStatistic();
+        if (statistic.isTopK())
+          return pickRows(rows, keys, {{scope[all.getColumn()], true}}, 0,
+                          uint64_t(statistic.getArguments()[0]));
+        return group(
+            rows, keys,
+            writer.measure(measureOf(statistic, all.getColumn()), scope));
+      })
       .Default([&](Operation *) {
         writer.refuse("'" + op->getName().getStringRef() + "'");
         return Relation();

@@ -1,8 +1,11 @@
 #include "passes/target/sql/SqlTarget.h"
 
 #include "dialects/asap/FixedRange.h"
+#include "dialects/pre/Expr.h"
 #include "dialects/pre/Facts.h"
+#include "dialects/pre/PickedValues.h"
 #include "dialects/pre/SqlFailures.h"
+#include "dialects/pre/Syntax.h"
 #include "passes/frontend/sql/Constructs.h"
 #include "passes/target/sql/Emitter.h"
 #include "plugins/host/Registry.h"
@@ -61,6 +64,14 @@ static std::optional<std::string> whyNotStorable(Operation *op,
     return ("'" + table + "' is not append_only").str();
   if (canFailToFill(panes, profile))
     return "an expression in it can fail";
+  // A store for each tenant would make every insert or refresh pay for them
+  // all.
+  constexpr size_t crowd = 8;
+  pre::ScanOp scan = scanOf(panes);
+  for (pre::ExprAttr term : pre::conjunctsOf(scan.getPredicateAttr()))
+    if (pre::otherValuesPicked(term, scan, crowd) >= crowd)
+      return "many queries differ in " + pre::toString(term) +
+             ", and share one store or none";
   return std::nullopt;
 }
 

@@ -45,8 +45,10 @@ public:
   static constexpr const char *name = "ddsketch";
   static constexpr std::array parameters = {sdk::realParameter(
       "alpha", Mapping::minAlpha, maxAlpha, sdk::MoreAccurate::WhenSmaller)};
+  enum { Quantile, DiscreteQuantile };
   static constexpr std::array statistics = {
-      sdk::statistic("quantile", 1, AsapMetricRelative)};
+      sdk::statistic("quantile", 1, AsapMetricRelative),
+      sdk::statistic("quantile_disc", 1, AsapMetricRelative)};
   static constexpr int32_t mergeRule = AsapMergeDisjoint;
   static constexpr uint32_t capabilities = AsapRollsUp | AsapSubtracts;
   static constexpr unsigned formatVersion = 1;
@@ -71,7 +73,8 @@ public:
     // Between a negative and a positive value the answer may be next to zero,
     // while the errors of the two do not cancel.
     const double *q = question.arguments;
-    bool interpolates = !q || (*q > 0 && *q < 1);
+    bool interpolates =
+        question.statistic == Quantile && (!q || (*q > 0 && *q < 1));
     bool oneSign =
         question.promises->minValue >= 0 || question.promises->maxValue <= 0;
     if (interpolates && !oneSign)
@@ -146,12 +149,30 @@ public:
 
   void estimate(const State &state, const AsapRead &read,
                 sdk::Output &out) const {
+    if (read.statistic == DiscreteQuantile)
+      return addDiscreteQuantile(state, read.arguments[0], out);
     sdk::addQuantile(read, state.numbers, state.nans, out,
                      [&](uint64_t lower, uint64_t upper) {
                        return std::pair(
                            mapping.valueOf(state.bins.keyAt(lower)),
                            mapping.valueOf(state.bins.keyAt(upper)));
                      });
+  }
+
+  /// SQL's: the first value that at least a share q of them are no greater
+  /// than.
+  void addDiscreteQuantile(const State &state, double q,
+                           sdk::Output &out) const {
+    if (!(q >= 0 && q <= 1))
+      throw std::runtime_error("in SQL, a quantile must be from 0 to 1");
+    uint64_t count = state.numbers + state.nans;
+    if (count == 0)
+      return out.addEmpty();
+    // Rounding must not take 0.07 of 100 values past the seventh.
+    double place = std::ceil(q * static_cast<double>(count) * (1 - 1e-15));
+    auto rank = static_cast<uint64_t>(std::max(place, 1.0)) - 1;
+    out.add(rank < state.numbers ? mapping.valueOf(state.bins.keyAt(rank))
+                                 : NAN);
   }
 
   void write(const State &state, sdk::Writer &out) const {

@@ -25,6 +25,9 @@ cl::opt<uint64_t> sharingCount(
     cl::desc("How many small workloads of similar queries to run as well"));
 cl::opt<uint64_t> sqlCount("sql-count",
                            cl::desc("How many seeds to run in SQL as well"));
+cl::opt<uint64_t>
+    sqlPlans("sql-plans", cl::desc("Run at most this many plans of a SQL seed: "
+                                   "the selected one, and others at random"));
 cl::opt<bool>
     printSql("print-sql",
              cl::desc("Print the first seed's SQL script, and run nothing"));
@@ -40,7 +43,10 @@ constexpr int64_t manySamples = 8000, fewSamples = 150;
 Status checkSql(llvm::StringRef text, TestPlanner &planner, Tally &tally) {
   SqlScript script;
   return script.add("random.sql", text)
-      .and_then([&] { return SqlChecker::create(script, planner, tally, {}); })
+      .and_then([&] {
+        return SqlChecker::create(script, planner, tally,
+                                  {.mostPlans = sqlPlans});
+      })
       .and_then(
           [&](SqlChecker checker) { return checker.check(script.queries); });
 }

@@ -58,7 +58,8 @@ private:
     std::string text;
     for (size_t i = 0; i < production.size(); ++i) {
       if (production[i] == '$') {
-        text += alias(production[++i]);
+        char letter = production[++i];
+        text += letter == '$' ? "$" : alias(letter);
       } else if (production[i] == '{') {
         size_t close = production.find('}', i);
         auto [symbol, letters] = production.slice(i + 1, close).split(':');
@@ -162,6 +163,29 @@ std::string makeEvents(int64_t midnight, Random &random) {
       columns, edgeColumns, withEdgeValues(rows, isOld));
 }
 
+/// A third of the rows lie on a multiple of their unit of time, or just beside
+/// one. They thin out over more than a year, and go on after the last run.
+std::string makeSales(int64_t midnight) {
+  return formatv(
+      "CREATE TABLE sales (ts timestamp NOT NULL, day date, tenant integer NOT "
+      "NULL, v double, {0});\n"
+      "INSERT INTO sales SELECT DISTINCT ON (ts) ts, ts::date, draw(i, 16, 4), "
+      "nullif(draw(i, 10, 900) * 0.25, 0), {1} FROM (SELECT i, "
+      "make_timestamp({2}::BIGINT * 1000 + (2 - draw(i, 6, 62)) * pick(i, 7, "
+      "[60, 300, 3600, 86400, 604800]) * 1000000::BIGINT + pick(i, 8, [0, 1, "
+      "-1, 1000 * i, 1000 * i, -7000 * i, 200000 * i, 200000 * i, i])) AS ts "
+      "FROM range(240) t(i)) ORDER BY ts, i;\n"
+      "CREATE TABLE orders (day date NOT NULL, {0});\n"
+      "INSERT INTO orders SELECT day, k, x, y, f, d FROM sales;\n"
+      "-- source: sales rows_per_second 20000 rows 900000000000 distinct [k = "
+      "5, x = 5, y = 6, tenant = 4]\n"
+      "-- source: orders rows_per_second 2000 rows 90000000000\n"
+      "-- source: p rows 6\n-- source: s rows 12\n"
+      "-- deployment: memory_gb_second 0.00001\n-- at: {3} {4}\n",
+      columns, makeValues(400), midnight, formatTime(midnight - 83'500),
+      formatTime(midnight + 2 * minute));
+}
+
 std::string makeTimes(int64_t midnight, Random &random) {
   std::string text =
       formatv("-- replay: {0} {1}\n-- at:", formatTime(midnight - minute / 2),
@@ -176,6 +200,14 @@ std::string makeTimes(int64_t midnight, Random &random) {
 std::string makeRandomSql(uint64_t seed) {
   Random random(seed);
   std::string text = makeMacros(seed) + makeTables(random);
+  Expander expander(random);
+  if (seed % 2 == 0) {
+    // The first of March or of January, both of which end a month.
+    text += makeSales(random.pick({1'709'251'200'000, 1'735'689'600'000}));
+    for (int64_t count = 1 + random.below(3); count > 0; --count)
+      text += expander.makeQuery("rollup");
+    return text;
+  }
   bool isStreaming = random.oneIn(3);
   if (isStreaming) {
     int64_t midnight = random.oneIn(8) ? 0 : 1'709'251'200'000;
@@ -185,7 +217,6 @@ std::string makeRandomSql(uint64_t seed) {
   StringRef start = isStreaming ? "streaming" : "relational";
   if (random.oneIn(3))
     start = isStreaming ? "edgyStreaming" : "edgy";
-  Expander expander(random);
   for (int64_t count = 2 + random.below(isStreaming ? 2 : 5); count > 0;
        --count)
     text += expander.makeQuery(start);

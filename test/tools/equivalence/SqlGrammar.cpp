@@ -250,6 +250,7 @@ const Grammar &getSqlGrammar() {
     grammar.insert(handwritten.begin(), handwritten.end());
     grammar.insert(streams.begin(), streams.end());
     grammar.insert(getSqlEdgeCases().begin(), getSqlEdgeCases().end());
+    grammar.insert(getSqlRollups().begin(), getSqlRollups().end());
     return grammar;
   }();
   return all;

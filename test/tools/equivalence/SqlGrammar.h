@@ -4,7 +4,8 @@
 // expanded. `{symbol:ab}` expands it with those aliases in scope: `{t}` is one
 // of them, and `{outer}` is one from the scope around them. `{=symbol}` gives
 // the same text throughout a query, and often in the next. A production that
-// starts with `+` nests, and is left out past some depth.
+// starts with `+` nests, and is left out past some depth. `$$` is a dollar
+// sign.
 
 #ifndef ASAP_TEST_TOOLS_EQUIVALENCE_SQLGRAMMAR_H
 #define ASAP_TEST_TOOLS_EQUIVALENCE_SQLGRAMMAR_H
@@ -23,6 +24,9 @@ const Grammar &getSqlGrammar();
 
 /// The part of it that starts at `edgy` or `edgyStreaming`.
 const Grammar &getSqlEdgeCases();
+
+/// The part of it that starts at `rollup`.
+const Grammar &getSqlRollups();
 
 } // namespace asap::test
 

@@ -1,11 +1,15 @@
 #include "test/tools/sql-test/SqlChecker.h"
 
+#include "dialects/asap/Ops.h"
 #include "dialects/support/Time.h"
 #include "passes/frontend/sql/Schema.h"
 #include "tools/check/TableWeights.h"
 #include "tools/runtime/tables/TableRuntime.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+#include <random>
 
 using namespace mlir;
 using asap::runtime::spellRows;
@@ -15,6 +19,47 @@ namespace asap::test {
 
 /// For a script that names no time: 2024-03-01T00:00:00Z.
 constexpr int64_t defaultTime = 1'709'251'200'000;
+constexpr StringRef checkedAlready = "it has been checked";
+
+static std::string withParameters(std::string text, ArrayAttr values) {
+  for (size_t number = values ? values.size() : 0; number > 0; --number) {
+    std::string name = "$" + std::to_string(number);
+    std::string literal =
+        formatv("'{0}'", cast<StringAttr>(values[number - 1]).getValue());
+    for (size_t at; (at = text.find(name)) != std::string::npos;)
+      text.replace(at, name.size(), literal);
+  }
+  return text;
+}
+
+/// Rejects each query that an earlier plan has run with the same ops, unless it
+/// may share a value with another. Returns whether any is left.
+static bool keepNewQueries(ModuleOp plan, DenseSet<size_t> &seen) {
+  DenseMap<Value, size_t> hashes;
+  bool isAnyNew = false, isAnyShared = false;
+  SmallVector<pre::QueryOp> known;
+  for (Operation &op : plan.getOps()) {
+    size_t hash = llvm::hash_combine(op.getName(), op.getAttrDictionary());
+    auto query = dyn_cast<pre::QueryOp>(op);
+    if (query)
+      hash = llvm::hash_value(query.getQueryName());
+    for (Value input : op.getOperands())
+      hash = llvm::hash_combine(hash, hashes.lookup(input));
+    if (op.getNumResults() == 1)
+      hashes[op.getResult(0)] = hash;
+    isAnyShared |= isa<MaterializeOp>(op) && !panesOf(op.getResult(0));
+    if (!query || !query.getInput())
+      continue;
+    bool isNew = seen.insert(hash >> 1).second;
+    isAnyNew |= isNew;
+    if (!isNew)
+      known.push_back(query);
+  }
+  if (!isAnyShared)
+    for (pre::QueryOp query : known)
+      query.reject(checkedAlready);
+  return isAnyNew;
+}
 
 tl::expected<SqlChecker, std::string>
 SqlChecker::create(const SqlScript &script, TestPlanner &planner, Tally &tally,
@@ -91,13 +136,13 @@ Status SqlChecker::askOracle(ModuleOp written, const Outcomes &unplanned) {
   std::vector<const Outcome *> last(queries.size());
   for (When when : llvm::make_first_range(unplanned))
     last[when.first] =
-        &(expected[when] = oracle.run(queries[when.first].text, when.second));
+        &(expected[when] = oracle.run(texts[when.first], when.second));
   for (auto [index, query] : llvm::enumerate(written.getOps<pre::QueryOp>())) {
     if (!query.getRejected() && !last[index])
       return blame(index, "never runs");
-    Status status = checkStated(
-        index, last[index] ? *last[index]
-                           : oracle.run(queries[index].text, defaultTime));
+    Status status =
+        checkStated(index, last[index] ? *last[index]
+                                       : oracle.run(texts[index], defaultTime));
     if (!status)
       return status;
     if (query.getRejected() && !queries[index].fails)
@@ -115,7 +160,7 @@ SqlChecker::compareOne(When when, const Outcome &found,
   std::tuple key(when, guarantee.metric, guarantee.error);
   if (!answers.contains(key)) {
     auto answer =
-        oracle.widen(queries[when.first].text, when.second, *wanted, guarantee);
+        oracle.widen(texts[when.first], when.second, *wanted, guarantee);
     if (!answer)
       return fail("cannot be checked: {0}", answer.error());
     answers.emplace(key, std::move(*answer));
@@ -150,9 +195,16 @@ SqlChecker::compareByNorm(size_t query, pre::QueryOp planned) {
 Status SqlChecker::compareAll(ModuleOp module, const Outcomes &found) {
   auto times = llvm::to_vector_of<When>(llvm::make_first_range(found));
   times.erase(llvm::unique(times), times.end());
-  if (!llvm::equal(times, llvm::make_first_range(expected)))
+  auto ops = llvm::to_vector(module.getOps<pre::QueryOp>());
+  auto isDue = [&](When when) {
+    return ops[when.first].getRejected() != checkedAlready;
+  };
+  if (!llvm::equal(times, llvm::make_filter_range(
+                              llvm::make_first_range(expected), isDue)))
     return fail("the plan runs other queries, or at other times");
   for (auto [index, query] : llvm::enumerate(module.getOps<pre::QueryOp>())) {
+    if (query.getRejected() == checkedAlready)
+      continue;
     runtime::QueryCheck check = runtime::startCheck(query);
     tl::expected<Compare, std::string> compare =
         Compare(std::bind_front(&SqlChecker::compareOne, this));
@@ -186,6 +238,9 @@ Status SqlChecker::check(ArrayRef<SqlScript::Query> workload) {
   if (!written)
     return fail("the workload is not valid");
   asWritten = *written;
+  texts.clear();
+  for (auto [query, op] : llvm::zip(workload, written->getOps<pre::QueryOp>()))
+    texts.push_back(withParameters(query.text, op.getParametersAttr()));
   auto unplanned = run(*written);
   if (unplanned)
     if (Status status = askOracle(*written, *unplanned); !status)
@@ -208,10 +263,15 @@ Status SqlChecker::check(ArrayRef<SqlScript::Query> workload) {
       return blame(0, "is in a workload that cannot be planned");
     plans = std::move(*found);
   }
-  // The selected plan is often among the candidates.
-  std::set<std::string> seen;
+  if (options.mostPlans > 0 && plans.size() > options.mostPlans) {
+    std::mt19937_64 random(llvm::xxh3_64bits(workload.front().text));
+    for (size_t i = 1; i < options.mostPlans; ++i)
+      std::swap(plans[i], plans[i + random() % (plans.size() - i)]);
+    plans.resize(options.mostPlans);
+  }
+  DenseSet<size_t> seen;
   llvm::erase_if(plans, [&](const Module &plan) {
-    return !seen.insert(formatv("{0}", plan.get())).second;
+    return !keepNewQueries(plan.get(), seen);
   });
   for (Module &plan : plans)
     if (Status status = judge(*plan, run(*plan), "the plan"); !status)

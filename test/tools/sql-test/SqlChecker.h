@@ -19,6 +19,8 @@ public:
     bool requireRows = false;
     /// Prints DuckDB's rows.
     bool print = false;
+    /// Unless it is 0, runs the selected plan and a sample of the others.
+    size_t mostPlans = 0;
   };
 
   /// Runs the script's set-up in a new database. The arguments must outlive the
@@ -67,6 +69,8 @@ private:
 
   // Of the workload being checked.
   llvm::ArrayRef<SqlScript::Query> queries;
+  /// Their texts, with each parameter's value in its place.
+  std::vector<std::string> texts;
   mlir::ModuleOp asWritten;
   std::map<When, Outcome> expected;
   std::map<std::tuple<When, ErrorMetric, double>, Answer> answers;
