@@ -22,9 +22,9 @@ PrometheusApi::get(const std::string &endpoint, const Parameters &parameters) {
                  << upstream::printable(warning) << '\n';
   input::ParsedFile answer = input::parseJson(endpoint, reply->json);
   if (!answer || (*answer)->documents.size() != 1)
-    return tl::unexpected(upstream::Failure{
-        upstream::Failure::Kind::Malformed,
-        "the server's answer at /api/v1/" + endpoint + " cannot be read"});
+    return tl::unexpected(upstream::Failure{upstream::Failure::Kind::Malformed,
+                                            "the server's answer at /api/v1/" +
+                                                endpoint + " cannot be read"});
   return std::move(*answer);
 }
 

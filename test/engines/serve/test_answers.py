@@ -38,6 +38,23 @@ class Pushed(engine.Case):
         self.assertGreater(len(tally.filled), 0.9 * len(tally.asked))
         self.assertEqual(asap.metric("asap_audit_mismatches_total"), 0, asap.log)
 
+    def test_a_remark_on_buckets_that_begins_later(self):
+        prometheus = self.enterContext(servers.Prometheus(self.folder))
+        start = servers.now()
+        buckets = [{"__name__": "size_bucket", "pod": str(pod), "le": le}
+                   for pod in range(20) for le in ["1", "+Inf"]]
+        history = [(start - 15_000 * age, 2000 - age) for age in range(1500, 0, -1)]
+        prometheus.push([(labels, history) for labels in buckets])
+        query = "histogram_quantile(0.9, sum by (le) (rate(size_bucket[6h])))"
+        workload = stack.write_workload(self.folder / "buckets.yaml", [query])
+        asap = self.enterContext(servers.Asap(prometheus, workload, "--lateness=10m"))
+        tally = answers.Tally(asap, prometheus)
+        self.assertEqual(tally.compare(query, time=start).source, "plan")
+        prometheus.push([(buckets[0], [(start, 10**6)])])
+        answers.let_reads_expire()
+        self.assertEqual(tally.compare(query, time=start).headers["X-Asap-Reason"], "warnings")
+        self.assertEqual(tally.wrong, [])
+
     @engine.needs_corpus
     def test_the_corpus(self):
         queries, metrics = corpus.read()
@@ -47,8 +64,10 @@ class Pushed(engine.Case):
         asap = self.enterContext(servers.Asap(prometheus, *corpus.FILES))
         tally = answers.Tally(asap, prometheus)
         for turn in range(3):
-            live.tick()
-            answers.let_reads_expire()
+            # The first turn reads the history's end, where even a short window has samples.
+            if turn > 0:
+                live.tick()
+                answers.let_reads_expire()
             for query in queries:
                 choices = (answers.ranges(live.rng, live.newest, query.span, query.step)
                            if query.step else answers.instants(live.rng, live.newest))

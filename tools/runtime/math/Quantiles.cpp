@@ -92,13 +92,16 @@ bool putInOrder(std::vector<Bucket> &buckets) {
   return buckets.back().bound == infinity;
 }
 
+thread_local size_t repairedBuckets = 0;
+
 /// Flattens decreases, and increases so small that they are only rounding.
 void makeMonotonic(std::vector<Bucket> &buckets) {
   constexpr double tolerance = 1e-12;
   for (size_t i = 1; i < buckets.size(); ++i) {
     double before = buckets[i - 1].count, &count = buckets[i].count;
-    if (count < before ||
-        count - before < tolerance * (std::abs(count) + std::abs(before)))
+    double rounding = tolerance * (std::abs(count) + std::abs(before));
+    repairedBuckets += count < before && !(before - count < rounding);
+    if (count < before || count - before < rounding)
       count = before;
   }
 }
@@ -144,6 +147,8 @@ double medianAbsoluteDeviation(std::span<const double> values) {
     x = std::abs(x - median);
   return quantile(0.5, distances);
 }
+
+size_t countRepairedBuckets() { return repairedBuckets; }
 
 double bucketQuantile(double q, std::vector<Bucket> &buckets) {
   if (auto answer = answerOutsideUnitRange(q))

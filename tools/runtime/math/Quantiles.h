@@ -24,6 +24,10 @@ struct Bucket {
 double bucketQuantile(double q, std::vector<Bucket> &buckets);
 double bucketFraction(double lower, double upper, std::vector<Bucket> &buckets);
 
+/// How often `bucketQuantile` on this thread has raised a count that was below
+/// a smaller bucket's. Prometheus 3 remarks on that in its reply.
+size_t countRepairedBuckets();
+
 } // namespace asap::runtime
 
 #endif // ASAP_TOOLS_RUNTIME_MATH_QUANTILES_H

@@ -1,6 +1,7 @@
 #include "tools/server/state/Evaluation.h"
 
 #include "tools/runtime/math/EvaluationError.h"
+#include "tools/runtime/math/Quantiles.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -136,7 +137,7 @@ Answered<Frames> Evaluation::evaluate(const Computed &computed,
   Frames result;
   // An evaluator gives one label set the same address throughout a request.
   llvm::DenseMap<const LabelSet *, uint32_t> places;
-  size_t points = 0;
+  size_t points = 0, repairedBefore = runtime::countRepairedBuckets();
   for (size_t index = 0; index < steps.count; ++index) {
     runtime::Evaluation rows = evaluator->evaluate(
         0, {steps[index], *request.start,
@@ -147,6 +148,8 @@ Answered<Frames> Evaluation::evaluate(const Computed &computed,
         (computed.picksRows &&
          hasTie(*inputs[0].second.frames[index], rows.elements)))
       return forward("failed");
+    if (runtime::countRepairedBuckets() != repairedBefore)
+      return forward("warnings");
     Frame frame;
     frame.series.reserve(rows.elements.size());
     frame.values.reserve(rows.elements.size());
