@@ -16,6 +16,7 @@ namespace {
 
 constexpr int64_t length = 400;
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed)
 class Following : public testing::Test {
 protected:
   ~Following() override { std::filesystem::remove(path); }

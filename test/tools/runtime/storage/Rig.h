@@ -45,7 +45,7 @@ inline std::shared_ptr<Kernel> countKernel() {
 inline std::shared_ptr<const Program> windowsOf(const ScanPtr &scan,
                                                 int64_t length) {
   auto program = std::make_shared<Program>();
-  auto add = [&]<typename T>(Recipe<Compute<T>> compute, Pass pass) {
+  auto add = [&]<typename T>(const Recipe<Compute<T>> &compute, Pass pass) {
     auto id = OperatorId(program->operators.size());
     Operator &op = program->operators.emplace_back();
     op.make = [compute](Graph &graph) {

@@ -84,7 +84,7 @@ TEST_F(OneSeries, GivesBackWhatItTook) {
 TEST_F(OneSeries, KeepsIntegerCountersInThreeBytesASample) {
   constexpr size_t count = 200'000;
   for (double perScrape : {0.0, 0.1, 30.0, 1e4, 1e6}) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     std::poisson_distribution<int64_t> events(perScrape + 1e-9);
     SampleBuffer samples;
     double total = 0;
@@ -103,7 +103,7 @@ TEST_F(OneSeries, KeepsIntegerCountersInThreeBytesASample) {
 }
 
 TEST_F(OneSeries, ReadsOldBlocksFromFiles) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   SampleBuffer given, room;
   for (int64_t i = 0; i < 400'000; ++i)
     given.add(1000 * i, std::sqrt(double(random())));
@@ -162,7 +162,7 @@ TEST_F(OneSeries, PacksOldHistograms) {
 // An enormous reset must not spoil the windows after it.
 TEST_F(OneSeries, ListsWhatAScanOfResetsFinds) {
   for (double early : {5.0, 1e18, 1e300, infinity, notANumber}) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     SampleBuffer samples;
     double value = 0;
     for (int64_t i = 0; i < 1000; ++i) {

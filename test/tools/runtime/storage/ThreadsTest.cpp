@@ -84,7 +84,7 @@ TEST(Threads, EvaluateBesideAppends) {
   program->addNeeds(200, needs);
   storage.require(needs);
   Model model;
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int64_t round = 1; round <= rounds; ++round) {
     int64_t now = 37 * round;
     // Mostly new samples, and now and then a change deep in sealed ones.
