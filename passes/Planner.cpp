@@ -14,18 +14,29 @@ namespace asap {
 std::unique_ptr<Planner> Planner::create(Registry families,
                                          const RuleOptions &rules,
                                          const DiagnosticSink &sink) {
-  std::unique_ptr<Planner> planner(new Planner(std::move(families)));
+  return start(
+      std::unique_ptr<Planner>(new Planner(
+          std::make_shared<const Registry>(std::move(families)), rules)),
+      sink);
+}
+
+std::unique_ptr<Planner> Planner::fork(const DiagnosticSink &sink) const {
+  return start(std::unique_ptr<Planner>(new Planner(families, ruleOptions)),
+               sink);
+}
+
+std::unique_ptr<Planner> Planner::start(std::unique_ptr<Planner> planner,
+                                        const DiagnosticSink &sink) {
   MLIRContext &context = planner->context;
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler(sink);
   DialectRegistry dialects;
-  registerDialects(dialects, planner->families);
+  registerDialects(dialects, *planner->families);
   context.appendDialectRegistry(dialects);
   context.loadAllAvailableDialects();
-  FailureOr<RuleSet> loaded = RuleSet::load(context, rules);
+  FailureOr<RuleSet> loaded = RuleSet::load(context, planner->ruleOptions);
   if (failed(loaded))
     return nullptr;
-  planner->ruleOptions = rules;
   planner->rules = std::move(*loaded);
   return planner;
 }

@@ -23,12 +23,10 @@ public:
                                          const DiagnosticSink &sink);
   /// Another with the same families and rules, and a context of its own. A
   /// context only grows, and serves one thread at a time.
-  std::unique_ptr<Planner> fork(const DiagnosticSink &sink) const {
-    return create(families, ruleOptions, sink);
-  }
+  std::unique_ptr<Planner> fork(const DiagnosticSink &sink) const;
 
   mlir::MLIRContext &getContext() { return context; }
-  const Registry &getFamilies() const { return families; }
+  const Registry &getFamilies() const { return *families; }
   const RuleSet &getRules() const { return rules; }
 
   /// Reads `.mlir` text, or gives null. `name` is the file in its locations.
@@ -45,11 +43,15 @@ public:
        solver::Search search = solver::Search::Optimal) const;
 
 private:
-  explicit Planner(Registry families) : families(std::move(families)) {}
+  Planner(std::shared_ptr<const Registry> families, RuleOptions ruleOptions)
+      : ruleOptions(std::move(ruleOptions)), families(std::move(families)) {}
+  /// Gives `planner` once its context and rules are loaded, or else null.
+  static std::unique_ptr<Planner> start(std::unique_ptr<Planner> planner,
+                                        const DiagnosticSink &sink);
 
   RuleOptions ruleOptions;
   // Each of these outlives the next.
-  Registry families;
+  std::shared_ptr<const Registry> families;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   RuleSet rules;
 };

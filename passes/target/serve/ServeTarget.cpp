@@ -198,6 +198,10 @@ public:
 
   Usage following(Value scan, int64_t span,
                   const CostModel &costs) const override {
+    // State that exists is free, so a plan near a tie does not flap.
+    if (const SelectorFacts *facts = factsOf(scan.getDefiningOp<pre::ScanOp>());
+        facts && span <= facts->heldSpan)
+      return {};
     const Estimate &samples = costs.estimates().of(scan);
     // Each run reads what is new since the last, and what was unsettled then.
     double gap = samples.count / costs.estimates().arrivalsPerMs(scan);

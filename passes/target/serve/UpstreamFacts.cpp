@@ -28,6 +28,8 @@ UpstreamFacts UpstreamFacts::of(ModuleOp module) {
       selector.interval = std::fmax(1, interval.getValueAsDouble());
     if (auto obstacle = stated.getAs<StringAttr>("obstacle"))
       selector.obstacle = obstacle.str();
+    if (auto held = stated.getAs<IntegerAttr>("held"))
+      selector.heldSpan = held.getValue().getSExtValue();
   }
   return facts;
 }
@@ -40,6 +42,7 @@ void UpstreamFacts::writeTo(pre::DeploymentOp deployment) const {
         text, builder.getDictionaryAttr(
                   {{"series", builder.getF64FloatAttr(selector.series)},
                    {"interval", builder.getF64FloatAttr(selector.interval)},
+                   {"held", builder.getI64IntegerAttr(selector.heldSpan)},
                    {"obstacle", builder.getStringAttr(selector.obstacle)}}));
   deployment.setTargetAttr(builder.getDictionaryAttr(
       {{"name", builder.getStringAttr(pre::serveTargetName)},

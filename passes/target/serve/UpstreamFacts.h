@@ -21,6 +21,8 @@ struct SelectorFacts {
   double interval = pre::defaultInterval;
   /// Why the server cannot follow it. Empty if it can.
   std::string obstacle;
+  /// How much of its history the server holds already, in ms.
+  int64_t heldSpan = 0;
 };
 
 struct UpstreamFacts {

@@ -2,7 +2,6 @@
 
 #include "test/tools/accelerator/Fixture.h"
 
-#include <filesystem>
 #include <fstream>
 
 namespace asap::server {
@@ -304,28 +303,6 @@ TEST_F(Served, StopsFollowingWhatOutgrowsTheMemory) {
   EXPECT_EQ(ask(longRate), "memory");
   EXPECT_EQ(accelerator->status().sampleBytes, 0U);
 }
-
-class Saved : public Served {
-protected:
-  Saved() {
-    std::string name = testing::TempDir() + "asap-state-XXXXXX";
-    options.stateFolder = mkdtemp(name.data());
-  }
-  ~Saved() override { std::filesystem::remove_all(options.stateFolder); }
-
-  /// Starts anew, and gives the number of samples that this read.
-  uint64_t restart() {
-    pass(10 * minute);
-    start({{longRate}});
-    EXPECT_EQ(ask(longRate), "plan");
-    return accelerator->status().samplesRead;
-  }
-  std::filesystem::path file() const {
-    return *std::filesystem::directory_iterator(options.stateFolder);
-  }
-
-  static constexpr uint64_t wholeHistory = 24 * (4 * hour / interval);
-};
 
 TEST_F(Saved, CatchesUpAfterAKill) {
   EXPECT_GT(restart(), wholeHistory);

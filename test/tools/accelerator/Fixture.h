@@ -9,6 +9,7 @@
 #include "test/tools/accelerator/Workload.h"
 #include "tools/server/state/Frames.h"
 
+#include <filesystem>
 #include <gtest/gtest.h>
 #include <random>
 
@@ -119,6 +120,28 @@ protected:
   std::vector<LabelSet> live;
   int64_t steady = 1'000'000, scraped;
   std::mt19937 random{1};
+};
+
+class Saved : public Served {
+protected:
+  Saved() {
+    std::string name = testing::TempDir() + "asap-state-XXXXXX";
+    options.stateFolder = mkdtemp(name.data());
+  }
+  ~Saved() override { std::filesystem::remove_all(options.stateFolder); }
+
+  /// Starts anew, and gives the number of samples that this read.
+  uint64_t restart() {
+    pass(10 * minute);
+    start({{longRate}});
+    EXPECT_EQ(ask(longRate), "plan");
+    return accelerator->status().samplesRead;
+  }
+  std::filesystem::path file() const {
+    return *std::filesystem::directory_iterator(options.stateFolder);
+  }
+
+  static constexpr uint64_t wholeHistory = 24 * (4 * hour / interval);
 };
 
 } // namespace asap::server

@@ -22,9 +22,13 @@ public:
                       upstream::Api &api, AcceleratorOptions options)
       : planner(planner), link(api, std::move(options)) {
     llvm::raw_string_ostream(workload) << module;
+    if (link.options.replanEvery)
+      learning.emplace(link);
   }
 
   Answered<QueryAnswer> answer(const QueryRequest &request) override {
+    if (learning)
+      learning->observe(request);
     std::shared_ptr<ServedPlan> plan = current();
     if (!plan)
       return tl::unexpected(Forward{"starting"});
@@ -49,10 +53,18 @@ public:
     Timer timer;
     bool canAudit = audit.takeTurn(*plan, answering.asWrittenSeconds());
     upkeepSeconds += timer.seconds();
-    return canAudit ? 10ms : 2000ms;
+    return canAudit
+               ? 10ms
+               : std::min(2000ms,
+                          std::chrono::milliseconds(
+                              link.options.replanEvery.value_or(msPerHour)));
   }
 
+  void requestPlan() override { isPlanRequested = true; }
+
   void save() override {
+    if (learning)
+      learning->save(learning->workload());
     if (std::shared_ptr<ServedPlan> plan = current())
       for (const std::shared_ptr<Feed> &feed : plan->feeds)
         feed->save(/*isLast=*/true);
@@ -105,12 +117,29 @@ private:
       link.warn("forwarding every query: " + why);
   }
 
+  /// Whether the learned workload has changed, if it is time to look.
+  bool learn(bool isRequested) {
+    if (!learning || (!isRequested && link.steadyNow() < nextLearning))
+      return false;
+    nextLearning = link.steadyNow() + *link.options.replanEvery;
+    std::vector<LearnedQuery> seen = learning->workload();
+    if (seen == learned)
+      return false;
+    learned = std::move(seen);
+    learning->save(learned);
+    return true;
+  }
+
   /// Plans at the start, and again if what the plan rests on has changed.
   std::shared_ptr<ServedPlan> keepPlanCurrent() {
     std::shared_ptr<ServedPlan> plan = current();
-    bool isOutdated = !plan || plan->isWorn();
-    for (const auto &feed : plan ? llvm::ArrayRef(plan->feeds)
-                                 : llvm::ArrayRef<std::shared_ptr<Feed>>())
+    bool isRequested = isPlanRequested.exchange(false);
+    if (isRequested) {
+      measured = {};
+      nextAttempt = INT64_MIN;
+    }
+    isOutdated |= learn(isRequested) || isRequested || !plan || plan->isWorn();
+    for (const std::shared_ptr<Feed> &feed : feedsOf(plan.get()))
       if (std::optional<Feed::Obstacle> obstacle = feed->report().obstacle) {
         measured.obstacles[feed->spec.selector.spell()] = *obstacle;
         isOutdated = true;
@@ -124,7 +153,9 @@ private:
       return plan;
 
     auto setup = surveySetup(link);
-    nextAttempt = link.steadyNow() + msPerSecond;
+    nextAttempt =
+        link.steadyNow() +
+        std::min(msPerSecond, link.options.replanEvery.value_or(msPerSecond));
     if (!setup) {
       if (!plan)
         adopt(nullptr, setup.error());
@@ -150,8 +181,8 @@ private:
   std::shared_ptr<ServedPlan> replan(const Setup &setup,
                                      std::shared_ptr<ServedPlan> earlier) {
     Timer timer;
-    auto plan = ServedPlan::make(planner, workload, link, setup, measured,
-                                 earlier.get());
+    auto plan = ServedPlan::make(planner, workload, learned, link, setup,
+                                 measured, earlier.get());
     fillingSeconds += timer.seconds();
     if (!plan) {
       // Planning that fails must not keep a core busy.
@@ -160,18 +191,21 @@ private:
         adopt(nullptr, plan.error());
       return earlier;
     }
-    if (!earlier || earlier->feeds != (*plan)->feeds)
-      answering.forgetChecks();
+    isOutdated = false;
+    answering.forgetQueriesNotIn(**plan);
     removeOtherFiles(**plan);
     size_t forwarded =
         llvm::count_if((*plan)->queries,
                        [](const PlannedQuery &query) { return query.forward; });
-    link.inform(llvm::formatv(
-        "planned for the upstream{0}: {1} of {2} queries use state, and {3} "
-        "selectors are followed",
-        setup.version.empty() ? "" : ", version " + setup.version,
-        (*plan)->queries.size() - forwarded, (*plan)->queries.size(),
-        (*plan)->feeds.size()));
+    // Steady traffic changes the cadences, and seldom the plan.
+    if (!earlier || earlier->feeds != (*plan)->feeds ||
+        earlier->queries.size() != (*plan)->queries.size())
+      link.inform(llvm::formatv(
+          "planned for the upstream{0}: {1} of {2} queries use state, and {3} "
+          "selectors are followed",
+          setup.version.empty() ? "" : ", version " + setup.version,
+          (*plan)->queries.size() - forwarded, (*plan)->queries.size(),
+          (*plan)->feeds.size()));
     adopt(*plan);
     return *plan;
   }
@@ -208,11 +242,15 @@ private:
   Link link;
   Answering answering{link};
   Audit audit{link};
+  std::optional<Learning> learning;
+  std::atomic<bool> isPlanRequested = false;
   std::atomic<double> fillingSeconds = 0, upkeepSeconds = 0;
 
   /// Only `maintain` uses these. The times are on the steady clock.
   Measurements measured;
-  int64_t lastSurvey = 0, nextAttempt = INT64_MIN;
+  std::vector<LearnedQuery> learned;
+  bool isOutdated = true;
+  int64_t lastSurvey = 0, nextAttempt = INT64_MIN, nextLearning = INT64_MIN;
   uint64_t failuresAtSurvey = 0;
 
   std::mutex mutex;

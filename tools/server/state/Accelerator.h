@@ -61,6 +61,8 @@ struct AcceleratorOptions {
   std::optional<int64_t> lateness;
   /// The audit may spend this share of what the queries cost as written.
   double auditShare = 1.0 / 500;
+  /// If set, it also plans the queries that it sees, this often in ms.
+  std::optional<int64_t> replanEvery;
   /// The most points in an answer. A larger one is forwarded.
   size_t maxPoints = 5'000'000;
   /// Takes a line for the operator, from any thread.
@@ -81,10 +83,12 @@ public:
                                              AcceleratorOptions options);
   virtual ~Accelerator() = default;
 
-  /// Any thread may call these two.
+  /// Any thread may call these three.
   virtual tl::expected<QueryAnswer, Forward>
   answer(const QueryRequest &request) = 0;
   virtual Status status() = 0;
+  /// Makes the next `maintain` measure the upstream and plan again.
+  virtual void requestPlan() = 0;
 
   /// Does the next short piece of background work: planning, filling,
   /// following, auditing or saving. Returns how long to rest before the next.

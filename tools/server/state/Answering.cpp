@@ -17,6 +17,10 @@ tl::unexpected<Forward> forward(std::string_view reason) {
   return tl::unexpected(Forward{reason});
 }
 
+const std::string &nameOf(const ServedPlan &plan, const Route &route) {
+  return plan.queries[*route.query].name;
+}
+
 Steps stepsOf(const QueryRequest &request) {
   if (!request.step)
     return Steps::single(*request.start);
@@ -46,8 +50,8 @@ bool Answering::Record::vouchesFor(const Attempt &attempt,
          (infos.empty() || infos.contains(text));
 }
 
-void Answering::suspend(size_t query, Forward forward, std::string why,
-                        int64_t ms) {
+void Answering::suspend(const std::string &query, Forward forward,
+                        std::string why, int64_t ms) {
   std::lock_guard lock(mutex);
   Record &record = records[query];
   record.suspendedUntil = link.steadyNow() + ms;
@@ -90,7 +94,7 @@ Answered<Answering::Attempt> Answering::compute(ServedPlan &plan,
   if (!frames) {
     if (std::string_view reason = frames.error().reason;
         reason == "histograms" || reason == "warnings")
-      suspend(*route.query, frames.error(),
+      suspend(nameOf(plan, route), frames.error(),
               "The upstream's answer to a part of it has " +
                   std::string(reason) + ".",
               uselessFor);
@@ -121,14 +125,14 @@ Answered<Answering::Attempt> Answering::check(ServedPlan &plan,
     double seconds = timer.seconds();
     if (!theirs) {
       if (theirs.error().kind == upstream::Failure::Kind::TooLarge)
-        suspend(*route.query, {"upstream"},
+        suspend(nameOf(plan, route), {"upstream"},
                 "It is too large for the upstream, so it cannot be checked.",
                 uselessFor);
       return forward("upstream");
     }
     if (remarksOnValues(*theirs)) {
-      suspend(*route.query, {"warnings"}, "The upstream's answer has warnings.",
-              uselessFor);
+      suspend(nameOf(plan, route), {"warnings"},
+              "The upstream's answer has warnings.", uselessFor);
       return forward("warnings");
     }
     if (findDifference(ours.reply, *theirs, query.tolerance)) {
@@ -143,7 +147,7 @@ Answered<Answering::Attempt> Answering::check(ServedPlan &plan,
       continue;
     std::lock_guard lock(mutex);
     ++answersChecked;
-    Record &record = records[*route.query];
+    Record &record = records[nameOf(plan, route)];
     if (record.checked.size() >= maxChecksKept)
       record.checked.erase(record.checked.begin());
     record.checked[ours.fillings] |= !ours.reply.series.empty();
@@ -157,10 +161,10 @@ Answered<Answering::Attempt> Answering::check(ServedPlan &plan,
 
   std::unique_lock lock(mutex);
   ++answersChecked;
-  unsigned earlier = records[*route.query].mismatches++;
+  unsigned earlier = records[nameOf(plan, route)].mismatches++;
   lock.unlock();
   link.noteMismatch("in the answer to '" + query.name + "', " + *difference);
-  suspend(*route.query, {"audit"},
+  suspend(nameOf(plan, route), {"audit"},
           "Its answer differed from the upstream's: " + *difference + ".",
           10 * msPerSecond << std::min(2 * earlier, 13U));
   // If it differs from new state too, the state is not at fault.
@@ -180,8 +184,8 @@ Answered<QueryAnswer> Answering::answer(ServedPlan &plan, const Route &route,
   if (!request.step && onlyKeepsAskedSteps(*route.root))
     return forward("cheaper");
   if (std::lock_guard lock(mutex);
-      link.steadyNow() < records[*route.query].suspendedUntil)
-    return tl::unexpected(records[*route.query].forward);
+      link.steadyNow() < records[nameOf(plan, route)].suspendedUntil)
+    return tl::unexpected(records[nameOf(plan, route)].forward);
   if (!request.start) {
     auto present = link.present(/*maxAge=*/0);
     if (!present)
@@ -196,14 +200,14 @@ Answered<QueryAnswer> Answering::answer(ServedPlan &plan, const Route &route,
 
   Answered<Attempt> ours = compute(plan, route, request, /*mustRead=*/false);
   std::unique_lock lock(mutex);
-  if (ours && !records[*route.query].vouchesFor(*ours, request.text)) {
+  if (ours && !records[nameOf(plan, route)].vouchesFor(*ours, request.text)) {
     lock.unlock();
     ours = check(plan, route, request, std::move(*ours));
     lock.lock();
   }
   if (!ours)
     return tl::unexpected(ours.error());
-  const auto &infos = records[*route.query].infos;
+  const auto &infos = records[nameOf(plan, route)].infos;
   if (auto known = infos.find(request.text); known != infos.end())
     ours->reply.infos = known->second;
   return QueryAnswer{std::move(ours->reply), route.root->asksUpstream};
@@ -218,7 +222,7 @@ Answered<QueryAnswer> Answering::answer(ServedPlan &plan,
   spentSeconds += timer.seconds();
   if (!route->query)
     return result;
-  Record &record = records[*route->query];
+  Record &record = records[nameOf(plan, *route)];
   ++(result ? record.answered : record.forwarded);
   if (result) {
     record.answeringSeconds += timer.seconds();
@@ -233,6 +237,14 @@ void Answering::forgetChecks() {
     record.checked.clear();
 }
 
+void Answering::forgetQueriesNotIn(const ServedPlan &plan) {
+  std::lock_guard lock(mutex);
+  std::map<std::string, Record> kept;
+  for (const PlannedQuery &query : plan.queries)
+    kept.insert(records.extract(query.name));
+  records = std::move(kept);
+}
+
 double Answering::asWrittenSeconds() {
   std::lock_guard lock(mutex);
   return savedSeconds;
@@ -244,7 +256,7 @@ void Answering::describe(const ServedPlan &plan, Status &status) {
   status.spentSeconds += spentSeconds;
   status.audit.answersChecked = answersChecked;
   for (const PlannedQuery &query : plan.queries) {
-    const Record &record = records[status.queries.size()];
+    const Record &record = records[query.name];
     std::optional<std::string> whyForwarded;
     for (size_t place : query.feeds)
       if (const FeedStatus &feed = status.feeds[place]; !feed.problem.empty())

@@ -17,6 +17,7 @@ public:
 
   /// Makes every query's next answer a first one.
   void forgetChecks();
+  void forgetQueriesNotIn(const ServedPlan &plan);
   /// What all the answers so far would have taken upstream.
   double asWrittenSeconds();
   /// Fills in `status.queries`, and adds to the totals.
@@ -35,7 +36,8 @@ private:
                           const QueryRequest &request, Attempt ours);
   Answered<QueryAnswer> answer(ServedPlan &plan, const Route &route,
                                QueryRequest request);
-  void suspend(size_t query, Forward forward, std::string why, int64_t ms);
+  void suspend(const std::string &query, Forward forward, std::string why,
+               int64_t ms);
 
   /// Of one planned query.
   struct Record {
@@ -58,7 +60,8 @@ private:
 
   Link &link;
   std::mutex mutex;
-  std::map<size_t, Record> records;
+  /// By the query's name, which outlasts a plan.
+  std::map<std::string, Record> records;
   uint64_t answersChecked = 0;
   double savedSeconds = 0, spentSeconds = 0;
 };

@@ -117,7 +117,9 @@ bool Audit::checkKeptSteps(ServedPlan &plan) {
     return false;
   std::map<size_t, FeedView> views;
   for (auto [feed, revision] : llvm::zip(kept->source->feeds, kept->revisions))
-    if (auto view = plan.feeds[feed]->heldView();
+    // The steps may be an earlier plan's, whose feeds had other places.
+    if (auto view = feed < plan.feeds.size() ? plan.feeds[feed]->heldView()
+                                             : std::nullopt;
         view && view->revision == revision)
       views.emplace(feed, std::move(*view));
   size_t from = kept->steps.find(nextStep).value_or(0);
@@ -151,6 +153,8 @@ bool Audit::takeTurn(ServedPlan &plan, double asWrittenSeconds) {
       link.options.auditShare * std::max(predictedSeconds, asWrittenSeconds);
   budget = std::min(maxBudget, budget + total - std::exchange(earned, total));
 
+  if (sweeps.size() > 2 * plan.feeds.size())
+    sweeps.clear();
   size_t parts = plan.feeds.size() + 1;
   for (size_t tried = 0; budget > 0 && tried < parts; ++tried) {
     Timer timer;

@@ -14,16 +14,6 @@ constexpr int64_t idleEvery = 5 * msPerMinute;
 constexpr int64_t maxLateness = msPerHour, maxSilence = 3 * msPerHour;
 constexpr std::chrono::seconds maxWaitForRead(10);
 
-bool FeedSpec::holdsTheSame(const FeedSpec &other) const {
-  auto sameScan = [](const auto &a, const auto &b) {
-    return a.first == b.first && a.second.listsResets == b.second.listsResets;
-  };
-  return scan->key == other.scan->key && span == other.span &&
-         std::ranges::equal(needs.scans, other.needs.scans, sameScan) &&
-         llvm::equal(llvm::make_first_range(needs.chains),
-                     llvm::make_first_range(other.needs.chains));
-}
-
 Feed::Feed(Link &link, Setup upstream, FeedSpec wanted)
     : spec(std::move(wanted)), setup(std::move(upstream)), link(link),
       retention(spec.span +
@@ -33,14 +23,27 @@ Feed::Feed(Link &link, Setup upstream, FeedSpec wanted)
   reset();
 }
 
+bool Feed::serves(const FeedSpec &other) const {
+  return spec.scan->key == other.scan->key && spec.span <= 2 * other.span &&
+         other.span <= (spec.span + retention) / 2;
+}
+
+void Feed::require(runtime::Needs stores) {
+  for (auto &[key, scan] : stores.scans)
+    scan.rawReads = scan.allReads =
+        runtime::TimeSet::present(1, 0).extendedBack(retention);
+  std::lock_guard lock(mutex);
+  needs = std::move(stores);
+  storage->require(needs);
+  if (covered)
+    for (const auto &[key, scan] : needs.scans)
+      storage->setCovered(key, *covered);
+}
+
 void Feed::reset() {
   storage = std::make_unique<runtime::Storage>(
       runtime::Storage::Mode::Following, link.options.stateFolder);
-  runtime::Needs needs = spec.needs;
-  for (auto &[key, scan] : needs.scans)
-    scan.rawReads = scan.allReads =
-        runtime::TimeSet::present(1, 0).extendedBack(retention);
-  storage->require(std::move(needs));
+  storage->require(needs);
   covered.reset();
   lastRead.reset();
   revision = filling = runtime::uniqueNumber();
@@ -126,7 +129,7 @@ Feed::Report Feed::report() const {
 void Feed::declareCovered(int64_t now) {
   covered->start = std::max(covered->start, now - retention);
   storage->setPresent(now);
-  for (const auto &[key, scan] : spec.needs.scans)
+  for (const auto &[key, scan] : needs.scans)
     storage->setCovered(key, *covered);
   storage->settle(settled);
 }

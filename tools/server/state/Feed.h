@@ -23,14 +23,8 @@ struct FeedSpec {
   SelectorSize size;
   /// The history that queries need, in ms.
   int64_t span = 0;
-  /// The scan of all its series, and the stores that programs read of them.
+  /// The scan of all its series.
   runtime::ScanPtr scan;
-  runtime::Needs needs;
-  /// Owns the families of the panes among those.
-  std::shared_ptr<const void> families;
-
-  /// Whether a feed of this serves `other` too.
-  bool holdsTheSame(const FeedSpec &other) const;
 };
 
 /// What a feed held at one moment.
@@ -57,6 +51,11 @@ public:
 
   const FeedSpec spec;
   const Setup setup;
+
+  /// Whether it has the series and the history of `other`, and not much more.
+  bool serves(const FeedSpec &other) const;
+  /// Sets the stores that programs read of its series. Its samples stay.
+  void require(runtime::Needs stores);
 
   /// Nothing if it can be viewed. It never waits for the upstream.
   std::optional<Forward> whyNotReady() const;
@@ -129,6 +128,7 @@ private:
   /// Held throughout a read, so that no view shows half of one.
   std::timed_mutex mutex;
   std::unique_ptr<runtime::Storage> storage;
+  runtime::Needs needs;
   SampleReader reader;
   /// Nothing before the first page.
   std::optional<Span> covered;

@@ -47,15 +47,18 @@ Fetched<Reply> Link::queryRange(const std::string &text, int64_t start,
   return counted(api.queryRange(text, start, end, step), ResultType::Matrix);
 }
 
+std::optional<Link::Present> Link::lastPresent() {
+  std::lock_guard lock(mutex);
+  std::optional<Present> present = last;
+  if (present)
+    present->estimated += steadyNow() - measuredAt;
+  return present;
+}
+
 Fetched<Link::Present> Link::present(int64_t maxAge) {
-  std::unique_lock lock(mutex);
-  if (int64_t age = steadyNow() - measuredAt; last && age < maxAge) {
-    Present present = *last;
-    present.estimated += age;
-    return present;
-  }
-  std::optional<Present> before = last;
-  lock.unlock();
+  std::optional<Present> before = lastPresent();
+  if (before && before->estimated - before->measured < maxAge)
+    return *before;
   // A result carries its evaluation time. This one is 2 if ranges are closed,
   // so an upgrade from Prometheus 2 shows at once.
   auto reply = query("scalar(count_over_time(vector(1)[1ms:1ms]))",
@@ -65,7 +68,7 @@ Fetched<Link::Present> Link::present(int64_t maxAge) {
   if (reply->series.size() != 1 || reply->series[0].times.size() != 1)
     return malformed("a scalar's reply has no value");
   int64_t time = reply->series[0].times[0];
-  lock.lock();
+  std::lock_guard lock(mutex);
   bool wentBack = before && time < before->measured - notableSetback;
   last = {time, time, reply->series[0].values[0] == 2,
           (last ? last->setbacks : 0) + wentBack};

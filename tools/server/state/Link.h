@@ -59,10 +59,7 @@ public:
   /// Asks the upstream, unless it told the time less than `maxAge` ms ago.
   Fetched<Present> present(int64_t maxAge = 15'000);
   /// What it last told, if anything.
-  std::optional<Present> lastPresent() {
-    std::lock_guard lock(mutex);
-    return last;
-  }
+  std::optional<Present> lastPresent();
 
   int64_t steadyNow() const { return options.steadyClock(); }
   void inform(const std::string &line) const { options.log(false, line); }

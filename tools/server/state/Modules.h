@@ -11,7 +11,7 @@
 namespace asap::server {
 
 struct ServedPlan::Modules {
-  std::shared_ptr<Planner> planner;
+  std::unique_ptr<Planner> planner;
   /// The workload before planning, and after.
   mlir::OwningOpRef<mlir::ModuleOp> written, planned;
   std::vector<pre::QueryOp> writtenQueries, plannedQueries;

@@ -10,6 +10,8 @@
 #include "tools/runtime/compile/Compile.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 using namespace mlir;
 
 namespace asap::server {
@@ -26,6 +28,22 @@ void describeUpstream(pre::DeploymentOp deployment, const Setup &setup,
   deployment.setSubqueryStepAttr(builder.getI64IntegerAttr(setup.subqueryStep));
   deployment.setMaxMemoryGbAttr(
       builder.getF64FloatAttr(double(memoryBytes) * 1e-9 * serve::stateShare));
+}
+
+void addLearned(ModuleOp workload, ArrayRef<LearnedQuery> learned) {
+  Builder builder(workload);
+  for (const LearnedQuery &query : learned) {
+    pre::QueryOp op = addQuery(workload);
+    op.setQueryName(query.name);
+    op.setLanguage(pre::QueryLanguage::PromQL);
+    op.setText(query.text);
+    setBindings(op, query.parameters);
+    op.setEveryAttr(builder.getI64IntegerAttr(query.every));
+    if (query.step) {
+      op.setRangeAttr(builder.getI64IntegerAttr(query.span));
+      op.setStepAttr(builder.getI64IntegerAttr(query.step));
+    }
+  }
 }
 
 void rejectWhatDiffers(ModuleOp workload, const Setup &setup) {
@@ -58,10 +76,12 @@ tl::expected<void, std::string> measure(Link &link, std::map<Key, T> &known,
 tl::expected<void, std::string> measureScans(ModuleOp lowered, Link &link,
                                              Measurements &measured) {
   SymbolTable sources(lowered);
+  std::set<std::string> used;
   for (auto scan : lowered.getOps<pre::ScanOp>()) {
     std::optional<std::string> selector = serve::followedSelectorOf(scan);
     if (!selector)
       continue;
+    used.insert(*selector);
     if (auto done = measure<std::string, SelectorSize>(
             link, measured.sizes, *selector,
             [&] { return surveySelector(link, *selector); });
@@ -91,15 +111,24 @@ tl::expected<void, std::string> measureScans(ModuleOp lowered, Link &link,
     if (!distinct.empty())
       source.setDistinctAttr(distinct.getDictionary(lowered.getContext()));
   }
+  // Learned queries come and go.
+  std::erase_if(measured.sizes,
+                [&](const auto &entry) { return !used.contains(entry.first); });
+  std::erase_if(measured.distinct, [&](const auto &entry) {
+    return !used.contains(entry.first.first);
+  });
   return {};
 }
 
-serve::UpstreamFacts factsOf(const Setup &setup, const Measurements &measured) {
+serve::UpstreamFacts factsOf(const Setup &setup, const Measurements &measured,
+                             const ServedPlan *earlier) {
   serve::UpstreamFacts facts{setup.takesPushes, setup.lateness};
   for (const auto &[selector, size] : measured.sizes)
     facts.selectors[selector] = {size.series, size.interval};
   for (const auto &[selector, obstacle] : measured.obstacles)
     facts.selectors[selector].obstacle = obstacle.sentence;
+  for (const std::shared_ptr<Feed> &feed : feedsOf(earlier))
+    facts.selectors[feed->spec.selector.spell()].heldSpan = feed->spec.span;
   return facts;
 }
 
@@ -115,30 +144,31 @@ Binding bindToFollowed(pre::QueryOp query) {
 }
 
 /// Adds the stores that the programs of `piece` read to those of their feeds.
-void addNeeds(const Piece &piece, std::vector<FeedSpec> &specs) {
+void addNeeds(const Piece &piece, ArrayRef<FeedSpec> specs,
+              std::vector<runtime::Needs> &needs) {
   if (const auto *kept = std::get_if<Kept>(&piece.kind))
-    return addNeeds(*kept->source, specs);
+    return addNeeds(*kept->source, specs, needs);
   const auto *computed = std::get_if<Computed>(&piece.kind);
   if (!computed)
     return;
   for (const Computed::Input &input : computed->inputs)
-    addNeeds(*input.piece, specs);
+    addNeeds(*input.piece, specs, needs);
   if (computed->feed)
     computed->program->addNeeds(specs[*computed->feed].span,
-                                specs[*computed->feed].needs);
+                                needs[*computed->feed]);
 }
 
 /// A narrower scan reads the feed's own, unless it has panes.
-void dropNarrowerScans(FeedSpec &spec) {
+void dropNarrowerScans(runtime::Needs &needs, const runtime::ScanPtr &all) {
   bool listsResets = false;
-  for (const auto &[key, scan] : spec.needs.scans)
+  for (const auto &[key, scan] : needs.scans)
     listsResets |= scan.listsResets;
-  std::erase_if(spec.needs.scans, [&](const auto &scan) {
-    return llvm::none_of(spec.needs.chains, [&](const auto &chain) {
+  std::erase_if(needs.scans, [&](const auto &scan) {
+    return llvm::none_of(needs.chains, [&](const auto &chain) {
       return chain.second.spec->scan->key == scan.first;
     });
   });
-  spec.needs.of(spec.scan).listsResets = listsResets;
+  needs.of(all).listsResets = listsResets;
 }
 
 double coresIn(DictionaryAttr usage) {
@@ -185,31 +215,26 @@ void ServedPlan::addFeeds(const Measurements &measured,
                      follow.span,
                      runtime::scanSpecOf(*all)});
   }
+  std::vector<runtime::Needs> needs(specs.size());
   for (auto [index, query] : llvm::enumerate(modules->plannedQueries))
     if (query.getInput())
       if (auto placement = modules->place(index, bindToFollowed(query));
           placement && !placement->feeds.empty())
         if (PiecePtr root = cutIntoPieces(query.getInput(), *placement))
-          addNeeds(*root, specs);
+          addNeeds(*root, specs, needs);
 
-  if (earlier && earlier->setup != setup)
-    earlier = nullptr;
-  for (FeedSpec &spec : specs) {
-    dropNarrowerScans(spec);
-    if (!spec.needs.chains.empty())
-      spec.families = modules->planner;
+  for (auto [spec, stores] : llvm::zip_equal(specs, needs)) {
     std::shared_ptr<Feed> &feed = feeds.emplace_back();
-    for (const auto &old :
-         earlier ? ArrayRef(earlier->feeds) : ArrayRef<std::shared_ptr<Feed>>())
-      if (old->spec.holdsTheSame(spec))
+    for (const std::shared_ptr<Feed> &old : feedsOf(earlier))
+      if (old->serves(spec))
         feed = old;
     if (!feed)
-      feed = std::make_shared<Feed>(link, setup, std::move(spec));
+      feed = std::make_shared<Feed>(link, setup, spec);
+    dropNarrowerScans(stores, spec.scan);
+    feed->require(std::move(stores));
   }
-  // Kept steps name their feeds by place.
-  leftovers = earlier && earlier->feeds == feeds
-                  ? earlier->leftovers
-                  : std::make_shared<Leftovers>(link.options.memoryBytes);
+  leftovers = earlier ? earlier->leftovers
+                      : std::make_shared<Leftovers>(link.options.memoryBytes);
 }
 
 void ServedPlan::addQueries(const Measurements &measured) {
@@ -272,7 +297,8 @@ void ServedPlan::addQueries(const Measurements &measured) {
 
 tl::expected<std::shared_ptr<ServedPlan>, std::string>
 ServedPlan::make(const Planner &planner, const std::string &workload,
-                 Link &link, const Setup &setup, Measurements &measured,
+                 const std::vector<LearnedQuery> &learned, Link &link,
+                 const Setup &setup, Measurements &measured,
                  const ServedPlan *earlier) {
   std::shared_ptr<ServedPlan> plan(new ServedPlan(link, setup));
   Modules &modules = *plan->modules;
@@ -290,6 +316,7 @@ ServedPlan::make(const Planner &planner, const std::string &workload,
   pre::DeploymentOp deployment =
       *modules.written->getOps<pre::DeploymentOp>().begin();
   describeUpstream(deployment, setup, link.options.memoryBytes);
+  addLearned(*modules.written, learned);
   rejectWhatDiffers(*modules.written, setup);
   if (failed(modules.planner->lower(*modules.written)))
     return failure();
@@ -297,7 +324,7 @@ ServedPlan::make(const Planner &planner, const std::string &workload,
     return Problem(done.error());
 
   modules.planned = modules.written->clone();
-  factsOf(setup, measured)
+  factsOf(setup, measured, earlier)
       .writeTo(*modules.planned->getOps<pre::DeploymentOp>().begin());
   if (failed(modules.planner->plan(*modules.planned)))
     return failure();

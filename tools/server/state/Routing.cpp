@@ -143,7 +143,8 @@ std::shared_ptr<const Route> ServedPlan::routeOf(const std::string &text) {
   if (auto known = routes.find(text))
     return *known;
   auto route = std::make_shared<Route>();
-  if (text.size() > maxTextBytes || loweredBytes > 2 * wornAfter)
+  if (queries.empty() || text.size() > maxTextBytes ||
+      loweredBytes > 2 * wornAfter)
     return route;
   loweredBytes += bytesFor(text);
   {

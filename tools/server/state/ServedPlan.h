@@ -6,6 +6,7 @@
 #define ASAP_TOOLS_SERVER_STATE_SERVEDPLAN_H
 
 #include "tools/server/state/Evaluation.h"
+#include "tools/server/state/Learning.h"
 
 namespace asap::server {
 
@@ -43,11 +44,12 @@ struct Route {
 
 class ServedPlan {
 public:
-  /// `workload` is `.mlir` text that is not lowered yet. The feeds of
-  /// `earlier`, which may be null, are kept where they hold what is needed.
+  /// `workload` is `.mlir` text that is not lowered yet. `earlier` is null, or
+  /// a plan for the same setup, whose state is kept wherever it is needed.
   static tl::expected<std::shared_ptr<ServedPlan>, std::string>
-  make(const Planner &planner, const std::string &workload, Link &link,
-       const Setup &setup, Measurements &measured, const ServedPlan *earlier);
+  make(const Planner &planner, const std::string &workload,
+       const std::vector<LearnedQuery> &learned, Link &link, const Setup &setup,
+       Measurements &measured, const ServedPlan *earlier);
   ~ServedPlan();
 
   /// Any thread may call it.
@@ -80,6 +82,12 @@ private:
   const size_t wornAfter;
   std::atomic<size_t> loweredBytes = 0;
 };
+
+/// None if there is no plan.
+inline std::span<const std::shared_ptr<Feed>> feedsOf(const ServedPlan *plan) {
+  return plan ? std::span(plan->feeds)
+              : std::span<const std::shared_ptr<Feed>>();
+}
 
 } // namespace asap::server
 
