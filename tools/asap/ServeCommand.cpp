@@ -1,5 +1,6 @@
 // `asap serve`: answers a workload's queries in front of a Prometheus.
 
+#include "dialects/pre/Duration.h"
 #include "dialects/support/Number.h"
 #include "dialects/support/Text.h"
 #include "tools/asap/EndpointFlags.h"
@@ -65,6 +66,8 @@ public:
 private:
   LogicalResult resolveUpstream();
   LogicalResult makeStateFolder();
+  /// Null after a printed error.
+  OwningOpRef<ModuleOp> readWorkload();
 
   Session session;
   upstream::EndpointOptions endpoint;
@@ -86,6 +89,9 @@ void ServeCommand::addFlags(Flags &flags) {
       "--lateness", "DURATION",
       "How late a sample may reach the upstream (default 1m or more)",
       options.state.lateness, input::parseOffset);
+  flags.addParsed("--replan-every", "DURATION",
+                  "Learn queries from requests (default 1m with no input)",
+                  options.state.replanEvery, input::parsePeriod);
   flags.addParsed("--audit-share", "NUMBER",
                   "Audit for this share of the queries' cost (default 0.002)",
                   options.state.auditShare, input::parseNonNegative);
@@ -113,11 +119,7 @@ Usage ServeCommand::checkUsage() const {
     return tl::unexpected<std::string>(
         "give the Prometheus to stand in front of, as in --upstream "
         "http://localhost:9090");
-  if (!session.hasInputs())
-    return tl::unexpected<std::string>(
-        "no input: name rule files, dashboards or folders of them, or give a "
-        "query with --promql");
-  return session.checkUsage();
+  return session.hasInputs() ? session.checkUsage() : Usage();
 }
 
 LogicalResult ServeCommand::resolveUpstream() {
@@ -148,15 +150,30 @@ LogicalResult ServeCommand::makeStateFolder() {
   return success();
 }
 
-LogicalResult ServeCommand::run() {
-  holdSignals();
-  if (failed(resolveUpstream()) || failed(session.read()))
-    return failure();
+OwningOpRef<ModuleOp> ServeCommand::readWorkload() {
+  if (!session.hasInputs()) {
+    options.state.replanEvery = options.state.replanEvery.value_or(msPerMinute);
+    if (failed(session.start()))
+      return nullptr;
+    return session.getPlanner().parse(
+        R"(pre.deployment target {name = "serve"})", "asap");
+  }
+  if (failed(session.read()))
+    return nullptr;
   // The accelerator lowers its own copy, once it knows the upstream's version.
   // Lowering here reports what cannot be planned while the user is looking.
   OwningOpRef<ModuleOp> workload = session.getModule().clone();
-  if (failed(session.lower()) || failed(session.finish()) ||
-      failed(makeStateFolder()))
+  if (failed(session.lower()) || failed(session.finish()))
+    return nullptr;
+  return workload;
+}
+
+LogicalResult ServeCommand::run() {
+  holdSignals();
+  if (failed(resolveUpstream()))
+    return failure();
+  OwningOpRef<ModuleOp> workload = readWorkload();
+  if (!workload || failed(makeStateFolder()))
     return failure();
 
   options.rules = listTakenOverRules(*workload);

@@ -30,10 +30,12 @@ void holdSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-static void waitForStop(Log &log) {
+static void waitForStop(Accelerator &accelerator, Log &log) {
   sigset_t signals = heldSignals();
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;)
-    log.info("SIGHUP is ignored: restart to read the inputs again");
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+    log.info("SIGHUP: planning again; restart to read the inputs again");
+    accelerator.requestPlan();
+  }
 }
 
 static void maintain(const std::stop_token &stop, Accelerator &accelerator) {
@@ -78,7 +80,7 @@ tl::expected<void, std::string> serve(ServeOptions options,
     log.info("with no --state, history is read again after each restart");
 
   std::jthread maintainer(maintain, std::ref(*accelerator));
-  waitForStop(log);
+  waitForStop(*accelerator, log);
   log.info("stopping");
   maintainer.request_stop();
   (*server)->drain(drainTime);

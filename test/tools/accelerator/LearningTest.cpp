@@ -91,6 +91,7 @@ TEST_F(Learned, AnswersRightDuringAHundredSwaps) {
 }
 
 TEST_F(Learned, StaysWithinItsLimitsInAFlood) {
+  options.memoryBytes = 64'000'000;
   start({});
   browse();
   for (int query = 0; query < 6000; ++query)
