@@ -32,9 +32,9 @@ def unescape(text):
                   text.encode()).decode()
 
 
-def read():
+def read(files=FILES):
     """Returns the queries, and the names of their metrics."""
-    ir = engine.run(engine.ASAP, "import", *FILES)
+    ir = engine.run(engine.ASAP, "import", *files)
     queries = {}
     for line in re.findall(r"^ *pre\.query .*", ir, re.MULTILINE):
         text = unescape(re.search(rf"text promql {IR_STRING}", line)[1])
