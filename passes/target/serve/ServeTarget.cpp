@@ -12,6 +12,8 @@
 #include "rules/engine/Driver.h"
 #include "rules/engine/OpGraphCache.h"
 
+#include <numeric>
+
 using namespace mlir;
 
 namespace asap::serve {
@@ -186,7 +188,12 @@ public:
 
   double askingNs(Value asked, const Context &context,
                   const CostModel &costs) const override {
-    Steps steps{context.evaluations, double(context.period)};
+    // A graph's period also divides its cadence, so it may be under its step.
+    const Grid &grid = context.grid;
+    bool isGraph =
+        grid.step && context.period == std::gcd(grid.every, grid.step);
+    Steps steps{context.evaluations,
+                double(isGraph ? grid.step : context.period)};
     // The unsettled steps are asked again, with one that is kept.
     if (isForKeptSteps(context))
       steps.count += double(upstream.lateness) / steps.step + 1;
