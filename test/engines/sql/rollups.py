@@ -62,8 +62,9 @@ class ByHand:
         if target == "duckdb":
             closed = "current_date" if table == "orders" else floor("now()")
             self.setup = f"CREATE TABLE by_hand AS {summed(f'{time} < {closed}')} ORDER BY t"
-            self.refresh = (f"SET VARIABLE done = (SELECT max(t) + INTERVAL 1 {unit} FROM by_hand);"
-                            " INSERT INTO by_hand "
+            done = "max(t) + " + ("1" if table == "orders" else f"INTERVAL 1 {unit}")
+            self.refresh = (f"SET VARIABLE done = (SELECT {done} FROM by_hand); "
+                            "INSERT INTO by_hand "
                             + summed(f"{time} >= getvariable('done') AND {time} < {closed}"))
             parts.append(summed(f"{time} >= {closed}"))
         else:
