@@ -1,5 +1,6 @@
 -- RUN: asap-sql-test --list-rules %s | FileCheck %s
--- CHECK: {{[1-9][0-9]*}} plans use TablePopulation, which fired 2 times
+-- Two queries, each planned twice.
+-- CHECK: {{[1-9][0-9]*}} plans use TablePopulation, which fired 4 times
 -- CHECK: {{[1-9][0-9]*}} plans use SharedPopulation
 
 -- A quantile and a ranking of the same rows read one population.
