@@ -1,5 +1,6 @@
 #include "passes/target/prometheus/Alternatives.h"
 
+#include "dialects/pre/Rollups.h"
 #include "passes/frontend/Origin.h"
 #include "passes/frontend/PromQLSpelling.h"
 #include "passes/select/SearchSpace.h"
@@ -311,6 +312,10 @@ private:
     if (isa<pre::FilterOp>(op))
       return addRead(input, value, place, found);
     if (!isa<pre::AggregateOp>(op) || !printOp(op, Printed()))
+      return;
+    // A recording drops a group that mixes floats and histograms, and PromQL
+    // cannot then drop the coarser group too.
+    if (op->hasAttr(pre::rollsUpAttrName) && !values.hasOnlyFloats(input))
       return;
     std::vector<NodeId> reads;
     addRead(input, {}, place, reads);

@@ -45,12 +45,15 @@ std::optional<SummedWindow> SummedWindow::of(Value candidate,
   return window;
 }
 
-bool SummedWindow::isOfCounter(SymbolTable &sources) const {
-  StringRef metric = *pre::ScanOp(scan).getSource();
+bool isCounter(StringRef metric, SymbolTable &sources) {
   if (auto type = sources.lookup<pre::SourceOp>(metric).getMetricType())
     return type == pre::MetricType::Counter;
   return metric.ends_with("_total") || metric.ends_with("_count") ||
          metric.ends_with("_sum") || metric.ends_with("_bucket");
+}
+
+bool SummedWindow::isOfCounter(SymbolTable &sources) const {
+  return isCounter(*pre::ScanOp(scan).getSource(), sources);
 }
 
 int64_t SummedWindow::delay() const {

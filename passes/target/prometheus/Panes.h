@@ -25,6 +25,9 @@ inline constexpr int64_t warmUpMargin = 20 * msPerMinute;
 /// A query may read a shorter window raw beside others from panes.
 inline constexpr int64_t longWindow = msPerHour;
 
+/// Whether `metric` is declared a counter, or has no type and is named as one.
+bool isCounter(llvm::StringRef metric, mlir::SymbolTable &sources);
+
 /// `sum by (...) (rate(m{...}[length]))`, or the same of `increase`, from
 /// panes.
 struct SummedWindow {
@@ -41,8 +44,7 @@ struct SummedWindow {
   /// PromQL below cannot give it.
   static std::optional<SummedWindow> of(mlir::Value candidate,
                                         mlir::SymbolTable &sources);
-  /// Panes cannot hold native histograms, so the metric must be declared a
-  /// counter or be named as one.
+  /// Panes cannot hold native histograms, so the metric must be a counter.
   bool isOfCounter(mlir::SymbolTable &sources) const;
 
   /// The longest time from the end of the last pane read to the evaluation.

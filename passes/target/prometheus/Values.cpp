@@ -118,6 +118,19 @@ double Values::stepsOf(Value value) const {
                                                 : 1;
 }
 
+bool Values::hasOnlyFloats(Value value) const {
+  if (value.getDefiningOp<pre::FilterOp>())
+    return hasOnlyFloats(inputsOf(value)[0]);
+  if (auto aggregate = value.getDefiningOp<pre::AggregateOp>();
+      aggregate && aggregate.getMeasure().getName() == "count")
+    return true;
+  return llvm::all_of(of(value).metrics, [&](StringRef metric) {
+    return isCounter(metric, sources) ||
+           sources.lookup<pre::SourceOp>(metric).getMetricType() ==
+               pre::MetricType::Gauge;
+  });
+}
+
 bool Values::hasSummedWindow(Value root) const {
   return of(root).window || llvm::any_of(inputsOf(root), [&](Value input) {
            return hasSummedWindow(input);

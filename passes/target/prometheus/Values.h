@@ -41,6 +41,9 @@ public:
   /// subtract or divide counts of different times.
   std::optional<std::string> whyNoPanes(mlir::Value root) const;
   bool hasSummedWindow(mlir::Value root) const;
+  /// Whether `value` can hold no native histogram: it is a count, or each
+  /// metric beneath it is a counter or a declared gauge.
+  bool hasOnlyFloats(mlir::Value value) const;
 
 private:
   void addCandidate(mlir::Value root, mlir::Value candidate);
