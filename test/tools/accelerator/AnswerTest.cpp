@@ -160,6 +160,7 @@ TEST_F(Served, KeepsTheStepsOfASubquery) {
 TEST_F(Served, AnswersManyThreadsAlike) {
   start({{longRate}, {"sum(heat)", asGraph}});
   std::vector<std::jthread> clients;
+  clients.reserve(4);
   for (int client = 0; client < 4; ++client)
     clients.emplace_back([this, client] {
       for (int request = 0; request < 10; ++request) {

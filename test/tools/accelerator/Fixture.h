@@ -119,6 +119,7 @@ protected:
   std::unique_ptr<Accelerator> accelerator;
   std::vector<LabelSet> live;
   int64_t steady = 1'000'000, scraped;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random{1};
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 namespace json = llvm::json;
 using llvm::StringRef;
-using upstream::Failure, upstream::ResultType;
+using upstream::ResultType;
 
 constexpr int64_t surveyedSpan = 10 * msPerMinute;
 /// For a scrape's samples to be committed once it has ended.
