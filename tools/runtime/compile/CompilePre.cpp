@@ -137,8 +137,8 @@ Lowered Compiler::lowerGathering(pre::AggregateOp op) {
                                 : nullptr;
   };
   auto steps = [&] {
-    return defer([](auto... parts) { return Steps{parts...}; }, argument(1),
-                 argument(2), argument(3));
+    return defer([](auto... parts) { return Steps{std::move(parts)...}; },
+                 argument(1), argument(2), argument(3));
   };
   bool overWindows = kindOf(op.getInput()) == ResultKind::Range;
 
