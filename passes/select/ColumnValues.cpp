@@ -108,7 +108,10 @@ ColumnValues::ColumnValues(ModuleOp module) {
           return;
         TableColumn origin = tableColumnOf(rows, own);
         std::optional<double> values = joinableValues(other, theirs);
-        if (!origin || !values)
+        // A table that is joined to itself says nothing new of its keys.
+        if (!origin || !values ||
+            tableColumnOf(other, theirs).scan.getSourceAttr() ==
+                origin.scan.getSourceAttr())
           return;
         auto [entry, isNew] = joined.try_emplace(
             {origin.scan.getSourceAttr(), origin.column}, *values);
