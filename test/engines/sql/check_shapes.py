@@ -12,7 +12,8 @@ STORED = {"duckdb": 46, "clickhouse": 46, "spark": 40}
 FOR_SPARK = ["graph_trunc_hour", "last_12_months", "all_time", "date_column_now", "stddev",
              "daily_view_filter_outside"]
 # The rows at a range's edges can give the whole of these answers.
-SAME_FROM_EDGES = {"dropdown_distinct", "latest_per_key", "last_seen", "same_date"}
+SAME_FROM_EDGES = {"dropdown_distinct", "distinct_lowcard_exact", "latest_per_key", "last_seen",
+                   "same_date"}
 
 SUMS = "SELECT device, count(*) n, sum(amount) s FROM events WHERE {} GROUP BY 1"
 BY = "SELECT {} k, count(*) n FROM events WHERE ts >= now() - INTERVAL '30 days' GROUP BY 1"
@@ -135,9 +136,11 @@ class History:
 
         for export in self.each_export():
             export.empty_panes()
-        for name in self.exports.keys() - SAME_FROM_EDGES:
+        unchanged = []
+        for name in sorted(self.exports.keys() - SAME_FROM_EDGES):
             got, wanted = self.answers(name, now)
-            expect(sorted(got, key=str) != sorted(wanted, key=str), name, "read no pane")
+            unchanged += [name] * (sorted(got, key=str) == sorted(wanted, key=str))
+        expect(not unchanged, "read no pane:", unchanged)
         for export in self.each_export():
             export.run("teardown")
         for table in ("events", "orders", "products"):
