@@ -192,9 +192,11 @@ makeRandomData(mlir::ModuleOp workload, std::span<const Schedule> schedules,
     auto tidy = makeSyntheticSource({{metric}, span, seed});
     if (!tidy)
       return tl::unexpected(tidy.error());
+    auto source = sources.lookup<pre::SourceOp>(name);
+    bool hasRange = source && pre::promisedRange(source);
     auto cursor = (*tidy)->replay();
     for (auto [index, labels] : llvm::enumerate((*tidy)->series()))
-      Roughener(metric, hasHistograms && !metric.steady, random)
+      Roughener(metric, hasHistograms && !metric.steady && !hasRange, random)
           .copy(cursor->pull(index, span.last), data, data.addSeries(labels));
   }
   return data;

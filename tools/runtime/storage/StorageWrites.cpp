@@ -23,14 +23,15 @@ static void checkPromise(const Arrival &arrival, ValueRange promise) {
   auto [least, greatest] = promise;
   for (size_t i = 0; i < arrival.run.values.size(); ++i) {
     double value = arrival.run.values[i];
-    if ((value >= least && value <= greatest) || isStaleMarker(value) ||
-        isHistogramMarker(value))
+    if ((value >= least && value <= greatest) || isStaleMarker(value))
       continue;
-    throw ReplayError(
-        formatSeries(*arrival.labels) + " is " + formatNumber(value) + " at " +
-        formatTime(arrival.run.times[i]) +
-        ", but its source promises the range [" + formatNumber(least) + ", " +
-        formatNumber(greatest) + "], which guarantees may rely on");
+    throw ReplayError(formatSeries(*arrival.labels) + " is " +
+                      (isHistogramMarker(value) ? "a native histogram"
+                                                : formatNumber(value)) +
+                      " at " + formatTime(arrival.run.times[i]) +
+                      ", but its source promises the range [" +
+                      formatNumber(least) + ", " + formatNumber(greatest) +
+                      "], which guarantees may rely on");
   }
 }
 
