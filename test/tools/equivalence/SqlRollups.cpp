@@ -65,11 +65,11 @@ const Grammar &getSqlRollups() {
       "SELECT DISTINCT {dimension} FROM sales WHERE {period}{=narrowed}",
       "SELECT DISTINCT ON (k) k, ts, f, d FROM sales WHERE {period}{=narrowed} ORDER BY k, ts{dir}",
       "SELECT DISTINCT ON (tenant) tenant, k FROM sales WHERE {period} ORDER BY tenant, y DESC, ts DESC",
-      "SELECT k, count(*) FROM (SELECT *, row_number() OVER (PARTITION BY x ORDER BY ts DESC) AS place FROM sales "
-      "WHERE {period}) WHERE place = 1 GROUP BY k",
+      ("SELECT k, count(*) FROM (SELECT *, row_number() OVER (PARTITION BY x ORDER BY ts DESC) AS place FROM sales "
+       "WHERE {period}) WHERE place = 1 GROUP BY k"),
       "SELECT k, sum(gross) FROM (SELECT ts, day, k, d * 1.2 AS gross FROM sales WHERE x > 0) WHERE {period} GROUP BY k",
-      "SELECT b, sum(n) FROM (SELECT date_trunc({unit}, ts) AS b, k, count(*) AS n FROM sales GROUP BY 1, 2) "
-      "WHERE b {after} {start} GROUP BY b",
+      ("SELECT b, sum(n) FROM (SELECT date_trunc({unit}, ts) AS b, k, count(*) AS n FROM sales GROUP BY 1, 2) "
+       "WHERE b {after} {start} GROUP BY b"),
       "SELECT day, k, sum(d), count(*) FROM orders WHERE day {after} {start} GROUP BY 1, 2",
       "SELECT date_trunc('month', day), avg(y) FROM orders WHERE day {before} current_date GROUP BY 1",
       "SELECT k, sum(d), count(DISTINCT x) FROM r GROUP BY k"}},
@@ -77,12 +77,12 @@ const Grammar &getSqlRollups() {
       "-- query: every 1m\n{report}", "-- query: every 1m\n{report}", "-- query: every 1m\n{report}",
       "-- query: every 1m\n{report}", "-- query: every 1m\n{report}", "-- query: every 1m\n{report}",
       "-- query: every 1m\n{report}", "-- query: every 1m\n{report}",
-      "-- query: every 1m parameters [\"{tenant}\", \"a\"]\n"
-      "SELECT {dimension}, {salesStatistic} FROM sales WHERE {period} AND tenant = $$1 AND k <> $$2 GROUP BY 1",
-      "-- query: every 1m parameters [\"{tenant}\", \"2024-02-27 10:00:30\"]\n"
-      "SELECT label, {blended} FROM sales JOIN {listing} ON x = id WHERE ts >= $$2 AND tenant IN ($$1, 2) GROUP BY 1",
-      "-- query: every 1m accuracy relative<0.05, 0.01>\n"
-      "SELECT k, quantile_disc(v - 100, {q}) FROM sales WHERE {period} GROUP BY k"}},
+      ("-- query: every 1m parameters [\"{tenant}\", \"a\"]\n"
+       "SELECT {dimension}, {salesStatistic} FROM sales WHERE {period} AND tenant = $$1 AND k <> $$2 GROUP BY 1"),
+      ("-- query: every 1m parameters [\"{tenant}\", \"2024-02-27 10:00:30\"]\n"
+       "SELECT label, {blended} FROM sales JOIN {listing} ON x = id WHERE ts >= $$2 AND tenant IN ($$1, 2) GROUP BY 1"),
+      ("-- query: every 1m accuracy relative<0.05, 0.01>\n"
+       "SELECT k, quantile_disc(v - 100, {q}) FROM sales WHERE {period} GROUP BY k")}},
   };
   return grammar;
 }

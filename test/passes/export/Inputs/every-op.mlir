@@ -34,6 +34,8 @@ pre.source @nested table !nested rows 10 distinct [i = 2]
 %fine = asap.summary_agg %t by [job, region] kll<k = 200>(latency) : !t
 %coarse = asap.summary_merge %fine by [job] : !fineKll
 %api = asap.summary_slice %coarse where job = "api" : !jobKll
+%perSecond = asap.counter_window %m rate(value) range 30d offset 0s : !samples
+%asked = asap.upstream %perSecond : !instant
 %march = pre.scan @t table !t where ts >= cast("2024-03-01" as timestamp) and ts < cast("2024-04-01" as timestamp)
 %days = asap.panes %march width 1d by [job] kll<k = 200>(latency) : !t
 %month = asap.range_merge %march [%days] : !t, !days
