@@ -115,8 +115,9 @@ void DoubtedSelector::gather(Matrix &result, const LabelColumn &order,
       if (!doubted.contains(series.labels()[row]))
         continue;
       SeriesView view = series[row];
-      // Storage keeps the raw samples of such a series in any case.
-      if (!view.series.hadHistogram)
+      // From a series' first histogram on, storage keeps its raw samples.
+      if (!view.series.hadHistogram ||
+          span.start < view.series.lastBeforeHistograms)
         series.requireRaw(span);
       keep(series.labels()[row], view.read(view.find(span), context.room));
     }

@@ -71,6 +71,9 @@ struct alignas(64) Series {
   std::shared_ptr<const LabelSet> labels;
   /// No sample after this time is finite and beyond `hugeValue`.
   int64_t lastHuge = -never;
+  /// Floats up to this time came before its first histogram, so they may be in
+  /// panes alone.
+  int64_t lastBeforeHistograms = -never;
   SharedLog<int64_t> staleTimes;
   HistogramLog histograms;
 

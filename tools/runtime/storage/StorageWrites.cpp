@@ -60,6 +60,8 @@ void Storage::rewindPanes(const Route &route, int64_t time) {
 }
 
 void Storage::store(const Route &route, Series &series, Samples rest) {
+  if (!series.hadHistogram && !rest.histograms.empty())
+    series.lastBeforeHistograms = series.lastTime;
   series.lastTime = rest.times.back();
   series.hadHistogram |= !rest.histograms.empty();
   int64_t rawAfter = route.rawAfterFor(series);
