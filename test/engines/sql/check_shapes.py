@@ -32,7 +32,9 @@ OTHERS = {name: entry_of(name, sql) for name, sql in {
     "day_of_month": BY.format("extract(day from ts)"),
     "earlier_dates": ORDERS.format("order_date > now() - INTERVAL '3 months' "
                                    "AND order_date <= current_date - 1"),
-    "this_month": ORDERS.format("date_trunc('month', order_date) = date_trunc('month', now())"),
+    # With now() in place of current_date, DuckDB 1.4's optimizer wrongly finds no row outside UTC.
+    "this_month": ORDERS.format("date_trunc('month', order_date) = "
+                                "date_trunc('month', current_date)"),
     "all_dates": "SELECT date_trunc('month', order_date) m, sum(amount) s FROM orders GROUP BY 1",
 }.items()}
 
@@ -151,6 +153,7 @@ class History:
         sunday = 14 - datetime.date(self.year + 1, 3, 1).weekday()
         after = micros(ZONE, self.year + 1, 3, sunday, 3, 10)
         self.engine.run(self.engine.SET_ZONE.format("UTC"))
+        self.add(after - 40 * DAY, after - 9 * DAY, 1009)
         self.add(after - 9 * DAY, after + 2 * DAY, 30011)
         self.engine.run(self.engine.SET_ZONE.format(ZONE))
         for now in (after, after + DAY):
