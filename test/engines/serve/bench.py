@@ -72,12 +72,16 @@ def measure_minutes(requests_at, asap, prometheus, victoria):
     start, ours, upstream, idle, asked = time.time(), -asap.cpu_seconds(), 0, 0, []
     alone = {prometheus: [], victoria: []}
     for minute in range(MINUTES):
+        # VictoriaMetrics closes a connection that has been idle for a minute.
+        victoria.disconnect()
         requests = requests_at(servers.now())
         upstream += cpu_of(lambda: asked.append((requests, ask_all(asap, requests))), prometheus)
         alone[victoria].append(cpu_of(lambda: ask_all(victoria, requests), victoria))
         busy, rest = background_cpu(prometheus, start + 60 * (minute + 1))
         upstream, idle = upstream + busy, idle + rest
     ours += asap.cpu_seconds()
+    for server in [asap, prometheus, victoria]:
+        server.disconnect()
 
     for requests, replies in asked:
         right = []

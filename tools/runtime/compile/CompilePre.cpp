@@ -234,9 +234,10 @@ Lowered Compiler::lower(pre::ProjectOp op) {
     return add(projectRows, context, input, value);
   std::vector<Recipe<Scaling>> scalings;
   for (auto [kind, factor] : scalingsOf(expr))
-    scalings.push_back(defer([](auto... parts) { return Scaling{parts...}; },
-                             findMixedOperator(stringifyEnum(kind)),
-                             formula(factor, op.getScalars())));
+    scalings.push_back(
+        defer([](auto... parts) { return Scaling{std::move(parts)...}; },
+              findMixedOperator(stringifyEnum(kind)),
+              formula(factor, op.getScalars())));
   return add(projectValues, context, input, value, std::move(scalings));
 }
 
